@@ -1,0 +1,24 @@
+from typing import Any
+
+from django import forms
+from django.contrib.auth.forms import UserCreationForm
+from django.utils.translation import gettext_lazy as _
+
+from campaigns.models import User
+from core.forms import Line
+
+
+class SignUpForm(UserCreationForm):  # type: ignore[type-arg]
+    class Meta:
+        model = User
+        fields = ["username"]
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["username"].help_text = _("Letters and digits, without spaces.")
+        self.fields["password1"].help_text = _("At least 8 characters.")
+        self.fields["password2"].help_text = ""
+
+
+class CampaignForm(forms.Form):
+    name = Line(label=_("Campaign name"), max_length=60)

@@ -1,0 +1,51 @@
+"""A campaign's house settings. Only what the GM changed is stored, so the defaults follow the reader's language."""
+
+from typing import Annotated
+
+from pydantic import BaseModel, ConfigDict, Field, StringConstraints
+
+from campaigns import stock
+from campaigns.powers import Gear, Power
+from campaigns.words import CHARACTERISTICS, Difficulty, Family, Rounding, Secondary
+
+MAX_THRESHOLD = 9999
+THRESHOLD_PER_CHARACTER = {
+    Difficulty.EASY: 2,
+    Difficulty.MEDIUM: 4,
+    Difficulty.HARD: 6,
+    Difficulty.VERY_HARD: 8,
+    Difficulty.SUICIDAL: 10,
+}
+
+Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=20)]
+Threshold = Annotated[int, Field(ge=0, le=MAX_THRESHOLD)]
+
+
+class HouseRules(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    secondary_names: dict[Secondary, Name] = {}
+    min_score: int = Field(default=1, ge=0, le=1)
+    max_score: int | None = Field(default=None, ge=3)
+    rounding: Rounding = Rounding.NEAREST
+    ties_succeed: bool = False
+    thresholds: dict[Difficulty, dict[int, Threshold]] = {}
+    family_powers: dict[Family, Power] = {}
+    armoury: tuple[Gear, ...] | None = None
+
+    def custom_name(self, characteristic: str) -> str:
+        return self.secondary_names.get(Secondary(characteristic), "") if characteristic in Secondary.values else ""
+
+    def name_of(self, characteristic: str) -> str:
+        return self.custom_name(characteristic) or str(CHARACTERISTICS[characteristic])
+
+    def threshold(self, difficulty: str, squad_size: int) -> int:
+        level = Difficulty(difficulty)
+        return self.thresholds.get(level, {}).get(squad_size, THRESHOLD_PER_CHARACTER[level] * squad_size)
+
+    def power_of(self, family: str) -> Power:
+        return self.family_powers.get(Family(family)) or stock.family_power(family)
+
+    @property
+    def gear(self) -> dict[str, Gear]:
+        return {gear.name: gear for gear in (stock.starter_list() if self.armoury is None else self.armoury)}

@@ -1,0 +1,68 @@
+import itertools
+from typing import Any
+
+import pydantic
+from django.contrib.auth.models import AbstractUser
+from django.core.exceptions import ValidationError
+from django.db import models, transaction
+from django.urls import reverse
+from django.utils.text import slugify
+from django.utils.translation import gettext as _
+
+from campaigns.house import HouseRules
+
+DEMO_SLUG = "demo"
+
+
+class User(AbstractUser):
+    is_demo = models.BooleanField(default=False)
+
+    @classmethod
+    def has_first_gm(cls) -> bool:
+        return cls.objects.filter(is_demo=False).exists()
+
+
+class Campaign(models.Model):
+    owner = models.ForeignKey(User, models.CASCADE, related_name="campaigns")
+    name = models.CharField(max_length=60)
+    slug = models.SlugField(max_length=70, unique=True, blank=True)
+    house_settings = models.JSONField(default=dict, blank=True)
+    # Kept by `sessions`: true exactly when no mission is running.
+    in_realms = models.BooleanField(default=True)
+    # The request that created it: a double tap makes one campaign.
+    creation_key = models.CharField(max_length=64, blank=True, editable=False)
+
+    class Meta:
+        ordering = ["-pk"]
+
+    def __str__(self) -> str:
+        return self.name
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        with transaction.atomic():
+            self.slug = self.slug or self._free_slug()
+            self.full_clean(exclude=["owner"], validate_unique=False)
+            super().save(*args, **kwargs)
+
+    def get_absolute_url(self) -> str:
+        return reverse("campaign", args=[self.slug])
+
+    def clean(self) -> None:
+        try:
+            HouseRules.model_validate(self.house_settings)
+        except pydantic.ValidationError as error:
+            settings = sorted({str(fault["loc"][0]) for fault in error.errors() if fault["loc"]})
+            raise ValidationError(_("These house settings are not valid: %s.") % ", ".join(settings)) from error
+
+    @property
+    def house(self) -> HouseRules:
+        return HouseRules.model_validate(self.house_settings) if self.house_settings else _DEFAULT_RULES
+
+    def _free_slug(self) -> str:
+        stem = slugify(self.name.lower().replace("œ", "oe").replace("æ", "ae"))[:60] or "campagne"
+        taken = {DEMO_SLUG, *Campaign.objects.filter(slug__startswith=stem).values_list("slug", flat=True)}
+        candidates = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
+        return next(slug for slug in candidates if slug not in taken)
+
+
+_DEFAULT_RULES = HouseRules()

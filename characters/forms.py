@@ -1,0 +1,181 @@
+from collections.abc import Mapping
+from random import Random
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from campaigns.models import Campaign
+from campaigns.powers import DEFAULT_USES, MAX_AMOUNT, MAX_USES, Effect, Gear, Power, Reach
+from campaigns.words import Family, Secondary
+from characters import names, rules
+from characters.models.character import DESCRIPTION_LENGTH, MAX_GRIFFES, PLAYER_LENGTH
+from characters.models.item import MAX_WEIGHT
+from characters.models.power import NAME_LENGTH, POWER_TEXT_LENGTH, power_columns
+from core.forms import Line, Paragraphs
+
+
+class CampaignBoundForm(forms.Form):
+    use_required_attribute = False
+
+    def __init__(self, campaign: Campaign, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.campaign = campaign
+
+
+class PowerFields(forms.Form):
+    effect = forms.ChoiceField(label=_("Power"), choices=[("", _("No power")), *Effect.choices], required=False)
+    amount = forms.IntegerField(
+        label=_("Amount"),
+        help_text=_("Points, dice or face."),
+        min_value=1,
+        max_value=MAX_AMOUNT,
+        initial=1,
+        required=False,
+    )
+    reach = forms.ChoiceField(label=_("Dice it may touch"), choices=Reach.choices, initial=Reach.OWN, required=False)
+    max_uses = forms.IntegerField(
+        label=_("Uses"),
+        help_text=_("Empty: unlimited."),
+        min_value=1,
+        max_value=MAX_USES,
+        initial=DEFAULT_USES,
+        required=False,
+    )
+    power_text = Line(label=_("In words"), max_length=POWER_TEXT_LENGTH, required=False)
+
+    def take_power(self, name: str) -> Power | None:
+        data = self.cleaned_data
+        effect, amount, reach, uses, text = (data.pop(field, None) for field in PowerFields.base_fields)
+        return Power(name, Effect(effect), amount or 1, Reach(reach or Reach.OWN), uses, text or "") if effect else None
+
+
+class TypedGearForm(PowerFields, CampaignBoundForm):
+    name = Line(label=_("Item"), max_length=NAME_LENGTH)
+    weight = forms.IntegerField(label=_("Weight"), min_value=0, max_value=MAX_WEIGHT, initial=1, required=False)
+    price = forms.IntegerField(label=_("Price"), min_value=0, max_value=MAX_GRIFFES, initial=0, required=False)
+
+    def clean(self) -> dict[str, Any]:
+        data = self.cleaned_data
+        name, weight, price = data.pop("name", ""), data.pop("weight", None), data.pop("price", None)
+        return data | {"gear": Gear(name, 1 if weight is None else weight, price or 0, self.take_power(name))}
+
+
+class SheetForm(CampaignBoundForm):
+    """What every sheet has. The model has the last word on whether it is legal."""
+
+    name = Line(label=_("Name"), max_length=NAME_LENGTH)
+    family = forms.ChoiceField(
+        label=_("Family"),
+        choices=Family.choices,
+        error_messages={"required": _("Choose one of the six families.")},
+    )
+    description = Paragraphs(label=_("Description"), max_length=DESCRIPTION_LENGTH, required=False)
+
+    is_npc = False
+    awarded_points = 0
+
+    def __init__(self, campaign: Campaign, *args: Any, **kwargs: Any) -> None:
+        super().__init__(campaign, *args, **kwargs)
+        house = campaign.house
+        for key in Secondary.values:
+            field = forms.IntegerField(label=house.name_of(key), min_value=0, max_value=rules.MAX_SCORE)
+            field.initial = 2 if self.is_npc else house.min_score
+            if not self.is_npc:  # Where the steppers stop. The rules word the refusal of a typed score.
+                field.widget.attrs |= {"min": house.min_score, "max": house.max_score or rules.MAX_SCORE}
+            self.fields[key] = field
+
+    @property
+    def build(self) -> rules.Build:
+        """The scores as they stand, even half typed: an unreadable one counts as 0."""
+        return rules.Build({key: self._lenient(key) or 0 for key in Secondary.values}, self.campaign.house)
+
+    @property
+    def points_left(self) -> int:
+        return rules.POINTS + self.awarded_points - self.build.points
+
+    def _lenient(self, name: str) -> Any:
+        try:
+            return self.fields[name].clean(self[name].value())
+        except ValidationError:
+            return None
+
+
+class PlayerSheetForm(SheetForm):
+    player = Line(label=_("Player"), max_length=PLAYER_LENGTH, required=False)
+
+
+class NpcSheetForm(PowerFields, SheetForm):
+    family = forms.ChoiceField(label=_("Family"), choices=[("", _("None")), *Family.choices], required=False)
+    carry_capacity = forms.IntegerField(
+        label=_("Carrying capacity"), min_value=0, max_value=99, initial=rules.STARTING_CAPACITY
+    )
+    power_name = Line(label=_("Name of the power"), max_length=NAME_LENGTH, required=False)
+
+    is_npc = True
+
+    def clean(self) -> dict[str, Any]:
+        power = self.take_power("")
+        return self.cleaned_data | power_columns(power)
+
+
+class StartingKitForm(SheetForm):
+    griffes = forms.IntegerField(label=_("Griffes"), min_value=0, max_value=MAX_GRIFFES, initial=0, required=False)
+    gear = forms.MultipleChoiceField(label=_("Starting gear"), required=False)
+    other_gear = Paragraphs(
+        label=_("Other gear"),
+        help_text=_("One item a line, each of weight 1."),
+        max_length=600,
+        required=False,
+    )
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.armoury = self.campaign.house.gear
+        self.fields["gear"].choices = [(name, name) for name in self.armoury]  # type: ignore[attr-defined]
+
+    @property
+    def kit(self) -> list[Gear]:
+        typed = [line.strip() for line in (self._lenient("other_gear") or "").splitlines() if line.strip()]
+        return [self.armoury[name] for name in self._lenient("gear") or ()] + [Gear(name) for name in typed]
+
+    @property
+    def load(self) -> int:
+        return sum(gear.weight for gear in self.kit)
+
+    @property
+    def capacity(self) -> int:
+        return (self._lenient("carry_capacity") or 0) if self.is_npc else rules.STARTING_CAPACITY
+
+    def clean_other_gear(self) -> str:
+        if any(len(gear.name) > NAME_LENGTH for gear in self.kit):
+            raise ValidationError(gettext("An item's name has %s characters at most.") % NAME_LENGTH)
+        return ""
+
+    def clean(self) -> dict[str, Any]:
+        data = super().clean() or {}
+        data.pop("other_gear", None)
+        return data | {"gear": self.kit, "griffes": data.get("griffes") or 0}
+
+
+class BuilderForm(StartingKitForm, PlayerSheetForm):
+    def clean(self) -> dict[str, Any]:
+        # Said here as well as by the model, so that every fault shows at the first try.
+        if not self.errors.keys() & set(Secondary.values):
+            for fault in self.build.faults():
+                self.add_error(None, fault)
+        return super().clean()
+
+
+class NpcBuilderForm(StartingKitForm, NpcSheetForm):
+    number = forms.IntegerField(label=_("How many"), min_value=1, max_value=12, initial=1)
+
+
+def rolled(campaign: Campaign, typed: Mapping[str, Any], source: Random, *, name_only: bool) -> dict[str, Any]:
+    """What the builder's dice buttons fill in."""
+    family = typed["family"] if name_only and typed.get("family") in Family.values else source.choice(Family.values)
+    taken = list(campaign.characters.values_list("name", flat=True))
+    scores = {} if name_only else rules.random_build(campaign.house, source).secondaries
+    return {"family": family, "name": names.random_name(family, source, taken), **scores}

@@ -1,0 +1,223 @@
+import functools
+import operator
+from collections.abc import Iterable
+from typing import Any, Self
+
+from django.core.exceptions import ValidationError
+from django.core.validators import MaxValueValidator
+from django.db import models
+from django.db.models import F, Q
+from django.urls import reverse
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+
+from campaigns.access import Viewer
+from campaigns.powers import Power
+from campaigns.words import SECONDARIES_OF, Family, Secondary
+from characters import rules
+from characters.models.power import NAME_LENGTH, PowerHolder
+
+PLAYER_LENGTH = 30
+DESCRIPTION_LENGTH = 500
+MAX_GRIFFES = 999_999
+
+
+class Status(models.TextChoices):
+    SQUAD = "squad", gettext_lazy("In the squad")
+    RESERVE = "reserve", gettext_lazy("In reserve")
+    ABSENT = "absent", gettext_lazy("On leave")
+    RETIRED = "retired", gettext_lazy("Discharged")
+    ENGAGED = "engaged", gettext_lazy("In combat")
+    DEAD = "dead", gettext_lazy("Deceased")
+
+
+LIVING = (Status.SQUAD, Status.ABSENT, Status.RESERVE)
+
+
+def _score() -> "models.PositiveSmallIntegerField[int, int]":
+    return models.PositiveSmallIntegerField(validators=[MaxValueValidator(rules.MAX_SCORE)])
+
+
+def _sum(fields: Iterable[str]) -> Any:
+    return functools.reduce(operator.add, map(F, fields))
+
+
+def _rounded_up(primary: str) -> Any:
+    return (_sum(SECONDARIES_OF[primary]) + 2) / 3
+
+
+class Character(PowerHolder):
+    is_npc = models.BooleanField(default=False)
+    status = models.CharField(max_length=10, choices=Status, default=Status.SQUAD)
+    family = models.CharField(max_length=10, choices=Family, blank=True)
+    player = models.CharField(max_length=PLAYER_LENGTH, blank=True)
+    description = models.CharField(max_length=DESCRIPTION_LENGTH, blank=True)
+    # Only an NPC has a power of its own. A player character has their family's.
+    power_name = models.CharField(max_length=NAME_LENGTH, blank=True)
+
+    strength = _score()
+    agility = _score()
+    endurance = _score()
+    knowledge = _score()
+    perception = _score()
+    cunning = _score()
+    charisma = _score()
+    patter = _score()
+    intimidation = _score()
+    awarded_points = models.PositiveSmallIntegerField(default=0)
+
+    # Left out, a health starts at its maximum.
+    physical_health = models.PositiveSmallIntegerField(blank=True)
+    social_health = models.PositiveSmallIntegerField(blank=True)
+    carry_capacity = models.PositiveSmallIntegerField(
+        default=rules.STARTING_CAPACITY, validators=[MaxValueValidator(99)]
+    )
+    griffes = models.PositiveIntegerField(default=0, validators=[MaxValueValidator(MAX_GRIFFES)])
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [
+            models.CheckConstraint(
+                name="character_has_20_points",
+                condition=Q(is_npc=True)
+                | Q(
+                    models.lookups.GreaterThanOrEqual(_sum(Secondary.values), rules.POINTS),
+                    awarded_points__gte=_sum(Secondary.values) - rules.POINTS,
+                ),
+            ),
+            models.CheckConstraint(
+                name="character_has_family_and_capacity",
+                condition=Q(is_npc=True) | Q(family__in=Family.values, carry_capacity__gte=rules.STARTING_CAPACITY),
+            ),
+            # The rounding is a house setting, so the database can only hold the most generous one.
+            models.CheckConstraint(
+                name="character_health_within_maximum",
+                condition=Q(physical_health__lte=(_rounded_up("physique") + _rounded_up("esprit") + 1) / 2 + 2)
+                & (Q(social_health__lte=_rounded_up("social")) | Q(social_health__lte=1)),
+            ),
+        ]
+
+    def get_absolute_url(self) -> str:
+        return reverse("characters:sheet", args=[self.campaign.slug, self.pk])
+
+    @classmethod
+    def visible_to(cls, viewer: Viewer) -> "models.QuerySet[Character]":
+        characters = viewer.campaign.characters.all()
+        return characters if viewer.is_gm else characters.exclude(status=Status.RESERVE)
+
+    @property
+    def secondaries(self) -> dict[str, int]:
+        return {key: getattr(self, key) for key in Secondary.values}
+
+    @property
+    def build(self) -> rules.Build:
+        return rules.Build(self.secondaries, self.campaign.house)
+
+    @property
+    def physique(self) -> int:
+        return self.build.score("physique")
+
+    @property
+    def esprit(self) -> int:
+        return self.build.score("esprit")
+
+    @property
+    def social(self) -> int:
+        return self.build.score("social")
+
+    @property
+    def max_physical_health(self) -> int:
+        return self.build.max_physical_health
+
+    @property
+    def max_social_health(self) -> int:
+        return self.build.max_social_health
+
+    @property
+    def load(self) -> int:
+        return sum(item.weight for item in self.items.all())
+
+    @property
+    def is_dead(self) -> bool:
+        return self.status == Status.DEAD
+
+    @property
+    def is_alive(self) -> bool:
+        return not self.is_dead
+
+    @property
+    def power(self) -> Power | None:
+        if self.effect:
+            return self._own_power(self.power_name or self.name)
+        return self.campaign.house.power_of(self.family) if self.family else None
+
+    def check_alive(self) -> None:
+        if self.is_dead:
+            raise ValidationError(_("%s is dead, and death is final.") % self.name)
+
+    def clean(self) -> None:
+        stored = self.stored()
+        if stored and stored.is_dead and not self.is_dead:
+            stored.check_alive()
+        if faults := self._npc_faults() if self.is_npc else self._player_faults(stored):
+            raise ValidationError(faults)
+        if stored and self.carry_capacity < stored.carry_capacity and self.carry_capacity < stored.load:
+            raise ValidationError(_("%s carries more than that already.") % self.name)
+        self._settle_health("physical_health", self.max_physical_health, stored)
+        self._settle_health("social_health", self.max_social_health, stored)
+        self._check_uses(stored)
+
+    def _check_usable(self) -> None:
+        self.check_alive()
+
+    def _npc_faults(self) -> list[str]:
+        if self.status in (Status.RESERVE, Status.ENGAGED, Status.DEAD):
+            return []
+        return [_("An NPC cannot be a member of the squad.")]
+
+    def _player_faults(self, stored: Self | None) -> list[str]:
+        faults = []
+        if not self.family:
+            faults.append(_("Choose one of the six families."))
+        if self.effect or self.status == Status.ENGAGED:
+            faults.append(_("Only an NPC has a power of its own, or fights against the squad."))
+        # A change of house limits leaves existing characters legal until their scores are edited.
+        if not stored or (stored.secondaries, stored.awarded_points, stored.is_npc) != (
+            self.secondaries,
+            self.awarded_points,
+            False,
+        ):
+            faults += self.build.faults(self.awarded_points if stored else 0)
+        if not stored and self.awarded_points:
+            faults.append(_("A new character has no awarded points."))
+        if self.carry_capacity < rules.STARTING_CAPACITY or (
+            not stored and self.carry_capacity > rules.STARTING_CAPACITY
+        ):
+            faults.append(_("Carrying capacity starts at %s.") % rules.STARTING_CAPACITY)
+        if (
+            stored
+            and (self.awarded_points, self.carry_capacity) != (stored.awarded_points, stored.carry_capacity)
+            and not stored.campaign.in_realms
+        ):
+            faults.append(_("Points and capacity are awarded between missions (house rule)."))
+        if (
+            self.status in LIVING
+            and (not stored or stored.name != self.name or stored.status not in LIVING)
+            and self._has_namesake()
+        ):
+            faults.append(_("A living character is already called %s.") % self.name)
+        return faults
+
+    def _has_namesake(self) -> bool:
+        others = self.campaign.characters.filter(is_npc=False, status__in=LIVING).exclude(pk=self.pk)
+        # In Python, because SQLite ignores case for ASCII letters only.
+        return self.name.casefold() in map(str.casefold, others.values_list("name", flat=True))
+
+    def _settle_health(self, field: str, maximum: int, stored: Self | None) -> None:
+        health = getattr(self, field)
+        if health is None or (health > maximum and stored and health == getattr(stored, field)):
+            setattr(self, field, maximum)
+        elif health > maximum:
+            raise ValidationError(
+                _("This health cannot go above %(maximum)s for %(name)s.") % {"name": self.name, "maximum": maximum}
+            )

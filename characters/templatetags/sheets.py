@@ -1,0 +1,72 @@
+import functools
+from typing import Any
+
+from django import template
+from django.template.loader import render_to_string
+from django.utils.safestring import SafeString, mark_safe
+from django.utils.translation import gettext as _
+
+from campaigns.house import HouseRules
+from campaigns.words import SECONDARIES_OF, Family
+from characters.models import Character
+from characters.rules import Build
+
+register = template.Library()
+
+
+@register.simple_tag
+@functools.cache
+def emblem(family: str) -> SafeString:
+    """Inline, so that it takes the colour of its text on screen and needs no fetching on paper."""
+    name = family if family in Family.values else "stranger"
+    return mark_safe(render_to_string(f"characters/emblems/{name}.svg").strip())
+
+
+@register.simple_tag
+def characteristics(house: HouseRules, build: Build | str | None = None) -> list[dict[str, Any]]:
+    """The three primaries, each with its three secondaries."""
+
+    def one(key: str) -> dict[str, Any]:
+        return {
+            "key": key,
+            "name": house.name_of(key),
+            "score": build.score(key) if isinstance(build, Build) else "",
+        }
+
+    return [one(primary) | {"secondaries": list(map(one, keys))} for primary, keys in SECONDARIES_OF.items()]
+
+
+@register.simple_tag
+def families(house: HouseRules) -> list[dict[str, Any]]:
+    return [{"key": key, "name": label, "power": house.power_of(key)} for key, label in Family.choices]
+
+
+@register.simple_tag
+def health_tracks(character: Character) -> list[dict[str, Any]]:
+    build = character.build
+    return [
+        {
+            "key": "physical",
+            "name": _("Physical health"),
+            "now": character.physical_health,
+            "most": build.max_physical_health,
+        },
+        {
+            "key": "social",
+            "name": _("Social health"),
+            "now": character.social_health,
+            "most": build.max_social_health,
+        },
+    ]
+
+
+@register.filter
+def boxes(now: int, most: int) -> list[tuple[bool, int, int]]:
+    """For each box: whether it is full, the value that tapping it gives, and the change that this is."""
+    targets = [(box <= now, box - 1 if box <= now else box) for box in range(1, most + 1)]
+    return [(full, target, target - now) for full, target in targets]
+
+
+@register.filter
+def field(form: Any, name: str) -> Any:
+    return form[name]

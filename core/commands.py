@@ -1,0 +1,42 @@
+import os
+import sys
+from pathlib import Path
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.core.management import BaseCommand, call_command
+from django.db import DatabaseError
+from django.utils.translation import gettext as _
+
+
+class Command(BaseCommand):
+    """Works on an empty data folder, and turns a refusal into one line per fault on standard error."""
+
+    requires_system_checks = []
+    needs_database = True
+
+    def execute(self, *args: Any, **options: Any) -> Any:
+        try:
+            if self.needs_database:
+                call_command("migrate", verbosity=0, skip_checks=True)
+            return super().execute(*args, **options)
+        except ValidationError as error:
+            faults = error.messages
+        except DatabaseError as error:
+            faults = [_("The database cannot be used: %s") % error]
+        except BrokenPipeError:
+            # The reader, such as `head`, has had enough. Python would complain again on its last flush.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            faults = []
+        for fault in faults:
+            self.stderr.write(fault)
+        sys.exit(1)
+
+
+def write_file(path: Path, content: bytes) -> None:
+    try:
+        path.write_bytes(content)
+    except OSError as error:
+        raise ValidationError(
+            _("%(path)s cannot be written: %(reason)s.") % {"path": path, "reason": error.strerror}
+        ) from error

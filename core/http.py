@@ -1,0 +1,20 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.utils.http import url_has_allowed_host_and_scheme
+
+
+def is_htmx(request: HttpRequest) -> bool:
+    return bool(getattr(request, "htmx", False))
+
+
+def previous_page(request: HttpRequest, default: str) -> str:
+    url = request.headers.get("HX-Current-URL") or request.headers.get("Referer", "")
+    return url if url_has_allowed_host_and_scheme(url, request.get_host()) else default
+
+
+def refusal(request: HttpRequest, faults: list[str], status: int = 422) -> HttpResponse:
+    """Says why nothing was done: in the page's alert under htmx, which keeps what was typed."""
+    template = "core/refusal.html#faults" if is_htmx(request) else "core/refusal.html"
+    response = render(request, template, {"faults": faults}, status=status)
+    response["X-Refusal"] = "true"
+    return response

@@ -1,0 +1,20 @@
+"""Request keys, which let the server recognise a write that it has already done."""
+
+import hashlib
+import json
+import secrets
+
+from django.http import HttpRequest
+
+
+def page_key(request: HttpRequest) -> dict[str, str]:
+    """The key for forms sent without JavaScript. With it, the browser makes its own."""
+    return {"page_key": secrets.token_hex(16)}
+
+
+def request_key(request: HttpRequest) -> str:
+    """Covers the content too, so that a form changed after Back is not taken for a resend."""
+    if not request.POST.get("key"):
+        return ""
+    fields = sorted(field for field in request.POST.lists() if field[0] != "csrfmiddlewaretoken")
+    return hashlib.sha256(json.dumps([request.path, fields]).encode()).hexdigest()

@@ -1,0 +1,338 @@
+"""One form for each move. Its cleaned data are the keyword arguments of the function in `sessions.play`."""
+
+from collections.abc import Callable
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.db.models import QuerySet
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from campaigns.house import MAX_THRESHOLD
+from campaigns.models import Campaign
+from campaigns.words import CHARACTERISTICS, Difficulty
+from characters import forms as sheet_forms
+from characters.models import Character, Item
+from characters.models.power import NAME_LENGTH
+from characters.rules import MAX_SCORE
+from core.errors import Stale
+from core.forms import Line, Paragraphs
+from sessions.models import Action, Death, Entry, Mission, Reinforcement
+from sessions.models.action import DESCRIPTION_LENGTH
+from sessions.models.death import CAUSE_LENGTH, EPITAPH_LENGTH
+from sessions.models.mission import OBJECTIVE_LENGTH, TITLE_LENGTH
+from sessions.play.notes import NOTE_LENGTH
+from sessions.play.sheets import TRACKS
+from sessions.rules.dice import parse_faces
+from sessions.rules.pool import MAX_DICE
+
+_ROWS: dict[type, Callable[[Campaign], QuerySet[Any]]] = {
+    Character: lambda campaign: campaign.characters.all(),
+    Item: lambda campaign: campaign.items.all(),
+    Entry: lambda campaign: campaign.entries.all(),
+    Action: lambda campaign: Action.objects.filter(mission__campaign=campaign),
+    Death: lambda campaign: Death.objects.filter(character__campaign=campaign),
+    Reinforcement: lambda campaign: Reinforcement.objects.filter(mission__campaign=campaign),
+}
+
+
+class RowField(forms.Field):
+    """A row of the form's campaign, by id. Any other id can only come from a stale page."""
+
+    campaign: Campaign
+
+    def __init__(self, model: type, **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self.model = model
+
+    def to_python(self, value: Any) -> Any:
+        return self.rows([value])[0] if value else None
+
+    def rows(self, ids: list[str]) -> list[Any]:
+        if not all(pk.isascii() and pk.isdecimal() and len(pk) < 18 for pk in ids):
+            raise Stale
+        found = _ROWS[self.model](self.campaign).in_bulk(map(int, ids)) if ids else {}
+        if len(found) < len(set(ids)):
+            raise Stale
+        return [found[int(pk)] for pk in ids]
+
+
+class RowsField(RowField):
+    widget = forms.MultipleHiddenInput
+
+    def to_python(self, value: Any) -> list[Any]:
+        return self.rows(list(value or ())[:MAX_DICE])
+
+
+class HolderField(RowField):
+    """A character or an item, by its token."""
+
+    def to_python(self, value: Any) -> Any:
+        model, _dash, pk = (value or "").partition("-")
+        self.model = Item if model == "item" else Character
+        return super().to_python(pk)
+
+
+class FacesField(forms.Field):
+    def to_python(self, value: Any) -> tuple[int, ...]:
+        return parse_faces(value or "")
+
+
+def _flag() -> forms.BooleanField:
+    return forms.BooleanField(required=False)
+
+
+def _characteristic() -> forms.ChoiceField:
+    return forms.ChoiceField(
+        choices=list(CHARACTERISTICS.items()), error_messages={"required": _("Pick a characteristic.")}
+    )
+
+
+class MoveForm(sheet_forms.CampaignBoundForm):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        for field in self.fields.values():
+            if isinstance(field, RowField):
+                field.campaign = self.campaign
+
+
+# Missions and bowls
+
+
+class MissionForm(MoveForm):
+    title = Line(label=_("Title"), max_length=TITLE_LENGTH, required=False)
+    objective = Paragraphs(label=_("Objective"), max_length=OBJECTIVE_LENGTH, required=False)
+
+
+class MissionEditForm(MissionForm):
+    title = Line(label=_("Title"), max_length=TITLE_LENGTH)
+
+
+class OutcomeForm(MoveForm):
+    outcome = forms.ChoiceField(choices=Mission.Status.choices)
+
+
+class OpenSessionForm(MoveForm):
+    refill = _flag()
+
+
+class BowlsForm(MoveForm):
+    npcs = _flag()
+
+
+class RestForm(BowlsForm):
+    dice = forms.IntegerField(label=_("Dice"), required=False)
+
+
+class MoveDiceForm(BowlsForm):
+    to_pot = forms.IntegerField(label=_("Dice"))
+
+
+class ResizeForm(BowlsForm):
+    size = forms.IntegerField(label=_("Dice in all"), min_value=0, max_value=MAX_DICE)
+
+
+class SquadSizeForm(MoveForm):
+    players = forms.IntegerField()
+
+
+# Actions
+
+
+class DrawForm(MoveForm):
+    characteristic = _characteristic()
+    participants = RowsField(Character, required=False)
+    # Browsers send ticked boxes in the page's order. The script adds the order in which they were ticked.
+    order = forms.CharField(required=False)
+    faces = FacesField(label=_("Real dice"), required=False)
+    description = Line(label=_("What is attempted"), max_length=DESCRIPTION_LENGTH, required=False)
+    allow_loners = _flag()
+    after = forms.IntegerField(required=False)
+
+    def clean(self) -> dict[str, Any]:
+        data = self.cleaned_data
+        ranks = {pk: rank for rank, pk in enumerate(data.pop("order", "").split())}
+        for side in data.keys() & {"participants", "npcs"}:
+            data[side] = sorted(data[side], key=lambda character: ranks.get(str(character.pk), len(ranks)))
+        return data
+
+
+class ThrowForm(DrawForm):
+    difficulty = forms.ChoiceField(choices=Difficulty.choices, required=False)
+    threshold = forms.IntegerField(label=_("Threshold"), min_value=0, max_value=MAX_THRESHOLD, required=False)
+
+
+class RoundForm(DrawForm):
+    npc_characteristic = _characteristic()
+    npcs = RowsField(Character, required=False)
+    npc_faces = FacesField(label=_("The NPCs' real dice"), required=False)
+
+
+class ActionForm(MoveForm):
+    action = RowField(Action)
+    step = forms.IntegerField()
+
+
+class SettleForm(ActionForm):
+    ruling = forms.NullBooleanField(widget=forms.HiddenInput)
+
+
+class PowerForm(ActionForm):
+    holder = HolderField(Item)
+    positions = forms.TypedMultipleChoiceField(choices=[(at, at) for at in range(MAX_DICE)], coerce=int, required=False)
+    down = _flag()
+    faces = FacesField(label=_("Real dice"), required=False)
+
+
+class EngageForm(MoveForm):
+    npcs = RowsField(Character, required=False)
+    name = Line(label=_("Name of the combat"), max_length=NAME_LENGTH, required=False)
+    dice = forms.IntegerField(label=_("Dice"), min_value=0, max_value=MAX_DICE, required=False)
+
+
+class ImproviseForm(MoveForm):
+    name = Line(label=_("Name"), max_length=NAME_LENGTH)
+    number = forms.IntegerField(label=_("How many"))
+    score = forms.IntegerField(label=_("Score"), min_value=0, max_value=MAX_SCORE)
+
+
+class PutOutForm(MoveForm):
+    npc = RowField(Character)
+    fled = _flag()
+
+
+# Characters
+
+
+class CharacterForm(MoveForm):
+    character = RowField(Character)
+
+
+class JoinForm(CharacterForm):
+    recount = _flag()
+
+
+class LeaveForm(JoinForm):
+    for_good = _flag()
+
+
+class NumberForm(MoveForm):
+    number = forms.IntegerField(label=_("How many"))
+
+
+class CopyForm(NumberForm):
+    npc = RowField(Character)
+
+
+class SignedForm(MoveForm):
+    """A number that one of two buttons turns into a gain or a loss."""
+
+    lose = _flag()
+    signed: str
+
+    def clean(self) -> dict[str, Any]:
+        data = self.cleaned_data
+        if data.pop("lose", False) and self.signed in data:
+            data[self.signed] = -abs(data[self.signed])
+        return data
+
+
+class HealthForm(SignedForm, CharacterForm):
+    track = forms.ChoiceField(choices=[(track, track) for track in TRACKS])
+    points = forms.IntegerField(label=_("Points"))
+    signed = "points"
+
+
+class GriffesForm(SignedForm, CharacterForm):
+    amount = forms.IntegerField(label=_("Griffes"))
+    signed = "amount"
+
+
+# Gear
+
+
+class ListedGearForm(MoveForm):
+    carrier = RowField(Character, required=False)
+    gear = forms.CharField()
+
+    def clean_gear(self) -> Any:
+        if gear := self.campaign.house.gear.get(self.cleaned_data["gear"]):
+            return gear
+        raise ValidationError(gettext("That item is not on the list."))
+
+
+class TypedGearForm(sheet_forms.TypedGearForm, MoveForm):
+    carrier = RowField(Character, required=False)
+
+
+class ItemForm(MoveForm):
+    item = RowField(Item)
+
+
+class HandOverForm(ItemForm):
+    to = RowField(Character, required=False)
+
+
+class HandGriffesForm(MoveForm):
+    giver = RowField(Character)
+    to = RowField(Character)
+    amount = forms.IntegerField(label=_("Griffes"))
+
+
+class UseForm(MoveForm):
+    holder = HolderField(Item)
+    uses = forms.IntegerField(required=False)
+
+
+class SetUsesForm(UseForm):
+    uses = forms.IntegerField(label=_("Uses"))
+
+
+# Deaths
+
+
+class LastWordsForm(MoveForm):
+    cause = Line(label=_("Cause"), max_length=CAUSE_LENGTH, required=False)
+    epitaph = Line(label=_("Epitaph"), max_length=EPITAPH_LENGTH, required=False)
+
+
+class DieForm(LastWordsForm, CharacterForm):
+    pass
+
+
+class RequestForm(MoveForm):
+    death = RowField(Death)
+
+
+class EpitaphForm(LastWordsForm, RequestForm):
+    pass
+
+
+class AnswerForm(MoveForm):
+    request = RowField(Reinforcement)
+    granted = _flag()
+
+
+class ArriveForm(MoveForm):
+    request = RowField(Reinforcement)
+    newcomer = RowField(Character)
+
+
+# The log
+
+
+class NoteForm(MoveForm):
+    text = Paragraphs(label=_("Note"), max_length=NOTE_LENGTH)
+    secret = _flag()
+
+
+class FreeRollForm(MoveForm):
+    dice = forms.IntegerField(label=_("Dice"), required=False)
+    faces = FacesField(label=_("Real dice"), required=False)
+    description = Line(label=_("What for"), max_length=DESCRIPTION_LENGTH, required=False)
+    secret = _flag()
+
+
+class UndoForm(MoveForm):
+    entry = RowField(Entry)

@@ -1,0 +1,87 @@
+from django.db import models
+from django.db.models import Q
+from pydantic import TypeAdapter
+
+from campaigns.words import CHARACTERISTICS, Difficulty
+from characters.models.power import NAME_LENGTH
+from core.models import Row
+from sessions.models.mission import Bowls, Mission
+from sessions.rules.action import Roll
+
+DESCRIPTION_LENGTH = 200
+
+_ROLL = TypeAdapter(Roll)
+
+
+class Encounter(Bowls):
+    """A combat, with the NPCs' own bowls. Its NPCs are the campaign's engaged ones."""
+
+    mission = models.ForeignKey(Mission, models.CASCADE, related_name="encounters")
+    name = models.CharField(max_length=NAME_LENGTH, blank=True)
+    rounds = models.PositiveIntegerField(default=0)
+    is_running = models.BooleanField(default=True)
+
+    class Meta(Bowls.Meta):
+        constraints = [
+            *Bowls.Meta.constraints,
+            models.UniqueConstraint(
+                name="one_running_encounter", fields=["mission"], condition=Q(is_running=True, void=False)
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Action(Row):
+    """One action or combat round. While it is open its dice are on the table, and the bowls wait."""
+
+    class Status(models.TextChoices):
+        OPEN = "open"
+        SETTLED = "settled"
+        CANCELLED = "cancelled"
+
+    mission = models.ForeignKey(Mission, models.CASCADE, related_name="actions")
+    encounter = models.ForeignKey(Encounter, models.CASCADE, null=True, blank=True, related_name="actions")
+    status = models.CharField(max_length=10, choices=Status, default=Status.OPEN)
+    description = models.CharField(max_length=DESCRIPTION_LENGTH, blank=True)
+    characteristic = models.CharField(max_length=12, choices=CHARACTERISTICS)
+    npc_characteristic = models.CharField(max_length=12, choices=CHARACTERISTICS, blank=True)
+    difficulty = models.CharField(max_length=10, choices=Difficulty, blank=True)
+    # For the next round to repeat: whether each side was picked one by one rather than as a whole.
+    picked_participants = models.BooleanField(default=False)
+    picked_npcs = models.BooleanField(default=False)
+    allow_loners = models.BooleanField(default=False)
+    # The roll as it was thrown, and as the powers have left it.
+    thrown = models.JSONField()
+    current = models.JSONField()
+    # Tokens of the power holders that spent a use, for a refund if the action is cancelled.
+    spent = models.JSONField(default=list, blank=True)
+    # The sequence number of the entry that last changed it. A move that expects another is stale.
+    step = models.PositiveIntegerField()
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [
+            models.UniqueConstraint(name="one_open_action", fields=["mission"], condition=Q(status="open", void=False))
+        ]
+
+    def __str__(self) -> str:
+        return self.description or self.characteristic
+
+    @property
+    def is_open(self) -> bool:
+        return self.status == self.Status.OPEN
+
+    @property
+    def roll(self) -> Roll:
+        return _ROLL.validate_python(self.current)
+
+    @roll.setter
+    def roll(self, roll: Roll) -> None:
+        self.current = _ROLL.dump_python(roll, mode="json")
+        self.thrown = self.thrown or self.current
+
+    @property
+    def first_roll(self) -> Roll:
+        return _ROLL.validate_python(self.thrown)

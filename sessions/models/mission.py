@@ -1,0 +1,108 @@
+from django.core.exceptions import ValidationError
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+from django.db.models import F, Q
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, pgettext
+
+from campaigns.access import Viewer
+from campaigns.models import Campaign
+from core.models import Row
+from sessions.rules.pool import DICE_PER_CHARACTER, MAX_DICE, Pool
+
+MAX_SQUAD_SIZE = MAX_DICE // DICE_PER_CHARACTER
+TITLE_LENGTH = 80
+OBJECTIVE_LENGTH = 500
+
+
+class Bowls(Row):
+    pot = models.PositiveSmallIntegerField()
+    cemetery = models.PositiveSmallIntegerField(default=0)
+
+    class Meta:
+        abstract = True
+        constraints = [
+            models.CheckConstraint(name="%(class)s_pool_fits", condition=Q(pot__lte=MAX_DICE - F("cemetery")))
+        ]
+
+    @property
+    def pool(self) -> Pool:
+        return Pool(self.pot, self.cemetery)
+
+    @pool.setter
+    def pool(self, pool: Pool) -> None:
+        self.pot, self.cemetery = pool.pot, pool.cemetery
+
+
+class Mission(Bowls):
+    class Status(models.TextChoices):
+        RUNNING = "running", gettext_lazy("Under way")
+        SUCCESS = "success", gettext_lazy("Accomplished")
+        FAILURE = "failure", gettext_lazy("Failed")
+        WIPE_OUT = "wipe_out", gettext_lazy("Wiped out")
+        GIVEN_UP = "given_up", gettext_lazy("Given up")
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="missions")
+    number = models.PositiveIntegerField()
+    title = models.CharField(max_length=TITLE_LENGTH)
+    objective = models.CharField(max_length=OBJECTIVE_LENGTH, blank=True)
+    status = models.CharField(max_length=10, choices=Status, default=Status.RUNNING)
+    # Gives the thresholds. Deaths and reinforcements leave it alone.
+    squad_size = models.PositiveSmallIntegerField(validators=[MinValueValidator(1), MaxValueValidator(MAX_SQUAD_SIZE)])
+
+    class Meta(Bowls.Meta):
+        ordering = ["number"]
+        constraints = [
+            *Bowls.Meta.constraints,
+            models.UniqueConstraint(
+                name="one_running_mission", fields=["campaign"], condition=Q(status="running", void=False)
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return self.title
+
+    @classmethod
+    def visible_to(cls, viewer: Viewer) -> "models.QuerySet[Mission]":
+        return viewer.campaign.missions.all()
+
+    @property
+    def is_running(self) -> bool:
+        return self.status == self.Status.RUNNING
+
+    def threshold(self, difficulty: str) -> int:
+        return self.campaign.house.threshold(difficulty, self.squad_size)
+
+    def clean(self) -> None:
+        stored = self.stored()
+        if stored and stored.status == self.status:
+            return
+        if stored and not stored.is_running:
+            raise ValidationError(_("This mission is over."))
+        if Campaign.objects.filter(pk=self.campaign_id, in_realms=self.is_running).exists():
+            raise ValidationError(_("The squad is in the Realms exactly when no mission is under way."))
+
+
+class Session(Row):
+    mission = models.ForeignKey(Mission, models.CASCADE, related_name="sessions")
+    number = models.PositiveIntegerField()
+    opened_at = models.DateTimeField(default=timezone.now)
+    is_open = models.BooleanField(default=True)
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [
+            models.UniqueConstraint(name="one_open_session", fields=["mission"], condition=Q(is_open=True, void=False))
+        ]
+
+    def __str__(self) -> str:
+        return pgettext("one sitting", "Session %s") % self.number
+
+    def get_absolute_url(self) -> str:
+        return reverse("play:session", args=[self.mission.campaign.slug, self.pk])
+
+    @classmethod
+    def visible_to(cls, viewer: Viewer) -> "models.QuerySet[Session]":
+        return cls.objects.filter(mission__in=Mission.visible_to(viewer))

@@ -1,0 +1,157 @@
+"""Who is on the books: the reserve, and those who join or leave the squad."""
+
+import re
+from collections.abc import Iterable, Sequence
+from itertools import count, islice
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
+
+from campaigns.powers import Gear
+from campaigns.words import Family, Secondary
+from characters import names, rules
+from characters.models import Character, Item, Status
+from characters.models.character import LIVING
+from characters.models.power import NAME_LENGTH, power_columns
+from sessions.models import Entry, Kind, Reinforcement
+from sessions.play import bowls, combat, deaths
+from sessions.play.move import Move, logged
+from sessions.play.sheets import claim_name
+
+MAX_AT_ONCE = 12
+
+
+@logged
+def recruit(
+    move: Move,
+    /,
+    *,
+    gear: Sequence[Gear] = (),
+    to_squad: bool = True,
+    request: Reinforcement | None = None,
+    **sheet: Any,
+) -> Entry:
+    """A new file always opens in the reserve, so undoing the arrival does not lose the character."""
+    character = _open_file(move, gear, **sheet)
+    entry = _log_prepared(move, [character])
+    if request:
+        return deaths.arrive(move, request=request, newcomer=character)
+    return join(move, character=character) if to_squad else entry
+
+
+@logged
+def roll_reserve(move: Move, *, number: int) -> Entry:
+    _check_number(number)
+    taken = list(move.campaign.characters.values_list("name", flat=True))
+    characters = []
+    for _each in range(number):
+        family = move.dice.choice(Family.values)
+        taken.append(names.random_name(family, move.dice, taken))
+        build = rules.random_build(move.campaign.house, move.dice)
+        characters.append(_open_file(move, (), name=taken[-1], family=family, **build.secondaries))
+    return _log_prepared(move, characters)
+
+
+@logged
+def create_npcs(
+    move: Move,
+    /,
+    *,
+    name: str,
+    number: int = 1,
+    gear: Sequence[Gear] = (),
+    to_combat: bool = False,
+    **sheet: Any,
+) -> Entry:
+    _check_number(number)
+    labels = [name] if number == 1 else _numbered(move, name, number)
+    npcs = [_open_file(move, gear, name=label, is_npc=True, **sheet) for label in labels]
+    entry = _log_prepared(move, npcs)
+    return combat.engage(move, npcs=npcs) if to_combat else entry
+
+
+def improvise_npcs(move: Move, *, name: str, number: int, score: int) -> Entry:
+    """NPCs with the same score in everything, straight into the fight."""
+    scores: dict[str, Any] = dict.fromkeys(Secondary.values, score)
+    return create_npcs(move, name=name, number=number, to_combat=True, **scores)
+
+
+@logged
+def copy_npc(move: Move, *, npc: Character, number: int = 1) -> Entry:
+    """Copies are unhurt and their items full, even if the original has fallen."""
+    _check_number(number)
+    npc = move.fetch(npc)
+    if not npc.is_npc:
+        raise ValidationError(_("Only an NPC can be copied."))
+    columns = ("family", "description", "carry_capacity", "griffes", "power_name")
+    sheet = {column: getattr(npc, column) for column in columns} | npc.secondaries
+    sheet |= power_columns(npc.power if npc.effect else None)
+    gear = [item.gear for item in npc.items.all()]
+    labels = _numbered(move, re.sub(r" \d+$", "", npc.name), number)
+    return _log_prepared(move, [_open_file(move, gear, name=label, is_npc=True, **sheet) for label in labels])
+
+
+@logged
+def remove(move: Move, *, character: Character) -> Entry:
+    character = move.fetch(character)
+    if character.status != Status.RESERVE and not (character.is_npc and character.is_dead):
+        raise ValidationError(_("Only a file in the reserve can be shredded."))
+    for item in character.items.all():
+        move.change(item, void=True)
+    move.change(character, void=True)
+    claim_name(move, character)
+    return move.log(Kind.REMOVED, [character], secret=True, name=character.name)
+
+
+@logged
+def join(move: Move, *, character: Character, recount: bool = False) -> Entry:
+    """Freely between missions. During one it is a late or returning player, whom the GM may count in."""
+    character = move.fetch(character)
+    character.check_alive()
+    if character.status == Status.SQUAD:
+        raise ValidationError(_("%s is already in the squad.") % character.name)
+    is_back = character.status != Status.RESERVE
+    if character.status not in LIVING:
+        claim_name(move, character)
+    move.change(character, status=Status.SQUAD)
+    move.touch("squad")
+    facts = bowls.recount(move, +1) if recount and move.mission else {}
+    return move.log(Kind.JOINED, [character], name=character.name, family=character.family, back=is_back, **facts)
+
+
+@logged
+def leave(move: Move, *, character: Character, for_good: bool = False, recount: bool = False) -> Entry:
+    character = move.fetch(character)
+    character.check_alive()
+    was_present = character.status == Status.SQUAD
+    if not was_present and not (for_good and character.status == Status.ABSENT):
+        raise ValidationError(_("%s is not at the table.") % character.name)
+    move.change(character, status=Status.RETIRED if for_good else Status.ABSENT)
+    move.touch("squad")
+    claim_name(move, character)
+    facts = bowls.recount(move, -1) if recount and was_present and move.mission else {}
+    return move.log(Kind.LEFT, [character], name=character.name, for_good=for_good, **facts)
+
+
+def _open_file(move: Move, gear: Iterable[Gear], **sheet: Any) -> Character:
+    character = move.add(Character(campaign=move.campaign, status=Status.RESERVE, **sheet))
+    claim_name(move, character)
+    for one in gear:
+        move.add(Item.from_gear(one, campaign=move.campaign, carrier=character))
+    return character
+
+
+def _log_prepared(move: Move, characters: Sequence[Character]) -> Entry:
+    return move.log(Kind.PREPARED, characters, names=[one.name for one in characters], npc=characters[0].is_npc)
+
+
+def _check_number(number: int) -> None:
+    if not 1 <= number <= MAX_AT_ONCE:
+        raise ValidationError(_("You can make from 1 to %s at once.") % MAX_AT_ONCE)
+
+
+def _numbered(move: Move, stem: str, number: int) -> list[str]:
+    taken = set(move.campaign.characters.values_list("name", flat=True))
+    labels = (f"{stem[: NAME_LENGTH - 5]} {index}" for index in count(2 if stem in taken else 1))
+    return list(islice((label for label in labels if label not in taken), number))

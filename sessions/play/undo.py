@@ -1,0 +1,67 @@
+"""Undo puts back the values that an entry recorded, provided that nothing later depends on them."""
+
+from collections.abc import Sequence
+
+from django.apps import apps
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.utils.translation import gettext as _
+
+from core.errors import Stale
+from sessions import wording
+from sessions.models import Entry, Kind, Reversal
+from sessions.play.move import Move, logged
+
+
+def undo(move: Move, *, entry: Entry | None = None) -> Entry:
+    """With no `entry`, the last one in force. A roll takes its throw and its powers with it."""
+    with transaction.atomic():
+        result = _put_back(move, entry)
+        undone = Entry.objects.filter(
+            campaign=move.campaign, sequence__in=result.facts["undoes"], reversal__isnull=True
+        )
+        Reversal.objects.bulk_create(Reversal(entry=one, by=result) for one in undone)
+    return result
+
+
+@logged
+def _put_back(move: Move, entry: Entry | None) -> Entry:
+    in_force = Entry.objects.filter(campaign=move.campaign).in_force()
+    target = in_force.filter(pk=entry.pk).first() if entry else in_force.last()
+    if target is None:
+        raise Stale(_("That is already undone.") if entry else _("There is nothing to undo."))
+    group = list(in_force.filter(action=target.action_id)) if target.kind == Kind.ROLL else [target]
+    if obstacle := _obstacle(move, group):
+        raise ValidationError(
+            _("Something later depends on that. Undo this first: “%s”")
+            % wording.sentence(obstacle.kind, obstacle.facts)
+        )
+    for one in reversed(group):
+        for label, pk, column, before, _after in reversed(one.changes):
+            # Not save(), which rightly refuses such things as a return from the dead.
+            apps.get_model(label)._base_manager.filter(pk=pk).update(**{column: before})
+    if target.kind in (Kind.MISSION_ENDED, Kind.SESSION_CLOSED):  # It belongs to what it reopens.
+        move.mission, move.session = target.mission, target.session
+    return move.log(
+        Kind.UNDO,
+        secret=target.secret,
+        undoes=[one.sequence for one in group],
+        target={"kind": target.kind, **target.facts},
+    )
+
+
+def _obstacle(move: Move, group: Sequence[Entry]) -> Entry | None:
+    """The latest entry in force that would not have been the same had the group never happened, or the reverse."""
+    if not any(one.writes for one in group):
+        return None
+    later = Entry.objects.filter(campaign=move.campaign, sequence__gt=group[0].sequence).in_force().reverse()
+    for other in later.iterator(chunk_size=50):
+        if other not in group and any(_clash(one, other) for one in group if one.sequence < other.sequence):
+            return other
+    return None
+
+
+def _clash(earlier: Entry, later: Entry) -> bool:
+    # A note depends on nothing, except that its session and mission exist.
+    later_reads = later.reads if later.writes else [read for read in later.reads if read.endswith(":void")]
+    return bool(set(earlier.writes) & {*later.writes, *later_reads} or set(earlier.reads) & set(later.writes))

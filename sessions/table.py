@@ -1,0 +1,259 @@
+"""What the table page shows, read in a fixed number of queries."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+from campaigns.access import Viewer
+from campaigns.powers import Power
+from campaigns.words import Difficulty
+from characters.models import Character, Item, Status
+from characters.models.character import LIVING
+from sessions.models import Action, Death, Encounter, Entry, Kind, Mission, Reinforcement, Session
+from sessions.rules import powers
+from sessions.rules.action import Roll, Side
+from sessions.rules.pool import Pool, doomed
+
+RECENT_ENTRIES = 20
+
+
+@dataclass(frozen=True)
+class Playable:
+    holder: Character | Item
+    power: Power
+    # The hands whose dice it may touch, each with (position, face) pairs.
+    targets: list[tuple[Any, list[tuple[int, int]]]]
+
+
+class Table:
+    def __init__(self, viewer: Viewer) -> None:
+        self.viewer = viewer
+        self.campaign = viewer.campaign
+
+    @cached_property
+    def mission(self) -> Mission | None:
+        return (
+            None
+            if self.campaign.in_realms
+            else Mission.visible_to(self.viewer).filter(status=Mission.Status.RUNNING).first()
+        )
+
+    @cached_property
+    def last_mission(self) -> Mission | None:
+        return Mission.visible_to(self.viewer).last()
+
+    @cached_property
+    def session(self) -> Session | None:
+        """The latest one, open or not."""
+        return self.mission.sessions.last() if self.mission else None
+
+    @cached_property
+    def encounter(self) -> Encounter | None:
+        return self.mission.encounters.filter(is_running=True).first() if self.mission else None
+
+    @cached_property
+    def last_action(self) -> Action | None:
+        return self.mission.actions.last() if self.mission else None
+
+    @property
+    def action(self) -> Action | None:
+        return self.last_action if self.last_action and self.last_action.is_open else None
+
+    @cached_property
+    def roll(self) -> Roll | None:
+        return self.action.roll if self.action else None
+
+    # People
+
+    @cached_property
+    def _living(self) -> list[Character]:
+        return list(
+            Character.visible_to(self.viewer).filter(status__in=[*LIVING, Status.ENGAGED]).prefetch_related("items")
+        )
+
+    def _with(self, status: Status, *, is_npc: bool = False) -> list[Character]:
+        return [one for one in self._living if one.status == status and one.is_npc == is_npc]
+
+    @property
+    def squad(self) -> list[Character]:
+        return self._with(Status.SQUAD)
+
+    @property
+    def absent(self) -> list[Character]:
+        return self._with(Status.ABSENT)
+
+    @property
+    def reserve(self) -> list[Character]:
+        return self._with(Status.RESERVE)
+
+    @property
+    def npcs(self) -> list[Character]:
+        return self._with(Status.ENGAGED, is_npc=True)
+
+    @property
+    def npcs_in_the_wings(self) -> list[Character]:
+        return self._with(Status.RESERVE, is_npc=True)
+
+    @property
+    def loners(self) -> list[Character]:
+        return [character for character in self.squad if not character.social_health]
+
+    @cached_property
+    def _deaths(self) -> list[Death]:
+        return (
+            list(self.mission.deaths.select_related("character").prefetch_related("reinforcements"))
+            if self.mission
+            else []
+        )
+
+    @property
+    def waiting(self) -> list[Death]:
+        return [
+            death
+            for death in self._deaths
+            if not (request := death.latest_request) or request.status != Reinforcement.Status.ARRIVED
+        ]
+
+    @property
+    def next_request_is_guaranteed(self) -> bool:
+        return not any(death.latest_request for death in self._deaths)
+
+    @property
+    def is_wiped_out(self) -> bool:
+        return bool(self._deaths) and not self.squad
+
+    # Dice
+
+    @property
+    def difficulties(self) -> list[dict[str, Any]]:
+        assert self.mission
+        return [
+            {"key": key, "name": label, "threshold": self.mission.threshold(key)} for key, label in Difficulty.choices
+        ]
+
+    @property
+    def bowls(self) -> dict[str, Any]:
+        assert self.mission
+        return self._bowls(self.mission.pool, self.roll.squad if self.roll else None, self._last_facts)
+
+    @property
+    def npc_bowls(self) -> dict[str, Any]:
+        assert self.encounter
+        return self._bowls(self.encounter.pool, self.roll.npcs if self.roll else None, self._last_facts.get("npcs", {}))
+
+    @property
+    def _last_facts(self) -> dict[str, Any]:
+        return self.entries[0].facts if self.entries else {}
+
+    @staticmethod
+    def _bowls(pool: Pool, side: Side | None, facts: dict[str, Any]) -> dict[str, Any]:
+        """Dice on the table are out of the Pot. `change` is what the last entry did to a bowl."""
+        moved = {
+            bowl: facts[f"{bowl}_after"] - facts[f"{bowl}_before"] if f"{bowl}_before" in facts else 0
+            for bowl in ("pot", "cemetery")
+        }
+        return {
+            "pool": pool,
+            "pot": pool.pot - (side.dice if side else 0),
+            "pot_change": moved["pot"],
+            "cemetery_change": moved["cemetery"],
+        }
+
+    @property
+    def sides(self) -> list[dict[str, Any]]:
+        """The open action, side by side and hand by hand, with what settling will do."""
+        assert self.roll
+        assert self.mission
+        sides = [(self.roll.squad, self.mission.pool)]
+        if self.roll.npcs and self.encounter:
+            sides.append((self.roll.npcs, self.encounter.pool))
+        return [
+            {
+                "side": side,
+                "hands": [(hand, dice, self._playable(hand.character) if dice else []) for hand, dice in side.dealt],
+                "revived": pool.revived_by(side.faces),
+                "buried": doomed(side.faces),
+                "pot_before": pool.pot,
+                "pot_after": pool.settle(side.faces).pot,
+            }
+            for side, pool in sides
+        ]
+
+    def _playable(self, pk: int) -> list[Playable]:
+        assert self.roll
+        playable = []
+        for owner in (one for one in self.squad + self.npcs if one.pk == pk):
+            holders: list[Character | Item] = [owner, *owner.items.all()]
+            for holder in holders:
+                power = holder.power
+                if power is None or holder.uses == 0:
+                    continue
+                side, allowed = (
+                    powers.touched_side(self.roll, power, pk),
+                    powers.reachable(self.roll, power, pk),
+                )
+                targets = [(hand, dice) for hand, dice in side.dealt if dice and dice[0][0] in allowed] if side else []
+                if targets or not power.touches_dice:
+                    playable.append(Playable(holder, power, targets))
+        return playable
+
+    # The log
+
+    @cached_property
+    def entries(self) -> list[Entry]:
+        return list(Entry.visible_to(self.viewer).to_read().reverse()[:RECENT_ENTRIES])
+
+    @cached_property
+    def to_undo(self) -> Entry | None:
+        return Entry.visible_to(self.viewer).in_force().last()
+
+    @cached_property
+    def result(self) -> Entry | None:
+        """The roll just settled, for as long as only its damage has followed."""
+        aftermath = (Kind.HEALTH, Kind.NPC_OUT)
+        latest = next((entry for entry in self.entries if entry.can_be_undone and entry.kind not in aftermath), None)
+        return latest if latest and latest.kind == Kind.ROLL else None
+
+    @property
+    def losers(self) -> list[Character]:
+        """Who may take damage from the combat round just settled."""
+        if not (self.result and self.last_action and (roll := self.last_action.roll).npcs):
+            return []
+        side, standing = (roll.npcs, self.npcs) if self.result.facts["success"] else (roll.squad, self.squad)
+        declared = {hand.character for hand in side.hands}
+        return [character for character in standing if character.pk in declared and character.physical_health]
+
+    # What the next roll starts from
+
+    @cached_property
+    def next_action(self) -> dict[str, Any]:
+        last = self.mission and self.mission.actions.filter(encounter=None).last()
+        return {
+            "characteristic": last.characteristic if last else "physique",
+            "difficulty": (last and last.difficulty) or Difficulty.MEDIUM.value,
+        }
+
+    @cached_property
+    def next_round(self) -> dict[str, Any]:
+        """A round repeats the last one's choices, less those who have fallen since."""
+        last = self.encounter and self.encounter.actions.last()
+        if not last or not (roll := last.roll).npcs:
+            return {
+                "characteristic": "physique",
+                "npc_characteristic": "physique",
+                "participants": [],
+                "npcs": [],
+            }
+        return {
+            "characteristic": last.characteristic,
+            "npc_characteristic": last.npc_characteristic,
+            "participants": self._again(roll.squad, self.squad, last.picked_participants),
+            "npcs": self._again(roll.npcs, self.npcs, last.picked_npcs),
+            "allow_loners": last.allow_loners,
+        }
+
+    @staticmethod
+    def _again(side: Side, standing: list[Character], was_picked: bool) -> list[Character]:
+        """Empty means everybody, newcomers included."""
+        by_pk = {character.pk: character for character in standing}
+        return [by_pk[hand.character] for hand in side.hands if was_picked and hand.character in by_pk]

@@ -1,0 +1,127 @@
+"""The pages that make and edit sheets. They live here because what they do is logged."""
+
+import json
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+
+from campaigns.access import viewer_or_404
+from campaigns.models import Campaign
+from campaigns.words import Secondary
+from characters import forms
+from characters.models import Character
+from characters.views import character_or_404
+from core.errors import Conflict, Stale, Unchanged
+from core.forms import faults_of
+from core.keys import request_key
+from sessions.models import Reinforcement
+from sessions.play import roster, sheets
+from sessions.play.move import Move
+
+
+def _page(request: HttpRequest, form: forms.SheetForm, *, checked: bool, **context: Any) -> HttpResponse:
+    faults = faults_of(form) if checked else []
+    context |= {"campaign": form.campaign, "form": form, "faults": faults}
+    return render(request, "characters/builder.html", context, status=422 if faults else 200)
+
+
+def _destinations(campaign: Campaign) -> dict[str, tuple[str, dict[str, Any]]]:
+    """Where a new character can go: the label, and what `recruit` is told. The first is the default."""
+    granted = Reinforcement.objects.filter(mission__campaign=campaign, status=Reinforcement.Status.GRANTED)
+    found: dict[str, tuple[str, dict[str, Any]]] = {
+        f"request-{request.pk}": (_("Replaces %s") % request.death.character.name, {"request": request})
+        for request in granted.select_related("death__character")
+    }
+    if campaign.in_realms:
+        found["squad"] = (_("Joins the squad"), {})
+    return found | {"reserve": (_("Waits in the reserve"), {"to_squad": False})}
+
+
+def new_character(request: HttpRequest, slug: str) -> HttpResponse:
+    campaign = viewer_or_404(request, slug).campaign
+    move, destinations = Move(campaign, request_key(request)), _destinations(campaign)
+    asked = request.POST.get("to") or request.GET.get("to") or next(iter(destinations))
+    context = {"destinations": destinations, "destination": asked if asked in destinations else "reserve"}
+    if request.method != "POST":
+        form = forms.BuilderForm(campaign, initial={"player": request.GET.get("player", "")})
+        return _page(request, form, checked=False, **context)
+    if "roll" in request.POST:
+        typed = request.POST.dict() | {"gear": request.POST.getlist("gear")}
+        rolled = forms.rolled(campaign, typed, move.dice, name_only=request.POST["roll"] == "name")
+        return _page(request, forms.BuilderForm(campaign, initial=typed | rolled), checked=False, **context)
+    form = forms.BuilderForm(campaign, request.POST)
+    if form.is_valid():
+        try:
+            if not move.earlier_result():
+                if asked not in destinations:
+                    raise Stale
+                roster.recruit(move, **form.cleaned_data, **destinations[asked][1])
+        except ValidationError as error:
+            form.add_error(None, error.messages)
+        else:
+            if "again" in request.POST:
+                return redirect(f"{request.path}?to={context['destination']}")
+            if not campaign.in_realms:
+                return redirect("play:table", slug)
+            return redirect("campaign" if asked == "squad" else "characters:files", slug)
+    return _page(request, form, checked=True, **context)
+
+
+def new_npc(request: HttpRequest, slug: str) -> HttpResponse:
+    campaign = viewer_or_404(request, slug).campaign
+    form = forms.NpcBuilderForm(campaign, request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        try:
+            roster.create_npcs(Move(campaign, request_key(request)), **form.cleaned_data)
+            return redirect("characters:files", slug)
+        except ValidationError as error:
+            form.add_error(None, error.messages)
+    return _page(request, form, checked=form.is_bound)
+
+
+def edit(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    viewer = viewer_or_404(request, slug)
+    character = character_or_404(viewer, pk)
+    form_class = forms.NpcSheetForm if character.is_npc else forms.PlayerSheetForm
+    seen = {column: getattr(character, column) for column in [*form_class.base_fields, *Secondary.values]}
+    form = form_class(viewer.campaign, request.POST if request.method == "POST" else None, initial=dict(seen))
+    form.awarded_points = character.awarded_points
+    seen |= _posted_seen(request)
+    if form.is_valid():
+        try:
+            sheets.edit(
+                Move(viewer.campaign, request_key(request)),
+                character=character,
+                values=form.cleaned_data,
+                seen=seen,
+            )
+            return redirect(character)
+        except Unchanged:
+            return redirect(character)
+        except Conflict as conflict:
+            _show_conflict(form, conflict)
+            seen |= conflict.theirs
+        except ValidationError as error:
+            form.add_error(None, error.messages)
+    return _page(request, form, checked=form.is_bound, character=character, seen=json.dumps(seen))
+
+
+def _posted_seen(request: HttpRequest) -> dict[str, Any]:
+    try:
+        seen = json.loads(request.POST.get("seen", "{}"))
+    except (ValueError, RecursionError):
+        return {}
+    return seen if isinstance(seen, dict) else {}
+
+
+def _show_conflict(form: forms.SheetForm, conflict: Conflict) -> None:
+    form.add_error(None, conflict.messages)
+    for name, theirs in conflict.theirs.items():
+        mine = form.cleaned_data[name]
+        if mine != theirs:
+            labels = dict(Character._meta.get_field(name).flatchoices)  # type: ignore[union-attr]
+            values = {"theirs": labels.get(theirs, theirs), "mine": labels.get(mine, mine)}
+            form.add_error(name, _("It now reads “%(theirs)s”; you wrote “%(mine)s”.") % values)
