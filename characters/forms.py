@@ -118,7 +118,7 @@ class NpcSheetForm(PowerFields, SheetForm):
 
     def clean(self) -> dict[str, Any]:
         power = self.take_power("")
-        return self.cleaned_data | power_columns(power)
+        return (super().clean() or {}) | power_columns(power)
 
 
 class StartingKitForm(SheetForm):
@@ -169,7 +169,7 @@ class BuilderForm(StartingKitForm, PlayerSheetForm):
         return super().clean()
 
 
-class NpcBuilderForm(StartingKitForm, NpcSheetForm):
+class NpcBuilderForm(NpcSheetForm, StartingKitForm):
     number = forms.IntegerField(label=_("How many"), min_value=1, max_value=12, initial=1)
 
 

@@ -14,6 +14,7 @@ from characters.models.character import LIVING
 from core import pdf
 
 GEAR_LINES = 6
+DENSITIES = 5  # the classes density-N of paper.css
 
 
 def living(viewer: Viewer, *, with_reserve: bool = True) -> list[Character]:
@@ -26,23 +27,20 @@ def living(viewer: Viewer, *, with_reserve: bool = True) -> list[Character]:
 
 
 def sheets(campaign: Campaign, characters: Sequence[Character | None], paper: str) -> bytes:
-    """One page for each character, and a blank one for None."""
-    context = {"campaign": campaign, "paper": pdf.Paper(paper), "pages": [_page(one) for one in characters]}
-    return pdf.printer.render(render_to_string("characters/paper.html", context))
+    """One page for each character, and a blank one for None. A sheet that overflows is set again, smaller."""
+    pages = [_page(character) for character in characters]
+    context = {"campaign": campaign, "paper": pdf.Paper(paper), "pages": pages}
+    for density in range(DENSITIES):
+        printed = pdf.printer.render(render_to_string("characters/paper.html", context))
+        page_of = printed.page_of
+        overflowing = [page for at, page in enumerate(pages) if page_of[f"top-{at}"] != page_of[f"end-{at}"]]
+        if not overflowing:
+            break
+        for page in overflowing:
+            page["density"] = density + 1
+    return printed.content
 
 
 def _page(character: Character | None) -> dict[str, Any]:
     items = list(character.items.all()) if character else []
-    text = (character.name * 3 + character.description if character else "") + "".join(
-        item.name + item.power_text for item in items
-    )
-    # Wide letters count double, so that a sheet written in capitals still fits its page.
-    bulk = len(text) + sum(not letter.islower() and not letter.isspace() for letter in text) + 60 * len(items)
-    if character:
-        bulk += 15 * character.max_physical_health
-    return {
-        "character": character,
-        "items": items,
-        "blank_lines": range(max(0, GEAR_LINES - len(items))),
-        "density": "packed" if bulk > 1800 else "tight" if bulk > 850 else "roomy",
-    }
+    return {"character": character, "items": items, "blank_lines": range(GEAR_LINES - len(items)), "density": 0}

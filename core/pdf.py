@@ -8,6 +8,7 @@ import subprocess
 import sys
 import threading
 from pathlib import Path
+from typing import NamedTuple
 
 from django.contrib.staticfiles import finders
 from django.core.exceptions import ValidationError
@@ -29,6 +30,12 @@ class Paper(TextChoices):
     LETTER = "letter", "Letter"
 
 
+class Printed(NamedTuple):
+    content: bytes
+    # The last page on which each element with an id appears.
+    page_of: dict[str, int]
+
+
 class PrintingFailed(ValidationError):
     pass
 
@@ -43,7 +50,7 @@ class Printer:
         with self._lock:
             self._running_worker()
 
-    def render(self, html: str) -> bytes:
+    def render(self, html: str) -> Printed:
         with self._lock:
             worker = self._running_worker()
             assert worker.stdin
@@ -59,7 +66,7 @@ class Printer:
             finally:
                 watchdog.cancel()
             if outcome == pdf_worker.DONE:
-                return bytes(content)
+                return Printed(*content)
             self.stop()  # The next try gets a new worker, which also finds a Pango installed meanwhile.
         if outcome == pdf_worker.NO_PANGO:
             raise PrintingFailed(

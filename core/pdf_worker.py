@@ -14,7 +14,7 @@ from urllib.request import url2pathname
 DONE, FAILED, NO_PANGO = "done", "failed", "no pango"
 
 
-def make_renderer(stylesheet: Path) -> Callable[[str], bytes]:
+def make_renderer(stylesheet: Path) -> Callable[[str], tuple[bytes, dict[str, int]]]:
     # Imported here because it fails without Pango, which the rest of the app does not need.
     import weasyprint
     from weasyprint.text.fonts import FontConfiguration
@@ -33,9 +33,10 @@ def make_renderer(stylesheet: Path) -> Callable[[str], bytes]:
     fonts = FontConfiguration()  # One for all documents, or memory creeps.
     css = weasyprint.CSS(filename=stylesheet, font_config=fonts, url_fetcher=fetcher)
 
-    def render(html: str) -> bytes:
-        document = weasyprint.HTML(string=html, url_fetcher=fetcher)
-        return bytes(document.write_pdf(stylesheets=[css], font_config=fonts))
+    def render(html: str) -> tuple[bytes, dict[str, int]]:
+        document = weasyprint.HTML(string=html, url_fetcher=fetcher).render(stylesheets=[css], font_config=fonts)
+        page_of = {anchor: number for number, page in enumerate(document.pages) for anchor in page.anchors}
+        return document.write_pdf(), page_of
 
     return render
 
@@ -53,6 +54,7 @@ def main() -> None:
             html = pickle.load(sys.stdin.buffer)
         except EOFError:
             return
+        reply: tuple[str, object]
         try:
             reply = (DONE, render(html)) if render else (NO_PANGO, "")
         except Exception:

@@ -85,6 +85,8 @@ def _session_closed(facts: Facts) -> str:
 
 def _attempt(facts: Facts) -> str:
     names = [hand["name"] for hand in facts["participants"] if hand["dice"]]
+    if facts["whole_squad"] and len(names) > 2:
+        names = [_("The whole squad")]
     values = {
         "who": listed(names),
         "characteristic": characteristic_name(facts),

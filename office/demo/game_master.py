@@ -79,7 +79,8 @@ class GameMaster:
             found = self.dice.choice(armoury)
             if character.load + found.weight <= character.carry_capacity and len(character.items.all()) < 3:
                 self.do(gear.add, carrier=character, gear=found)
-        self.do(missions.start, title=story.title, objective=story.objective)
+        sequel = self.campaign.missions.count() // len(stories())
+        self.do(missions.start, title=story.title + (f" ({sequel + 1})" if sequel else ""), objective=story.objective)
 
     # A mission
 

@@ -287,8 +287,10 @@ def _side_facts(move: Move, characteristic: str, side: Side, thrown: Side) -> di
 
 def _facts(move: Move, action: Action) -> dict[str, Any]:
     roll, first = action.roll, action.first_roll
+    squad_size = move.campaign.characters.filter(status=Status.SQUAD).count()
     facts = _side_facts(move, action.characteristic, roll.squad, first.squad) | {
         "description": action.description,
+        "whole_squad": all(hand.dice for hand in roll.squad.hands) and len(roll.squad.hands) == squad_size,
         "difficulty": action.difficulty,
         "threshold": roll.threshold,
         "threshold_thrown": first.threshold,

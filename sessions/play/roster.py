@@ -44,9 +44,11 @@ def recruit(
 def roll_reserve(move: Move, *, number: int) -> Entry:
     _check_number(number)
     taken = list(move.campaign.characters.values_list("name", flat=True))
+    families = list(move.campaign.characters.filter(is_npc=False, status__in=LIVING).values_list("family", flat=True))
     characters = []
     for _each in range(number):
-        family = move.dice.choice(Family.values)
+        family = min(move.dice.sample(Family.values, len(Family)), key=families.count)  # The rarest, for variety.
+        families.append(family)
         taken.append(names.random_name(family, move.dice, taken))
         build = rules.random_build(move.campaign.house, move.dice)
         characters.append(_open_file(move, (), name=taken[-1], family=family, **build.secondaries))

@@ -1,6 +1,7 @@
 """Undo puts back the values that an entry recorded, provided that nothing later depends on them."""
 
 from collections.abc import Sequence
+from itertools import groupby
 
 from django.apps import apps
 from django.core.exceptions import ValidationError
@@ -31,15 +32,20 @@ def _put_back(move: Move, entry: Entry | None) -> Entry:
     if target is None:
         raise Stale(_("That is already undone.") if entry else _("There is nothing to undo."))
     group = list(in_force.filter(action=target.action_id)) if target.kind == Kind.ROLL else [target]
-    if obstacle := _obstacle(move, group):
+    obstacle = _obstacle(move, group)
+    if obstacle and obstacle.sequence < target.sequence:
+        # Something happened while the dice were on the table. Put them back there, and no further.
+        group, obstacle = [target], None
+    if obstacle:
         raise ValidationError(
             _("Something later depends on that. Undo this first: “%s”")
             % wording.sentence(obstacle.kind, obstacle.facts)
         )
     for one in reversed(group):
-        for label, pk, column, before, _after in reversed(one.changes):
+        for (label, pk), changes in groupby(reversed(one.changes), key=lambda change: change[:2]):
+            befores = {column: before for _label, _pk, column, before, _after in changes}
             # Not save(), which rightly refuses such things as a return from the dead.
-            apps.get_model(label)._base_manager.filter(pk=pk).update(**{column: before})
+            apps.get_model(label)._base_manager.filter(pk=pk).update(**befores)
     if target.kind in (Kind.MISSION_ENDED, Kind.SESSION_CLOSED):  # It belongs to what it reopens.
         move.mission, move.session = target.mission, target.session
     return move.log(

@@ -15,7 +15,7 @@ class Command(commands.Command):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.description = _("Play a sample campaign, replacing an earlier one, and say how to log in.")
         parser.add_argument("--seed", metavar="N", type=int, default=1)
-        parser.add_argument("--rolls", metavar="N", type=int, default=50, help=_("at least this many rolls"))
+        parser.add_argument("--rolls", metavar="N", type=int, default=20, help=_("at least this many rolls"))
         parser.add_argument("--json", action="store_true", dest="as_json")
 
     def handle(self, *args: Any, seed: int, rolls: int, as_json: bool, **options: Any) -> None:

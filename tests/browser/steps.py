@@ -1,0 +1,66 @@
+"""What a GM does with their fingers."""
+
+import contextlib
+import json
+
+from playwright.sync_api import expect
+
+
+def settled(page):
+    page.wait_for_load_state()
+    expect(page.locator(".htmx-request")).to_have_count(0)
+
+
+def tap(scope, name, role="button"):
+    target = scope.get_by_role(role, name=name).filter(visible=True).first
+    target.click()
+    settled(target.page)
+
+
+def sign_up(page):
+    page.goto("/")
+    page.locator("[name=username]").fill("mj")
+    for field in ("password1", "password2"):
+        page.locator(f"[name={field}]").fill("un long secret")
+    tap(page, "Créer le compte")
+    page.get_by_label("Nom de la campagne").fill("Jeudi")
+    tap(page, "Ouvrir la campagne")
+
+
+def post(page, path, **fields):
+    """Sets a scene quickly, through the same routes as the buttons."""
+    token = next(cookie["value"] for cookie in page.context.cookies() if cookie["name"] == "csrftoken")
+    response = page.request.post(f"/c/jeudi/{path}/", form={"csrfmiddlewaretoken": token, **fields}, max_redirects=0)
+    assert response.status in (302, 303), response.text()
+
+
+def set_out(page):
+    """A campaign on a mission: four characters with Force 3, and two in reserve."""
+    sign_up(page)
+    keys = ["strength", "agility", "endurance", "knowledge", "perception", "cunning", "charisma", "patter", "intimidation"]
+    scores = dict(zip(keys, "322222322", strict=True))
+    for name, family in {"Ana": "goblin", "Bob": "fairy", "Cid": "imp", "Dot": "sprite"}.items():
+        post(page, "characters/new", name=name, family=family, gear="Louche du Courroux", **scores)
+    post(page, "moves/roll-reserve", number=2)
+    post(page, "moves/start-mission", title="Fromage")
+    page.goto("/c/jeudi/table/")
+
+
+def member(page, name):
+    return page.locator(".member").filter(has=page.locator(".who", has_text=name))
+
+
+def log_of(site):
+    return [json.loads(line) for line in site.run("export_log", "jeudi").stdout.splitlines()]
+
+
+@contextlib.contextmanager
+def taps_at_most(page, budget):
+    """Counts the presses that really reach the page, across navigations."""
+    count = "Number(sessionStorage.taps ?? 0)"
+    listen = f"window.counting ??= !addEventListener('pointerdown', () => sessionStorage.taps = {count} + 1, true)"
+    page.add_init_script(listen)
+    page.evaluate(listen)
+    before = page.evaluate(count)
+    yield
+    assert 0 < page.evaluate(count) - before <= budget

@@ -1,0 +1,174 @@
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from tests.browser.conftest import PHONE
+from tests.browser.steps import log_of, member, post, set_out, settled, tap, taps_at_most
+
+
+def latest(page):
+    return page.locator("#log .entry").first
+
+
+def test_the_tap_budget(new_page):
+    page = new_page(PHONE)
+    set_out(page)
+
+    with taps_at_most(page, 4):
+        for name, role in [("Force", "radio"), ("Facile", "radio"), ("Lancer", "button"), ("Valider", "button")]:
+            tap(page, name, role)
+        expect(latest(page)).to_contain_text("Toute l’escouade fait un jet en Force")
+    with taps_at_most(page, 1):
+        tap(page, "Annuler")
+        expect(page.locator("#pot-squad")).to_have_text("16")
+    with taps_at_most(page, 4 + 2):
+        for name, role in [("Ruse", "radio"), ("Suicidaire", "radio"), ("Cid", "checkbox"), ("Ana", "checkbox")]:
+            tap(page, name, role)
+        expect(page.locator("#forecast")).to_contain_text("Cid ×2, Ana ×2")
+        tap(page, "Lancer")
+        tap(page, "Valider")
+        expect(latest(page)).to_contain_text("Cid et Ana font un jet en Ruse")
+    tap(page, "Lancer")
+    with taps_at_most(page, 2):
+        tap(page, "Crise de hargne")
+        expect(latest(page)).to_contain_text("Ana utilise")
+    tap(page, "Annuler l’action")
+    for button, result in [("−1", "perd 1"), ("+1", "regagne 1")]:
+        with taps_at_most(page, 1):
+            tap(member(page, "Bob"), f"Santé Physique {button}")
+            expect(latest(page)).to_contain_text(result)
+    with taps_at_most(page, 2):
+        tap(page, "Bols")
+        tap(page, "Un dé au Cimetière")
+        expect(latest(page)).to_contain_text("envoie 1 dé")
+    tap(page, "Fermer")
+
+    for name in ("Cid", "Dot"):
+        with taps_at_most(page, 2):
+            tap(member(page, name), "Dégâts, mort ou absence")
+            tap(page, "Enregistrer le décès")
+            expect(latest(page)).to_contain_text(f"{name} meurt")
+    cid, dot = (page.locator(".requisition", has_text=f"† {name}") for name in ("Cid", "Dot"))
+    tap(cid, "Contacter les Royaumes")
+    with taps_at_most(page, 2):
+        tap(dot, "Contacter les Royaumes")
+        tap(dot, "Refuser")
+        expect(dot.locator(".stamp")).to_have_text("Refusé")
+    with taps_at_most(page, 3):
+        tap(dot, "Contacter les Royaumes")
+        tap(dot, "Accorder")
+        dot.locator("[name=newcomer]").first.click()
+        expect(latest(page)).to_contain_text("arrive pour remplacer Dot")
+
+    tap(page, "Combat")
+    tap(page, "Les créer et combattre")
+    for name in ("Bob", "Ana", "Garde 2"):
+        tap(page, name, "checkbox")
+    page.locator("#characteristic").select_option("strength")
+    page.locator("#faces").fill("555555")
+    page.locator("#npc-faces").fill("33")
+    tap(page, "Lancer")
+    tap(page, "Valider")
+    with taps_at_most(page, 1):
+        tap(page.locator(".result"), "Garde 2 −1")
+        expect(latest(page)).to_contain_text("Garde 2 perd 1")
+    with taps_at_most(page, 2):
+        tap(page, "Lancer")
+        tap(page, "Valider")
+        expect(latest(page)).to_contain_text("Tour 2, Force contre Physique")
+    expect(latest(page).locator(".dealt .muted")).to_have_text(["Bob", "Ana", "Garde 2"])
+
+    with taps_at_most(page, 2), page.context.expect_event("response", lambda response: "sheets.pdf" in response.url) as printed:
+        tap(page, "Mission")
+        page.get_by_role("link", name="Imprimer les fiches").click()
+    assert printed.value.headers["content-type"] == "application/pdf"
+    tap(page, "Fermer")
+    with taps_at_most(page, 3):
+        tap(member(page, "Ana"), "Ana", "link")
+        tap(page, "Donner ou poser")
+        tap(page, "Bob")
+        expect(page.locator(".load")).to_contain_text("0/4")
+
+
+def test_a_double_tap_rolls_once_and_spends_one_use(new_page, site):
+    page = new_page()
+    set_out(page)
+    for name, delay in [("Lancer", 0), ("Louche du Courroux", 150), ("Valider", 150)]:
+        page.get_by_role("button", name=name).first.dblclick(delay=delay)
+        settled(page)
+    assert [entry["kind"] for entry in log_of(site)[-4:]] == ["mission_started", "throw", "power", "roll"]
+
+
+def test_an_item_counts_down_then_is_refused_then_is_full_again(new_page):
+    page = new_page(PHONE)
+    set_out(page)
+    tap(member(page, "Ana"), "Ana", "link")
+    ladle = page.locator("li", has_text="Louche du Courroux")
+    for left in (2, 1, 0):
+        tap(ladle, "Utiliser")
+        expect(ladle.locator(".box.full")).to_have_count(left)
+    tap(ladle, "Utiliser")
+    expect(page.get_by_role("alert")).to_contain_text("n’a plus de charge")
+    post(page, "moves/end-mission", outcome="success")
+    page.reload()
+    expect(ladle.locator(".box.full")).to_have_count(3)
+
+
+def test_choices_survive_another_move_and_an_open_action_survives_a_restart(new_page, site):
+    page = new_page()
+    set_out(page)
+    for name, role in [("Force", "radio"), ("Dot", "checkbox"), ("Bob", "checkbox")]:
+        tap(page, name, role)
+    page.locator("#faces").fill("111 333")
+    tap(member(page, "Ana"), "Santé Sociale −1")
+    expect(page.locator(".people .rank")).to_have_text(["", "2", "", "1"])
+    tap(page, "Lancer")
+    site.stop(kill=True)
+    tap(page, "Valider")
+    expect(page.get_by_role("alert")).to_contain_text("Le serveur ne répond pas")
+    site.start()
+    page.reload()
+    tap(page, "Poudre éventée")
+    drawer = page.locator(".drawer:popover-open")
+    for position in (0, 1):
+        drawer.get_by_role("checkbox").nth(position).check()
+    drawer.get_by_label("Vrais dés").fill("65")
+    tap(drawer, "Relancer")
+    expect(page.locator("#verdict")).to_contain_text("21 contre 16")
+
+
+def test_the_keyboard_rolls_settles_and_undoes_and_each_result_is_announced(new_page):
+    page = new_page()
+    set_out(page)
+    page.keyboard.type("e3t")
+    page.keyboard.type("33333333\n")
+    expect(page.locator("#settle-button")).to_be_focused()
+    page.keyboard.press("v")
+    expect(page.locator("#announcer")).to_contain_text("jet en Esprit")
+    expect(page.locator("#announcer")).to_contain_text("24 contre 24 (Difficile). Échec.")
+    page.keyboard.press("z")
+    expect(page.locator("#announcer")).to_contain_text("Annulé")
+
+
+def test_pages_are_accessible_and_never_scroll_sideways(new_page):
+    page = new_page({"width": 320, "height": 700})
+    set_out(page)
+    post(page, "moves/die", character=4, cause="Une oie")
+    faults = []
+
+    def check(path):
+        page.goto(path)
+        for scheme in ("dark", "light"):
+            page.emulate_media(color_scheme=scheme)
+            tags = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
+            found = Axe().run(page, options={"runOnly": tags, "resultTypes": ["violations"]}).response["violations"]
+            faults.extend((path, scheme, one["id"], one["nodes"][0]["html"]) for one in found)
+        if page.evaluate("document.documentElement.scrollWidth") > 320:
+            faults.append((path, "too wide"))
+
+    for path in ["", "table/", "characters/", "characters/1/", "characters/4/", "characters/new/", "characters/new-npc/", "loot/", "log/"]:
+        check(f"/c/jeudi/{path}")
+    post(page, "moves/improvise", name="Garde", number=2, score=2)
+    check("/c/jeudi/table/")
+    post(page, "moves/throw-round", characteristic="strength", npc_characteristic="strength")
+    check("/c/jeudi/table/")
+    assert faults == []

@@ -1,0 +1,52 @@
+import pytest
+from django.utils import translation
+from hypothesis import HealthCheck, settings
+
+from campaigns.models import Campaign, User
+from sessions.play import missions
+from tests.support import Game, make
+
+settings.register_profile("project", deadline=None, suppress_health_check=list(HealthCheck), derandomize=True)
+settings.load_profile("project")
+
+
+@pytest.fixture(autouse=True)
+def in_english():
+    with translation.override("en"):
+        yield
+
+
+@pytest.fixture
+def owner(db):
+    return User.objects.create_user("owner", password="a long password")
+
+
+@pytest.fixture
+def campaign(owner):
+    return Campaign.objects.create(owner=owner, name="Thursdays")
+
+
+@pytest.fixture
+def game(campaign):
+    return Game(campaign)
+
+
+@pytest.fixture
+def squad(campaign):
+    """Four characters with Strength 3: a goblin, a fairy, an imp and a sprite."""
+    families = {"Ana": "goblin", "Bob": "fairy", "Cid": "imp", "Dot": "sprite"}
+    return [make(campaign, name, family=family, player=f"Seat {name}") for name, family in families.items()]
+
+
+@pytest.fixture
+def afield(game, squad):
+    """The game, with that squad on a mission and 16 dice in the Pot."""
+    game.do(missions.start, title="Cheese")
+    game.campaign.refresh_from_db()
+    return game
+
+
+@pytest.fixture
+def gm(client, owner):
+    client.force_login(owner)
+    return client

@@ -1,0 +1,106 @@
+"""Short ways to set a scene."""
+
+from django.apps import apps
+from django.urls import reverse
+
+from campaigns.powers import Effect, Gear, Power, Reach
+from campaigns.words import Secondary
+from characters.models import Character, Item
+from sessions.models import Action, Mission
+from sessions.play import actions, deaths, roster
+from sessions.play.move import Move
+
+AVERAGE = "3 2 2  2 2 2  3 2 2"
+BRUTE = "5 5 4  1 1 1  1 1 1"
+
+
+def scores(text=AVERAGE):
+    return dict(zip(Secondary.values, map(int, text.split()), strict=True))
+
+
+def make(campaign, name="Zog", build=AVERAGE, family="goblin", **fields):
+    """A character made as one would from the shell."""
+    return Character.objects.create(campaign=campaign, name=name, family=family, **scores(build), **fields)
+
+
+def magic(effect=Effect.ADD, amount=2, reach=Reach.OWN, uses=3, weight=1, name="Ladle"):
+    return Gear(name, weight, 0, Power(name, effect, amount, reach, uses))
+
+
+def give(character, gear=None):
+    item = Item.from_gear(gear or magic(), campaign=character.campaign, carrier=character)
+    item.save()
+    return item
+
+
+def fresh(row):
+    return type(row)._base_manager.get(pk=row.pk)
+
+
+def set_house(campaign, **settings):
+    campaign.house_settings = settings
+    campaign.save(update_fields=["house_settings"])
+
+
+class Game:
+    """Plays moves in one campaign."""
+
+    def __init__(self, campaign):
+        self.campaign = campaign
+
+    def do(self, function, key="", **arguments):
+        return function(Move(self.campaign, key), **arguments)
+
+    @property
+    def mission(self):
+        return Mission.objects.filter(campaign=self.campaign).last()
+
+    @property
+    def bowls(self):
+        return self.mission.pot, self.mission.cemetery
+
+    @property
+    def action(self):
+        return Action.objects.get(mission=self.mission, status="open")
+
+    def throw(self, *participants, faces="", characteristic="strength", threshold=10, **more):
+        typed = [int(face) for face in faces]
+        arguments = {"characteristic": characteristic, "threshold": threshold, "faces": typed, **more}
+        return self.do(actions.throw, participants=participants, **arguments)
+
+    def settle(self, **arguments):
+        return self.do(actions.settle, action=self.action, **arguments)
+
+    def roll(self, *participants, **arguments):
+        self.throw(*participants, **arguments)
+        return self.settle()
+
+    def play(self, holder, **aim):
+        return self.do(actions.play_power, action=self.action, holder=holder, **aim)
+
+    def kill(self, character):
+        self.do(deaths.die, character=character)
+        return character.deaths.get()
+
+    def request(self, death):
+        self.do(deaths.request, death=death)
+        return death.reinforcements.last()
+
+    def guards(self, number=2, score=2):
+        self.do(roster.improvise_npcs, name="Guard", number=number, score=score)
+        return list(self.campaign.characters.filter(status="engaged"))
+
+    def round(self, *participants, faces="", npc_faces="", **more):
+        typed = {"faces": [int(face) for face in faces], "npc_faces": [int(face) for face in npc_faces]}
+        choices = {"characteristic": "strength", "npc_characteristic": "strength"}
+        return self.do(actions.throw_round, participants=participants, **choices, **typed, **more)
+
+    def url(self, name, *args):
+        return reverse(name, args=[self.campaign.slug, *args])
+
+
+def present():
+    """Every row that describes the present, for before and after comparisons."""
+    names = ["campaigns.Campaign", "characters.Character", "characters.Item"]
+    names += [f"play.{name}" for name in ("Mission", "Session", "Encounter", "Action", "Death", "Reinforcement")]
+    return {name: list(apps.get_model(name).objects.order_by("pk").values()) for name in names}

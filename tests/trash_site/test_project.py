@@ -1,0 +1,63 @@
+import json
+import shutil
+import subprocess
+import sys
+import urllib.request
+import zipfile
+
+import polib
+import pypdf
+from django.core.management import call_command
+
+from tests.servers import ROOT, Installation
+
+PACKAGES = ["campaigns", "characters", "core", "office", "sessions", "templates", "trash_site"]
+CATALOGUE = "trash_site/locale/fr/LC_MESSAGES/django"
+
+
+def messages(catalogue):
+    return {(entry.msgctxt, entry.msgid): entry.msgstr_plural or entry.msgstr for entry in catalogue}
+
+
+def test_no_migration_is_missing(db):
+    call_command("makemigrations", "--check", "--dry-run")
+
+
+def test_every_text_is_translated_and_compiled(tmp_path, monkeypatch, settings):
+    """If this fails, run scripts/translate and fill in the catalogue."""
+    for package in PACKAGES:
+        shutil.copytree(ROOT / package, tmp_path / package)
+    monkeypatch.chdir(tmp_path)
+    settings.LOCALE_PATHS = [tmp_path / "trash_site/locale"]
+    call_command("makemessages", "--locale", "fr", "--no-obsolete", verbosity=0)
+    extracted = polib.pofile(tmp_path / f"{CATALOGUE}.po")
+    assert [entry.msgid for entry in extracted if not entry.translated()] == []
+    assert messages(polib.mofile(ROOT / f"{CATALOGUE}.mo")) == messages(extracted)
+
+
+def test_a_wheel_works_outside_the_checkout_in_french(tmp_path):
+    subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=ROOT, check=True)
+    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
+        wheel.extractall(tmp_path / "site")
+    start = "import trash_site.cli as cli; assert 'site' in cli.__file__.split('trash_site')[0][-6:]; cli.main()"
+    installed = Installation(tmp_path, (sys.executable, "-c", start), PYTHONPATH=str(tmp_path / "site"))
+    assert json.loads(installed.run("demo", "--json").stdout)["campaign"] == "demo"
+    installed.run("sheets", "demo", "-o", "sheets.pdf")
+    assert "Santé Physique" in pypdf.PdfReader(tmp_path / "sheets.pdf").pages[0].extract_text()
+    key = (tmp_path / "data/secret-key").read_text()
+    installed.start()
+    try:
+        for path, expected in [("/", "Se connecter".encode()), ("/static/fonts/grenze/grenze-latin-600-normal.woff2", b"wOF2")]:
+            with urllib.request.urlopen(installed.url + path) as response:
+                assert expected in response.read()
+        busy = installed.run("serve", "--port", str(installed.port), check=False)
+        assert (busy.returncode, busy.stdout, "--port" in busy.stderr, "Traceback" in busy.stderr) == (1, "", True, False)
+    finally:
+        installed.stop()
+    assert (tmp_path / "data/secret-key").read_text() == key
+
+
+def test_an_unusable_data_folder_is_named(tmp_path):
+    (tmp_path / "data").write_text("a file")
+    result = Installation(tmp_path).run("demo", check=False)
+    assert (result.returncode, result.stderr.count("\n"), "dossier de données" in result.stderr) == (1, 1, True)
