@@ -17,13 +17,17 @@ class Installation:
 
     def run(self, *arguments, check=True):
         command = [*self.program, *arguments]
-        return subprocess.run(command, cwd=self.folder, env=self.environment, capture_output=True, text=True, check=check)
+        return subprocess.run(
+            command, cwd=self.folder, env=self.environment, capture_output=True, text=True, check=check
+        )
 
     def start(self, *flags):
         """Keeps its port from one start to the next."""
         with (self.folder / "server.log").open("a") as log:
             command = [*self.program, "serve", "--port", str(self.port), *flags]
-            self.server = subprocess.Popen(command, cwd=self.folder, env=self.environment, stdout=subprocess.PIPE, stderr=log, text=True)
+            self.server = subprocess.Popen(
+                command, cwd=self.folder, env=self.environment, stdout=subprocess.PIPE, stderr=log, text=True
+            )
         self.url = self.server.stdout.readline().strip().rstrip("/")
         assert self.url, self.log
         self.port = int(self.url.rpartition(":")[2])

@@ -37,7 +37,17 @@ def post(page, path, **fields):
 def set_out(page):
     """A campaign on a mission: four characters with Force 3, and two in reserve."""
     sign_up(page)
-    keys = ["strength", "agility", "endurance", "knowledge", "perception", "cunning", "charisma", "patter", "intimidation"]
+    keys = [
+        "strength",
+        "agility",
+        "endurance",
+        "knowledge",
+        "perception",
+        "cunning",
+        "charisma",
+        "patter",
+        "intimidation",
+    ]
     scores = dict(zip(keys, "322222322", strict=True))
     for name, family in {"Ana": "goblin", "Bob": "fairy", "Cid": "imp", "Dot": "sprite"}.items():
         post(page, "characters/new", name=name, family=family, gear="Louche du Courroux", **scores)

@@ -77,7 +77,10 @@ def test_the_tap_budget(new_page):
         expect(latest(page)).to_contain_text("Tour 2, Force contre Physique")
     expect(latest(page).locator(".dealt .muted")).to_have_text(["Bob", "Ana", "Garde 2"])
 
-    with taps_at_most(page, 2), page.context.expect_event("response", lambda response: "sheets.pdf" in response.url) as printed:
+    with (
+        taps_at_most(page, 2),
+        page.context.expect_event("response", lambda response: "sheets.pdf" in response.url) as printed,
+    ):
         tap(page, "Mission")
         page.get_by_role("link", name="Imprimer les fiches").click()
     assert printed.value.headers["content-type"] == "application/pdf"
@@ -165,7 +168,17 @@ def test_pages_are_accessible_and_never_scroll_sideways(new_page):
         if page.evaluate("document.documentElement.scrollWidth") > 320:
             faults.append((path, "too wide"))
 
-    for path in ["", "table/", "characters/", "characters/1/", "characters/4/", "characters/new/", "characters/new-npc/", "loot/", "log/"]:
+    for path in [
+        "",
+        "table/",
+        "characters/",
+        "characters/1/",
+        "characters/4/",
+        "characters/new/",
+        "characters/new-npc/",
+        "loot/",
+        "log/",
+    ]:
         check(f"/c/jeudi/{path}")
     post(page, "moves/improvise", name="Garde", number=2, score=2)
     check("/c/jeudi/table/")

@@ -61,5 +61,7 @@ def test_house_settings_are_checked(campaign, settings_):
 
 def test_the_stand_ins_are_six_different_powers_and_about_twenty_items(campaign):
     house = campaign.house
-    assert len({house.power_of(family).effect for family in ("imp", "fairy", "gnome", "goblin", "sprite", "yokai")}) == 6
+    assert (
+        len({house.power_of(family).effect for family in ("imp", "fairy", "gnome", "goblin", "sprite", "yokai")}) == 6
+    )
     assert len(house.gear) == 22

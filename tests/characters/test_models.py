@@ -43,7 +43,14 @@ def test_an_illegal_character_is_not_saved(campaign, fields, fault):
 
 @pytest.mark.parametrize(
     "change",
-    [{"strength": 4}, {"strength": 2}, {"carry_capacity": 3}, {"physical_health": 6}, {"social_health": 4}, {"family": ""}],
+    [
+        {"strength": 4},
+        {"strength": 2},
+        {"carry_capacity": 3},
+        {"physical_health": 6},
+        {"social_health": 4},
+        {"family": ""},
+    ],
 )
 def test_the_database_catches_what_update_would_let_through(campaign, change):
     make(campaign)

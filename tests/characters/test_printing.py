@@ -77,7 +77,9 @@ def test_a_full_sheet_fits(campaign, paper, filler, items, share):
 
 def test_markup_in_a_name_stays_text(campaign):
     name = '<img src="file:///etc/passwd"><b>'
-    assert name.replace(" ", "") in "".join(pages_of(printing.sheets(campaign, [make(campaign, name)], "a4"))[0].split())
+    assert name.replace(" ", "") in "".join(
+        pages_of(printing.sheets(campaign, [make(campaign, name)], "a4"))[0].split()
+    )
 
 
 def test_the_worker_reads_no_file_outside_the_static_folder(tmp_path):

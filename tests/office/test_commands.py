@@ -36,7 +36,9 @@ def test_the_demo_shows_everything_and_obeys_the_rules(db, seed):
     assert [entry["sequence"] for entry in log] == list(range(1, len(log) + 1))
     assert {datetime.fromisoformat(entry["time"]).utcoffset() for entry in log} == {timedelta(0)}
     assert len(rolls) >= 40
-    assert {"death", "reinforcement", "power", "encounter_started", "undo", "mission_ended"} <= {entry["kind"] for entry in log}
+    assert {"death", "reinforcement", "power", "encounter_started", "undo", "mission_ended"} <= {
+        entry["kind"] for entry in log
+    }
     assert any(entry["undone"] for entry in log)
     assert any(entry.get("granted") is False for entry in log)
     assert {roll["typed"] for roll in rolls} == {True, False}
@@ -44,7 +46,10 @@ def test_the_demo_shows_everything_and_obeys_the_rules(db, seed):
     for roll in rolls:
         faces = roll["faces"]
         change = min(faces.count(6), roll["cemetery_before"]) - faces.count(1) - faces.count(2)
-        assert (roll["pot_after"], roll["cemetery_after"]) == (roll["pot_before"] + change, roll["cemetery_before"] - change)
+        assert (roll["pot_after"], roll["cemetery_after"]) == (
+            roll["pot_before"] + change,
+            roll["cemetery_before"] - change,
+        )
         assert len(faces) == sum(hand["dice"] for hand in roll["participants"])
         assert roll["total"] == sum(faces) + roll["modifier"]
 
@@ -82,7 +87,12 @@ def test_bad_input_gets_one_clear_line(campaign, squad, tmp_path):
 
 @pytest.mark.parametrize(
     ("arguments", "above", "tie"),
-    [("2 --threshold 7", "5/12", "1/6"), ("1 --against 1", "5/12", "1/6"), ("3 --threshold 2", "1", "0"), ("0 --against 0", "0", "1")],
+    [
+        ("2 --threshold 7", "5/12", "1/6"),
+        ("1 --against 1", "5/12", "1/6"),
+        ("3 --threshold 2", "1", "0"),
+        ("0 --against 0", "0", "1"),
+    ],
 )
 def test_odds_are_exact_fractions(arguments, above, tie):
     assert json.loads(run("odds", *arguments.split(), "--json")) == {"above": above, "tie": tie}

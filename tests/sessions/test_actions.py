@@ -77,7 +77,12 @@ def test_a_rest_cannot_bring_back_more_than_is_buried(afield):
 
 @pytest.mark.parametrize(
     ("function", "arguments"),
-    [(bowls.move_dice, {"to_pot": -1}), (bowls.resize, {"size": 3}), (missions.end, {"outcome": "success"}), (missions.close_session, {})],
+    [
+        (bowls.move_dice, {"to_pot": -1}),
+        (bowls.resize, {"size": 3}),
+        (missions.end, {"outcome": "success"}),
+        (missions.close_session, {}),
+    ],
 )
 def test_the_bowls_wait_while_dice_are_on_the_table(afield, function, arguments):
     afield.throw()

@@ -12,7 +12,11 @@ def test_the_form_makes_a_character_with_gear_and_griffes(gm, game):
     assert [gm.post(game.url("play:new_character"), data).status_code for _each in range(2)] == [302, 302]
     zog = Character.objects.get()
     assert (zog.status, zog.griffes) == ("squad", 5)
-    assert [(item.name, item.uses) for item in zog.items.all()] == [("Ladle of Wrath", 3), ("Sock", None), ("Bone", None)]
+    assert [(item.name, item.uses) for item in zog.items.all()] == [
+        ("Ladle of Wrath", 3),
+        ("Sock", None),
+        ("Bone", None),
+    ]
 
 
 def test_an_illegal_build_names_every_fault_and_keeps_what_was_typed(gm, game):
@@ -25,7 +29,9 @@ def test_an_illegal_build_names_every_fault_and_keeps_what_was_typed(gm, game):
         "Agility is 0: the minimum is 1 (house rule).",
     ]
     page = " ".join(response.text.split())
-    assert all(kept in page for kept in ['value="Seat 9"', "Smells", 'name="strength" value="9"', 'value="Bent fork" checked'])
+    assert all(
+        kept in page for kept in ['value="Seat 9"', "Smells", 'name="strength" value="9"', 'value="Bent fork" checked']
+    )
 
 
 def test_line_breaks_count_as_the_browser_counts_them(gm, game):
@@ -59,9 +65,19 @@ def test_during_a_mission_a_new_character_cannot_just_walk_in(gm, afield):
 
 
 def test_three_guards_at_once(gm, game):
-    data = {"name": "Guard", "number": 3, "carry_capacity": 4, "effect": "add", "amount": 4, "max_uses": 2, **scores("4 " * 9)}
+    data = {
+        "name": "Guard",
+        "number": 3,
+        "carry_capacity": 4,
+        "effect": "add",
+        "amount": 4,
+        "max_uses": 2,
+        **scores("4 " * 9),
+    }
     gm.post(game.url("play:new_npc"), data)
-    assert [(npc.name, npc.power.amount, npc.uses) for npc in Character.objects.all()] == [(f"Guard {n}", 4, 2) for n in (1, 2, 3)]
+    assert [(npc.name, npc.power.amount, npc.uses) for npc in Character.objects.all()] == [
+        (f"Guard {n}", 4, 2) for n in (1, 2, 3)
+    ]
 
 
 class Tab:
@@ -72,7 +88,9 @@ class Tab:
         self.load(client.get(self.url))
 
     def load(self, response):
-        self.data = {field.name: field.value() or "" for field in response.context["form"]} | {"seen": response.context["seen"]}
+        self.data = {field.name: field.value() or "" for field in response.context["form"]} | {
+            "seen": response.context["seen"]
+        }
 
     def save(self, **changes):
         response = self.client.post(self.url, self.data | changes)

@@ -76,8 +76,9 @@ def test_one_death_is_replaced_once(afield, campaign, squad, spare):
 
 
 def test_a_request_needs_a_living_member(afield, squad):
+    dead = [afield.kill(character) for character in squad]
     with pytest.raises(ValidationError, match="Nobody is left alive"):
-        afield.request([afield.kill(character) for character in squad][0])
+        afield.request(dead[0])
 
 
 def test_a_dead_squad_ends_in_a_wipe_out_even_with_a_reinforcement_owed(afield, squad):
@@ -121,7 +122,11 @@ def test_each_mission_has_its_own_guarantee_and_its_own_dead(afield, squad, spar
 
 def test_the_dead_stay_dead(afield, squad):
     afield.kill(squad[0])
-    for function, arguments in [(sheets.adjust_health, {"track": "physical", "points": 1}), (roster.join, {}), (deaths.die, {})]:
+    for function, arguments in [
+        (sheets.adjust_health, {"track": "physical", "points": 1}),
+        (roster.join, {}),
+        (deaths.die, {}),
+    ]:
         with pytest.raises(ValidationError, match="death is final"):
             afield.do(function, character=squad[0], **arguments)
 

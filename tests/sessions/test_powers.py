@@ -161,7 +161,9 @@ def test_typed_dice_resolve_exactly_like_generated_ones(afield, campaign, squad)
     afield.guards()
     choices = {"characteristic": "strength", "npc_characteristic": "strength"}
     thrown = actions.throw_round(Move(campaign, dice=Random(3)), **choices).facts
-    rerolled = actions.play_power(Move(campaign, dice=Random(4)), action=afield.action, holder=squad[1], positions=[0, 5])
+    rerolled = actions.play_power(
+        Move(campaign, dice=Random(4)), action=afield.action, holder=squad[1], positions=[0, 5]
+    )
     generated, bowls_after = afield.settle().facts, afield.bowls
     afield.do(undo.undo)
     afield.round(faces=thrown["faces"], npc_faces=thrown["npcs"]["faces"])

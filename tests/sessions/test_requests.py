@@ -54,7 +54,9 @@ def test_a_second_tab_is_told_that_it_is_stale(gm, afield):
 
 def test_a_doubled_use_is_one_use(gm, afield, squad):
     ladle = give(squad[0])
-    codes = [gm.post(afield.url("play:use"), {"holder": ladle.token, "uses": 3, "key": key}).status_code for key in "aab"]
+    codes = [
+        gm.post(afield.url("play:use"), {"holder": ladle.token, "uses": 3, "key": key}).status_code for key in "aab"
+    ]
     assert (codes, fresh(ladle).uses) == ([303, 303, 409], 2)
 
 
@@ -146,7 +148,12 @@ def test_query_counts_do_not_grow_with_the_squad_or_the_log(gm, afield, campaign
         if is_open:
             afield.round()
         pages = ["campaign", "play:table", "play:log", "characters:files", "characters:loot", "characters:squad_pdf"]
-        urls = ["/", *map(afield.url, pages), squad[0].get_absolute_url(), afield.mission.sessions.get().get_absolute_url()]
+        urls = [
+            "/",
+            *map(afield.url, pages),
+            squad[0].get_absolute_url(),
+            afield.mission.sessions.get().get_absolute_url(),
+        ]
         found = {}
         for url in urls:
             with CaptureQueriesContext(connection) as queries:

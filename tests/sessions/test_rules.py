@@ -64,7 +64,14 @@ def test_default_thresholds_for_four_players():
 
 @pytest.mark.parametrize(
     ("against", "ties_succeed", "success"),
-    [(8, False, True), (9, False, False), (9, True, True), (10, True, False), (side(3, 6), False, False), (side(3, 6), True, True)],
+    [
+        (8, False, True),
+        (9, False, False),
+        (9, True, True),
+        (10, True, False),
+        (side(3, 6), False, False),
+        (side(3, 6), True, True),
+    ],
 )
 def test_the_total_must_be_above_the_threshold(against, ties_succeed, success):
     assert Roll(side(4, 5), against, ties_succeed).success is success

@@ -68,7 +68,11 @@ class Chooser:
             (1 if Session.objects.filter(is_open=True) else 15, missions.open_session, lambda: {"refill": flip()}),
             (6, actions.throw, lambda: {**self.draw(), "threshold": number(0, 30)}),
             (8, actions.throw_round, lambda: {**self.draw(), "npc_characteristic": "physique"}),
-            (30 if is_open else 1, actions.play_power, lambda: {**action(), "holder": self.holder(), "positions": [number(0, 3)], "down": flip()}),
+            (
+                30 if is_open else 1,
+                actions.play_power,
+                lambda: {**action(), "holder": self.holder(), "positions": [number(0, 3)], "down": flip()},
+            ),
             (30 if is_open else 1, actions.settle, lambda: {**action(), "ruling": pick([None, None, True])}),
             (6 if is_open else 1, actions.cancel, action),
             (2, actions.fail_for_want_of_dice, dict),
@@ -83,32 +87,59 @@ class Chooser:
             (2, roster.roll_reserve, lambda: {"number": number(0, 2)}),
             (1, roster.copy_npc, lambda: {"npc": row(Character, is_npc=True)}),
             (1, roster.remove, lambda: {"character": row(Character, status="reserve")}),
-            (2, roster.join, lambda: {"character": row(Character, status__in=["reserve", "absent"]), "recount": flip()}),
+            (
+                2,
+                roster.join,
+                lambda: {"character": row(Character, status__in=["reserve", "absent"]), "recount": flip()},
+            ),
             (1, roster.leave, lambda: {"character": member(), "for_good": flip(), "recount": flip()}),
-            (2, sheets.edit, lambda: {"character": member(), "values": {"name": pick("ABCD"), **scores(pick([AVERAGE, BRUTE, "9 " * 9]))}}),
-            (4, sheets.adjust_health, lambda: {"character": member(), "track": pick(sheets.TRACKS), "points": number(-4, 3)}),
+            (
+                2,
+                sheets.edit,
+                lambda: {
+                    "character": member(),
+                    "values": {"name": pick("ABCD"), **scores(pick([AVERAGE, BRUTE, "9 " * 9]))},
+                },
+            ),
+            (
+                4,
+                sheets.adjust_health,
+                lambda: {"character": member(), "track": pick(sheets.TRACKS), "points": number(-4, 3)},
+            ),
             (2, sheets.adjust_griffes, lambda: {"character": member(), "amount": number()}),
-            (2, gear.add, lambda: {"gear": pick(list(self.campaign.house.gear.values())), "carrier": pick([None, member()])}),
+            (
+                2,
+                gear.add,
+                lambda: {"gear": pick(list(self.campaign.house.gear.values())), "carrier": pick([None, member()])},
+            ),
             (3, gear.hand_over, lambda: {"item": row(Item), "to": pick([None, member(), member()])}),
             (1, gear.discard, lambda: {"item": row(Item)}),
-            (2, gear.hand_griffes, lambda: {"giver": row(Character, griffes__gt=0), "to": member(), "amount": number(-1, 2)}),
+            (
+                2,
+                gear.hand_griffes,
+                lambda: {"giver": row(Character, griffes__gt=0), "to": member(), "amount": number(-1, 2)},
+            ),
             (2, gear.use, lambda: {"holder": self.holder()}),
             (1, gear.set_uses, lambda: {"holder": self.holder(), "uses": number(-1, 4)}),
             (4, deaths.die, lambda: {"character": member()}),
             (1, deaths.write_epitaph, lambda: {"death": row(Death), "epitaph": str(number())}),
             (7, deaths.request, lambda: {"death": row(Death)}),
             (7, deaths.answer, lambda: {"request": row(Reinforcement, status="pending"), "granted": flip()}),
-            (5, deaths.arrive, lambda: {"request": row(Reinforcement, status="granted"), "newcomer": row(Character, status="reserve")}),
+            (
+                5,
+                deaths.arrive,
+                lambda: {"request": row(Reinforcement, status="granted"), "newcomer": row(Character, status="reserve")},
+            ),
             (1, notes.note, lambda: {"text": "Hm"}),
             (1, notes.free_roll, lambda: {"dice": number()}),
             (2, undo, dict),
             (8, undo, lambda: {"entry": pick(list(Entry.objects.reverse()[:8]) or [None])}),
-        ]  # fmt: skip
+        ]
 
     def choose(self):
         while True:
             moves = self.moves()
-            (_weight, function, arguments), = self.source.choices(moves, [move[0] for move in moves])
+            ((_weight, function, arguments),) = self.source.choices(moves, [move[0] for move in moves])
             try:
                 return function, arguments()
             except LookupError:
@@ -166,7 +197,9 @@ class Table(RuleBasedStateMachine):
             assert one.social_health <= one.max_social_health
             assert one.load <= one.carry_capacity
             assert one.status != "engaged" or Encounter.objects.filter(is_running=True).exists()
-        assert {one.pk for one in characters if one.is_dead and not one.is_npc} == {death.character_id for death in Death.objects.all()}
+        assert {one.pk for one in characters if one.is_dead and not one.is_npc} == {
+            death.character_id for death in Death.objects.all()
+        }
         assert not Item.objects.filter(carrier__void=True).exists()
         assert not (in_realms and Item.objects.filter(uses_spent__gt=0).exists())
 
@@ -177,11 +210,16 @@ class Table(RuleBasedStateMachine):
             requests = list(mission.reinforcements.all())
             assert [request.number for request in requests] == list(range(1, len(requests) + 1))
             assert mission.is_running or not any(request.status in Reinforcement.OPEN for request in requests)
-            assert not any(request.death.void or (request.newcomer and request.newcomer.status == "reserve") for request in requests)
+            assert not any(
+                request.death.void or (request.newcomer and request.newcomer.status == "reserve")
+                for request in requests
+            )
         for action in Action.objects.filter(status="open"):
             assert Session.objects.filter(mission=action.mission, is_open=True).exists()
             assert action.roll.squad.dice <= action.mission.pot
-            assert not action.encounter or (action.encounter.is_running and action.roll.npcs.dice <= action.encounter.pot)
+            assert not action.encounter or (
+                action.encounter.is_running and action.roll.npcs.dice <= action.encounter.pot
+            )
 
     def teardown(self):
         try:
@@ -201,5 +239,7 @@ class Table(RuleBasedStateMachine):
 @pytest.mark.django_db
 def test_no_sequence_of_moves_breaks_a_rule_and_all_of_it_can_be_undone():
     # Moves come from a seed, which shrinking cannot simplify.
-    run_state_machine_as_test(Table, settings=settings(max_examples=15, stateful_step_count=120, phases=[Phase.generate]))
+    run_state_machine_as_test(
+        Table, settings=settings(max_examples=15, stateful_step_count=120, phases=[Phase.generate])
+    )
     assert set(Table.seen) == {*Kind.values, "refused"}

@@ -132,7 +132,16 @@ def combat_then_another(game, squad):
 
 @pytest.mark.parametrize(
     "scene",
-    [later_roll, refilled_hands, death_then_request, death_then_namesake, death_then_homecoming, higher_maximum_then_healing, cancelled_then_fewer_dice, combat_then_another],
+    [
+        later_roll,
+        refilled_hands,
+        death_then_request,
+        death_then_namesake,
+        death_then_homecoming,
+        higher_maximum_then_healing,
+        cancelled_then_fewer_dice,
+        combat_then_another,
+    ],
 )
 def test_undo_names_what_stands_in_its_way(afield, squad, scene):
     entry, obstacle = scene(afield, squad)

@@ -47,11 +47,16 @@ def test_a_wheel_works_outside_the_checkout_in_french(tmp_path):
     key = (tmp_path / "data/secret-key").read_text()
     installed.start()
     try:
-        for path, expected in [("/", "Se connecter".encode()), ("/static/fonts/grenze/grenze-latin-600-normal.woff2", b"wOF2")]:
+        for path, expected in [("/", b"Se connecter"), ("/static/fonts/grenze/grenze-latin-600-normal.woff2", b"wOF2")]:
             with urllib.request.urlopen(installed.url + path) as response:
                 assert expected in response.read()
         busy = installed.run("serve", "--port", str(installed.port), check=False)
-        assert (busy.returncode, busy.stdout, "--port" in busy.stderr, "Traceback" in busy.stderr) == (1, "", True, False)
+        assert (busy.returncode, busy.stdout, "--port" in busy.stderr, "Traceback" in busy.stderr) == (
+            1,
+            "",
+            True,
+            False,
+        )
     finally:
         installed.stop()
     assert (tmp_path / "data/secret-key").read_text() == key
