@@ -1,13 +1,25 @@
-"""The one way into a campaign, for pages and for commands."""
+"""The one way into a campaign, for pages, streams and commands."""
 
+import enum
 from dataclasses import dataclass
+from typing import Any
 
 from django.core.exceptions import ValidationError
-from django.http import HttpRequest
-from django.shortcuts import get_object_or_404
+from django.db.models import QuerySet
+from django.http import Http404, HttpRequest
 from django.utils.translation import gettext as _
 
-from campaigns.models import Campaign
+from campaigns.models import Campaign, Seat, User
+from core.errors import NotLoggedIn
+
+SEAT_KEYS = "seat_keys"
+
+
+class Role(enum.Enum):
+    OWNER = "owner"
+    CO_GM = "co-GM"
+    PLAYER = "player"
+    SCREEN = "screen"
 
 
 @dataclass(frozen=True)
@@ -15,17 +27,86 @@ class Viewer:
     """Who is looking. Each model's `visible_to(viewer)` decides what they get."""
 
     campaign: Campaign
-    is_gm: bool
+    role: Role
+    seat: Seat | None = None
+
+    @property
+    def is_owner(self) -> bool:
+        return self.role == Role.OWNER
+
+    @property
+    def is_gm(self) -> bool:
+        return self.role in (Role.OWNER, Role.CO_GM)
+
+    def controls(self, character: Any) -> bool:
+        return self.is_gm or bool(character and self.seat and character.seat_id == self.seat.pk)
+
+
+def gm_role(campaign: Campaign, user_id: int | None) -> Role | None:
+    if user_id == campaign.owner_id:
+        return Role.OWNER
+    return Role.CO_GM if user_id and campaign.co_gms.filter(pk=user_id).exists() else None
+
+
+def held_seats(request: HttpRequest) -> QuerySet[Seat]:
+    return Seat.objects.filter(key__in=request.session.get(SEAT_KEYS, []))
+
+
+def hold_seat(request: HttpRequest, seat: Seat) -> None:
+    """In place of any other seat in that campaign."""
+    others = held_seats(request).exclude(campaign=seat.campaign).values_list("key", flat=True)
+    request.session[SEAT_KEYS] = [*others, seat.key]
+
+
+def find_viewer(request: HttpRequest, slug: str) -> Viewer | None:
+    campaign = Campaign.objects.filter(slug=slug).first()
+    if campaign is None:
+        return None
+    if role := gm_role(campaign, request.user.pk):
+        return Viewer(campaign, role)
+    seat = campaign.seats.filter(key__in=request.session.get(SEAT_KEYS, [])).first()
+    return Viewer(campaign, Role.PLAYER, seat) if seat else None
 
 
 def viewer_or_404(request: HttpRequest, slug: str) -> Viewer:
-    return Viewer(get_object_or_404(Campaign, slug=slug, owner_id=request.user.pk), is_gm=True)
+    """A GM or a player."""
+    viewer = find_viewer(request, slug)
+    if viewer is None:
+        raise Http404 if request.user.is_authenticated else NotLoggedIn
+    request.viewer = viewer  # type: ignore[attr-defined]
+    return viewer
+
+
+def gm_or_404(request: HttpRequest, slug: str) -> Viewer:
+    viewer = viewer_or_404(request, slug)
+    if not viewer.is_gm:
+        raise Http404
+    return viewer
+
+
+def owner_or_404(request: HttpRequest, slug: str) -> Viewer:
+    viewer = viewer_or_404(request, slug)
+    if not viewer.is_owner:
+        raise Http404
+    return viewer
+
+
+def user_or_log_in(request: HttpRequest) -> User:
+    if not isinstance(request.user, User):
+        raise NotLoggedIn
+    return request.user
 
 
 def viewer_for_command(slug: str) -> Viewer:
     if campaign := Campaign.objects.filter(slug=slug).first():
-        return Viewer(campaign, is_gm=True)
+        return Viewer(campaign, Role.OWNER)
     known = ", ".join(Campaign.objects.values_list("slug", flat=True)) or _("none")
     raise ValidationError(
         _("There is no campaign “%(slug)s”. Campaigns here: %(known)s.") % {"slug": slug, "known": known}
     )
+
+
+def context(request: HttpRequest) -> dict[str, Any]:
+    """Gives templates the viewer that the view loaded, and their campaign."""
+    viewer = getattr(request, "viewer", None)
+    return {"viewer": viewer, "campaign": viewer.campaign} if viewer else {}

@@ -5,6 +5,7 @@ from django.contrib.auth.forms import UserCreationForm
 from django.utils.translation import gettext_lazy as _
 
 from campaigns.models import User
+from campaigns.models.seat import NAME_LENGTH
 from core.forms import Line
 
 
@@ -22,3 +23,7 @@ class SignUpForm(UserCreationForm):  # type: ignore[type-arg]
 
 class CampaignForm(forms.Form):
     name = Line(label=_("Campaign name"), max_length=60)
+
+
+class JoinForm(forms.Form):
+    name = Line(label=_("Your name"), max_length=NAME_LENGTH)

@@ -160,13 +160,19 @@ class StartingKitForm(SheetForm):
         return data | {"gear": self.kit, "griffes": data.get("griffes") or 0}
 
 
-class BuilderForm(StartingKitForm, PlayerSheetForm):
+class PlayersBuilderForm(PlayerSheetForm):
+    """Starting gear is the GM's gift, so a player's own builder has none."""
+
     def clean(self) -> dict[str, Any]:
         # Said here as well as by the model, so that every fault shows at the first try.
         if not self.errors.keys() & set(Secondary.values):
             for fault in self.build.faults():
                 self.add_error(None, fault)
-        return super().clean()
+        return super().clean() or {}
+
+
+class BuilderForm(PlayersBuilderForm, StartingKitForm):
+    pass
 
 
 class NpcBuilderForm(NpcSheetForm, StartingKitForm):

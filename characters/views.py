@@ -8,7 +8,7 @@ from django.shortcuts import get_object_or_404, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
-from campaigns.access import Viewer, viewer_or_404
+from campaigns.access import Viewer, gm_or_404, viewer_or_404
 from characters import forms, printing
 from characters.models import Character, Item, Status
 from core import pdf
@@ -21,7 +21,6 @@ def character_or_404(viewer: Viewer, pk: int) -> Character:
 
 def _gear_context(viewer: Viewer) -> dict[str, Any]:
     return {
-        "campaign": viewer.campaign,
         "squad": Character.visible_to(viewer).filter(status=Status.SQUAD).prefetch_related("items"),
         "gear_form": forms.TypedGearForm(viewer.campaign),
     }
@@ -30,17 +29,22 @@ def _gear_context(viewer: Viewer) -> dict[str, Any]:
 @require_safe
 def sheet(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     viewer = viewer_or_404(request, slug)
-    return render(
-        request, "characters/sheet.html", {"character": character_or_404(viewer, pk), **_gear_context(viewer)}
-    )
+    character = character_or_404(viewer, pk)
+    is_mine = viewer.controls(character)
+    context = {
+        "character": character,
+        "is_mine": is_mine,
+        "is_usable": is_mine and character.is_alive,
+        **_gear_context(viewer),
+    }
+    return render(request, "characters/sheet.html", context)
 
 
 @require_safe
 def files(request: HttpRequest, slug: str) -> HttpResponse:
-    viewer = viewer_or_404(request, slug)
+    viewer = gm_or_404(request, slug)
     everybody = Character.visible_to(viewer)
     context = {
-        "campaign": viewer.campaign,
         "reserve": everybody.filter(is_npc=False, status=Status.RESERVE),
         "npcs": everybody.filter(is_npc=True).exclude(status=Status.DEAD),
         "archives": everybody.filter(status__in=[Status.RETIRED, Status.DEAD]).order_by("is_npc", "-pk"),

@@ -5,6 +5,15 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 
+class NotLoggedIn(Exception):
+    """Sends the visitor to the log-in page."""
+
+
+class TooMany(Exception):
+    def __init__(self, wait_seconds: int) -> None:
+        self.wait_seconds = wait_seconds
+
+
 class Stale(ValidationError):
     """The request was made from a page that no longer showed the present."""
 

@@ -1,4 +1,4 @@
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
 from django.utils.http import url_has_allowed_host_and_scheme
 
@@ -10,6 +10,10 @@ def is_htmx(request: HttpRequest) -> bool:
 def previous_page(request: HttpRequest, default: str) -> str:
     url = request.headers.get("HX-Current-URL") or request.headers.get("Referer", "")
     return url if url_has_allowed_host_and_scheme(url, request.get_host()) else default
+
+
+def go_back(request: HttpRequest, default: str) -> HttpResponse:
+    return HttpResponseRedirect(previous_page(request, default), status=303)
 
 
 def refusal(request: HttpRequest, faults: list[str], status: int = 422) -> HttpResponse:

@@ -1,22 +1,30 @@
 import zoneinfo
-from collections.abc import Callable
-from typing import Any
 from urllib.parse import urlsplit
 
-from django.contrib.auth import middleware
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponseBase
 from django.utils import timezone
 from django.utils.deprecation import MiddlewareMixin
+from django.utils.translation import gettext as _
 from django_htmx.http import HttpResponseClientRedirect
 
-from core.http import is_htmx, previous_page
+from core.errors import NotLoggedIn, TooMany
+from core.http import is_htmx, previous_page, refusal
 
 
-class LoginRequiredMiddleware(middleware.LoginRequiredMiddleware):
-    def handle_no_permission(self, request: HttpRequest, view_func: Callable[..., Any]) -> Any:
+class RefusalMiddleware(MiddlewareMixin):
+    """Answers the exceptions that any view may raise."""
+
+    def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponseBase | None:
+        if isinstance(exception, TooMany):
+            message = _("That is too many requests at once. Try again in %s s.") % exception.wait_seconds
+            refused = refusal(request, [message], 429)
+            refused["Retry-After"] = exception.wait_seconds
+            return refused
+        if not isinstance(exception, NotLoggedIn):
+            return None
         if request.method == "GET" and not is_htmx(request):
-            return super().handle_no_permission(request, view_func)
+            return redirect_to_login(request.get_full_path())
         # After logging in, go back to the page rather than to the address that it posted to.
         response = redirect_to_login(urlsplit(previous_page(request, "/")).path)
         return HttpResponseClientRedirect(response.url) if is_htmx(request) else response

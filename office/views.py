@@ -1,13 +1,10 @@
-from typing import cast
-
 from django.db import transaction
 from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from campaigns.access import viewer_or_404
+from campaigns.access import held_seats, user_or_log_in, viewer_or_404
 from campaigns.forms import CampaignForm
-from campaigns.models import User
 from characters.models import Status
 from core.keys import request_key
 from sessions.models import Mission
@@ -15,13 +12,16 @@ from sessions.table import Table
 
 
 def home(request: HttpRequest) -> HttpResponse:
-    mine = cast(User, request.user).campaigns
+    if not request.user.is_authenticated and (seat := held_seats(request).select_related("campaign").last()):
+        return redirect("play:phone", seat.campaign.slug)
+    user = user_or_log_in(request)
+    mine = user.all_campaigns
     form = CampaignForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
         key = request_key(request)
         with transaction.atomic():
             earlier = mine.filter(creation_key=key).first() if key else None
-            return redirect(earlier or mine.create(creation_key=key, **form.cleaned_data))
+            return redirect(earlier or user.campaigns.create(creation_key=key, **form.cleaned_data))
     players = Q(characters__void=False, characters__is_npc=False)
     campaigns = mine.annotate(
         living=Count("characters", filter=players & Q(characters__status=Status.SQUAD)),
@@ -32,6 +32,8 @@ def home(request: HttpRequest) -> HttpResponse:
 
 def campaign(request: HttpRequest, slug: str) -> HttpResponse:
     viewer = viewer_or_404(request, slug)
+    if not viewer.is_gm:
+        return redirect("play:phone", slug)
     form = CampaignForm(
         request.POST if request.method == "POST" else None,
         initial={"name": viewer.campaign.name},
@@ -42,5 +44,5 @@ def campaign(request: HttpRequest, slug: str) -> HttpResponse:
         viewer.campaign.save(update_fields=["name"])
         return redirect(viewer.campaign)
     missions = Mission.visible_to(viewer).prefetch_related("sessions", "deaths__character").reverse()
-    context = {"campaign": viewer.campaign, "table": Table(viewer), "missions": missions, "form": form}
+    context = {"table": Table(viewer), "missions": missions, "form": form}
     return render(request, "office/campaign.html", context)

@@ -6,9 +6,9 @@ from fractions import Fraction
 from typing import Any
 
 from characters.models import Character
-from sessions.play.actions import draw, whole_squad
+from sessions.play.draws import draw, whole_squad
 from sessions.rules import odds
-from sessions.rules.action import Side
+from sessions.rules.action import Roll, Side
 from sessions.table import Table
 
 CHART_WIDTH, CHART_HEIGHT = 300, 56
@@ -29,42 +29,49 @@ class Forecast:
 
 def forecast(table: Table, choices: Mapping[str, Any]) -> Forecast:
     """`choices` are those of a throw or of a round."""
-    mission, encounter, ties_succeed = table.mission, table.encounter, table.campaign.house.ties_succeed
+    mission, encounter = table.mission, table.encounter
     assert mission
+    against: Side | int
+    if encounter and "npc_characteristic" in choices:
+        npcs = _still_in(table.npcs, choices["npcs"]) or table.npcs
+        against = draw(npcs, choices["npc_characteristic"], encounter.pool)
+    elif (against := choices.get("threshold")) is None:  # type: ignore[assignment]
+        against = mission.threshold(choices.get("difficulty") or "medium")
     allow_loners = choices.get("allow_loners", False)
     picked = _still_in(table.squad, choices.get("participants")) or whole_squad(table.squad, allow_loners=allow_loners)
-    npcs, threshold = None, choices.get("threshold")
-    if encounter and "npc_characteristic" in choices:
-        npcs = draw(
-            _still_in(table.npcs, choices["npcs"]) or table.npcs,
-            choices["npc_characteristic"],
-            encounter.pool,
-        )
-    elif threshold is None:
-        threshold = mission.threshold(choices.get("difficulty") or "medium")
+    roll = Roll(draw(picked, choices["characteristic"], mission.pool), against, table.campaign.house.ties_succeed)
+    return _forecast(
+        table, roll, choices["characteristic"], [one for one in table.squad if one.social_health or allow_loners]
+    )
 
-    def side_of(characters: list[Character]) -> Side:
-        return draw(characters, choices["characteristic"], mission.pool)
 
-    def chance_of(side: Side) -> Fraction | None:
-        return odds.success(
-            side.dice,
-            ties_succeed=ties_succeed,
-            threshold=threshold or 0,
-            npc_dice=npcs.dice if npcs else None,
-        )
+def forecast_of_call(table: Table) -> Forecast:
+    """For the action that the GM has called, with those who have declared so far."""
+    assert table.action
+    assert table.roll
+    return _forecast(table, table.roll, table.action.characteristic, table.squad if table.action.is_declaring else [])
 
-    squad = side_of(picked)
-    others = [one for one in table.squad if one not in picked and (one.social_health or allow_loners)]
+
+def _forecast(table: Table, roll: Roll, characteristic: str, candidates: list[Character]) -> Forecast:
+    assert table.mission
+    pool, squad, npcs = table.mission.pool, roll.squad, roll.npcs
+    npc_dice, threshold = (npcs.dice, 0) if npcs else (None, roll.threshold)
+
+    def chance_of(dice: int) -> Fraction | None:
+        return odds.success(dice, ties_succeed=roll.ties_succeed, threshold=threshold, npc_dice=npc_dice)
+
+    others = [one for one in candidates if all(hand.character != one.pk for hand in squad.hands)]
     return Forecast(
         squad=squad,
         npcs=npcs,
-        threshold=threshold or 0,
-        chance=chance_of(squad),
-        with_one_more=[(one, chance_of(side_of([*picked, one]))) for one in others],
-        expected_loss=odds.expected_loss(squad.dice, mission.cemetery),
-        npc_expected_loss=odds.expected_loss(npcs.dice, encounter.cemetery) if npcs and encounter else None,
-        chart=_chart(squad.dice, npcs.dice if npcs else None, threshold or 0, ties_succeed) if squad.dice else None,
+        threshold=threshold,
+        chance=chance_of(squad.dice),
+        with_one_more=[
+            (one, chance_of(sum(pool.draw([squad.dice, one.build.score(characteristic)])))) for one in others
+        ],
+        expected_loss=odds.expected_loss(squad.dice, pool.cemetery),
+        npc_expected_loss=odds.expected_loss(npcs.dice, table.encounter.cemetery) if npcs and table.encounter else None,
+        chart=_chart(squad.dice, npc_dice, threshold, roll.ties_succeed) if squad.dice else None,
     )
 
 

@@ -5,12 +5,14 @@ from typing import Any
 
 from django import forms
 from django.core.exceptions import ValidationError
-from django.db.models import QuerySet
+from django.db.models import Model, QuerySet
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from campaigns.access import Viewer
 from campaigns.house import MAX_THRESHOLD
-from campaigns.models import Campaign
+from campaigns.models import Campaign, Seat
+from campaigns.models.campaign import NOTES_LENGTH
 from campaigns.words import CHARACTERISTICS, Difficulty
 from characters import forms as sheet_forms
 from characters.models import Character, Item
@@ -18,7 +20,7 @@ from characters.models.power import NAME_LENGTH
 from characters.rules import MAX_SCORE
 from core.errors import Stale
 from core.forms import Line, Paragraphs
-from sessions.models import Action, Death, Entry, Mission, Reinforcement
+from sessions.models import Action, Death, Entry, Mission, Reinforcement, Session
 from sessions.models.action import DESCRIPTION_LENGTH
 from sessions.models.death import CAUSE_LENGTH, EPITAPH_LENGTH
 from sessions.models.mission import OBJECTIVE_LENGTH, TITLE_LENGTH
@@ -27,20 +29,24 @@ from sessions.play.sheets import TRACKS
 from sessions.rules.dice import parse_faces
 from sessions.rules.pool import MAX_DICE
 
-_ROWS: dict[type, Callable[[Campaign], QuerySet[Any]]] = {
-    Character: lambda campaign: campaign.characters.all(),
-    Item: lambda campaign: campaign.items.all(),
-    Entry: lambda campaign: campaign.entries.all(),
-    Action: lambda campaign: Action.objects.filter(mission__campaign=campaign),
-    Death: lambda campaign: Death.objects.filter(character__campaign=campaign),
-    Reinforcement: lambda campaign: Reinforcement.objects.filter(mission__campaign=campaign),
+_ROWS: dict[type, Callable[[Viewer], QuerySet[Any]]] = {
+    Campaign: lambda viewer: Campaign.objects.filter(pk=viewer.campaign.pk),
+    Seat: lambda viewer: viewer.campaign.present_seats,
+    Character: Character.visible_to,
+    Item: Item.visible_to,
+    Entry: Entry.visible_to,
+    Mission: Mission.visible_to,
+    Session: Session.visible_to,
+    Action: lambda viewer: Action.objects.filter(mission__campaign=viewer.campaign),
+    Death: lambda viewer: Death.objects.filter(character__campaign=viewer.campaign),
+    Reinforcement: lambda viewer: Reinforcement.objects.filter(mission__campaign=viewer.campaign),
 }
 
 
 class RowField(forms.Field):
-    """A row of the form's campaign, by id. Any other id can only come from a stale page."""
+    """A row that the viewer may see, by id. Any other id can only come from a stale page."""
 
-    campaign: Campaign
+    viewer: Viewer
 
     def __init__(self, model: type, **kwargs: Any) -> None:
         super().__init__(**kwargs)
@@ -52,7 +58,7 @@ class RowField(forms.Field):
     def rows(self, ids: list[str]) -> list[Any]:
         if not all(pk.isascii() and pk.isdecimal() and len(pk) < 18 for pk in ids):
             raise Stale
-        found = _ROWS[self.model](self.campaign).in_bulk(map(int, ids)) if ids else {}
+        found = _ROWS[self.model](self.viewer).in_bulk(map(int, ids)) if ids else {}
         if len(found) < len(set(ids)):
             raise Stale
         return [found[int(pk)] for pk in ids]
@@ -65,12 +71,16 @@ class RowsField(RowField):
         return self.rows(list(value or ())[:MAX_DICE])
 
 
-class HolderField(RowField):
-    """A character or an item, by its token."""
+class TokenField(RowField):
+    """A row of one of several models, as in "item-12"."""
+
+    def __init__(self, *models: type[Model]) -> None:
+        super().__init__(models[0])
+        self.models = {model._meta.model_name: model for model in models}
 
     def to_python(self, value: Any) -> Any:
-        model, _dash, pk = (value or "").partition("-")
-        self.model = Item if model == "item" else Character
+        name, _dash, pk = (value or "").partition("-")
+        self.model = self.models.get(name, self.model)
         return super().to_python(pk)
 
 
@@ -90,11 +100,12 @@ def _characteristic() -> forms.ChoiceField:
 
 
 class MoveForm(sheet_forms.CampaignBoundForm):
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
+    def __init__(self, viewer: Viewer, *args: Any, **kwargs: Any) -> None:
+        super().__init__(viewer.campaign, *args, **kwargs)
+        self.viewer = viewer
         for field in self.fields.values():
             if isinstance(field, RowField):
-                field.campaign = self.campaign
+                field.viewer = viewer
 
 
 # Missions and bowls
@@ -148,6 +159,7 @@ class DrawForm(MoveForm):
     faces = FacesField(label=_("Real dice"), required=False)
     description = Line(label=_("What is attempted"), max_length=DESCRIPTION_LENGTH, required=False)
     allow_loners = _flag()
+    call = _flag()
     after = forms.IntegerField(required=False)
 
     def clean(self) -> dict[str, Any]:
@@ -169,8 +181,29 @@ class RoundForm(DrawForm):
     npc_faces = FacesField(label=_("The NPCs' real dice"), required=False)
 
 
-class ActionForm(MoveForm):
+class DealForm(MoveForm):
     action = RowField(Action)
+
+
+class WithdrawForm(DealForm):
+    character = RowField(Character)
+
+
+class DeclareForm(WithdrawForm):
+    def clean(self) -> dict[str, Any]:
+        return self.cleaned_data | {"by_gm": self.viewer.is_gm}
+
+
+class RollHandForm(WithdrawForm):
+    faces = FacesField(label=_("Real dice"), required=False)
+
+
+class RollRestForm(DealForm):
+    faces = FacesField(label=_("Real dice"), required=False)
+    npc_faces = FacesField(label=_("The NPCs' real dice"), required=False)
+
+
+class ActionForm(DealForm):
     step = forms.IntegerField()
 
 
@@ -179,7 +212,7 @@ class SettleForm(ActionForm):
 
 
 class PowerForm(ActionForm):
-    holder = HolderField(Item)
+    holder = TokenField(Item, Character)
     positions = forms.TypedMultipleChoiceField(choices=[(at, at) for at in range(MAX_DICE)], coerce=int, required=False)
     down = _flag()
     faces = FacesField(label=_("Real dice"), required=False)
@@ -207,6 +240,10 @@ class PutOutForm(MoveForm):
 
 class CharacterForm(MoveForm):
     character = RowField(Character)
+
+
+class SeatForm(CharacterForm):
+    seat = RowField(Seat, required=False)
 
 
 class JoinForm(CharacterForm):
@@ -262,7 +299,7 @@ class ListedGearForm(MoveForm):
         raise ValidationError(gettext("That item is not on the list."))
 
 
-class TypedGearForm(sheet_forms.TypedGearForm, MoveForm):
+class TypedGearForm(MoveForm, sheet_forms.TypedGearForm):
     carrier = RowField(Character, required=False)
 
 
@@ -281,7 +318,7 @@ class HandGriffesForm(MoveForm):
 
 
 class UseForm(MoveForm):
-    holder = HolderField(Item)
+    holder = TokenField(Item, Character)
     uses = forms.IntegerField(required=False)
 
 
@@ -325,6 +362,12 @@ class ArriveForm(MoveForm):
 class NoteForm(MoveForm):
     text = Paragraphs(label=_("Note"), max_length=NOTE_LENGTH)
     secret = _flag()
+
+
+class GmNotesForm(MoveForm):
+    subject = TokenField(Campaign, Mission, Session, Character)
+    text = Paragraphs(label=_("GM's notes"), max_length=NOTES_LENGTH, required=False)
+    seen = Paragraphs(required=False)
 
 
 class FreeRollForm(MoveForm):

@@ -5,16 +5,17 @@ from functools import cached_property
 from typing import Any
 
 from campaigns.access import Viewer
+from campaigns.models import Seat
 from campaigns.powers import Power
 from campaigns.words import Difficulty
 from characters.models import Character, Item, Status
 from characters.models.character import LIVING
 from sessions.models import Action, Death, Encounter, Entry, Kind, Mission, Reinforcement, Session
 from sessions.rules import powers
-from sessions.rules.action import Roll, Side
+from sessions.rules.action import UNROLLED, Roll, Side
 from sessions.rules.pool import Pool, doomed
 
-RECENT_ENTRIES = 20
+RECENT_ENTRIES = 30
 
 
 @dataclass(frozen=True)
@@ -159,7 +160,7 @@ class Table:
             "cemetery_change": moved["cemetery"],
         }
 
-    @property
+    @cached_property
     def sides(self) -> list[dict[str, Any]]:
         """The open action, side by side and hand by hand, with what settling will do."""
         assert self.roll
@@ -170,7 +171,10 @@ class Table:
         return [
             {
                 "side": side,
-                "hands": [(hand, dice, self._playable(hand.character) if dice else []) for hand, dice in side.dealt],
+                "hands": [
+                    (hand, dice, self._playable(hand.character) if dice and self.viewer.is_gm else [])
+                    for hand, dice in side.dealt
+                ],
                 "revived": pool.revived_by(side.faces),
                 "buried": doomed(side.faces),
                 "pot_before": pool.pot,
@@ -180,7 +184,8 @@ class Table:
         ]
 
     def _playable(self, pk: int) -> list[Playable]:
-        assert self.roll
+        if not (self.roll and self.action and self.action.is_rolled and self.roll.sides_of(pk)):
+            return []
         playable = []
         for owner in (one for one in self.squad + self.npcs if one.pk == pk):
             holders: list[Character | Item] = [owner, *owner.items.all()]
@@ -196,6 +201,41 @@ class Table:
                 if targets or not power.touches_dice:
                     playable.append(Playable(holder, power, targets))
         return playable
+
+    @property
+    def undeclared(self) -> list[Character]:
+        declared = {hand.character for hand in self.roll.squad.hands} if self.roll else set()
+        return [character for character in self.squad if character.pk not in declared]
+
+    # Players
+
+    @cached_property
+    def has_seats(self) -> bool:
+        return self.campaign.present_seats.exists()
+
+    @cached_property
+    def revealed_npcs(self) -> list[dict[str, Any]]:
+        return Character.revealed_npcs(self.campaign) if self.encounter else []
+
+    def seen_from(self, seat: Seat) -> dict[str, Any]:
+        """A player's own characters, and what each can do now."""
+        hands = (
+            {hand.character: (rank, dice) for rank, (hand, dice) in enumerate(self.roll.squad.dealt, 1)}
+            if self.roll
+            else {}
+        )
+        mine = []
+        for character in (one for one in self.squad + self.absent if one.seat_id == seat.pk):
+            rank, dice = hands.get(character.pk, (0, []))
+            to_roll = sum(face == UNROLLED for _position, face in dice)
+            mine.append(
+                {"character": character, "rank": rank, "to_roll": to_roll, "playables": self._playable(character.pk)}
+            )
+        return {
+            "name": seat.name,
+            "mine": mine,
+            "waiting": [death for death in self.waiting if death.character.seat_id == seat.pk],
+        }
 
     # The log
 
@@ -215,9 +255,15 @@ class Table:
         return latest if latest and latest.kind == Kind.ROLL else None
 
     @property
+    def obituary(self) -> Entry | None:
+        """The death that has just happened."""
+        latest = next((entry for entry in self.entries if entry.can_be_undone), None)
+        return latest if latest and latest.kind == Kind.DEATH else None
+
+    @property
     def losers(self) -> list[Character]:
         """Who may take damage from the combat round just settled."""
-        if not (self.result and self.last_action and (roll := self.last_action.roll).npcs):
+        if not (self.viewer.is_gm and self.result and self.last_action and (roll := self.last_action.roll).npcs):
             return []
         side, standing = (roll.npcs, self.npcs) if self.result.facts["success"] else (roll.squad, self.squad)
         declared = {hand.character for hand in side.hands}

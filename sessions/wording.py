@@ -113,6 +113,34 @@ def _attempt(facts: Facts) -> str:
     )
 
 
+def _challenge(facts: Facts) -> str:
+    opposition = characteristic_name(facts["npcs"]) if "npcs" in facts else facts["threshold"]
+    return _("%(characteristic)s against %(opposition)s") % {
+        "characteristic": characteristic_name(facts),
+        "opposition": opposition,
+    }
+
+
+@words(Kind.CALL)
+def _call(facts: Facts) -> str:
+    return _("The GM calls for volunteers: %s.") % _challenge(facts)
+
+
+@words(Kind.DECLARED)
+def _declared(facts: Facts) -> str:
+    return (_("%(name)s thinks better of it.") if facts["withdrawn"] else _("%(name)s steps forward.")) % facts
+
+
+@words(Kind.DEALT)
+def _dealt(facts: Facts) -> str:
+    return _("The dice are dealt: each rolls their own.")
+
+
+@words(Kind.HAND_ROLLED)
+def _hand_rolled(facts: Facts) -> str:
+    return _("%(name)s has rolled.") % facts
+
+
 @words(Kind.THROW)
 def _throw(facts: Facts) -> str:
     return _join(_("Dice on the table."), _attempt(facts))
@@ -130,7 +158,10 @@ def _roll(facts: Facts) -> str:
 
 @words(Kind.CANCELLED)
 def _cancelled(facts: Facts) -> str:
-    return _join(_attempt(facts), _("The GM cancels the action, and the dice go back."))
+    return _join(
+        _attempt(facts) if facts["rolled"] else f"{_challenge(facts)}.",
+        _("The GM cancels the action, and the dice go back."),
+    )
 
 
 @words(Kind.POWER)
@@ -392,6 +423,16 @@ def _reinforcement(facts: Facts) -> str:
 
 
 # The rest
+
+
+@words(Kind.SEATED)
+def _seated(facts: Facts) -> str:
+    return (_("%(seat)s now plays %(name)s.") if facts["seat"] else _("The GM now plays %(name)s.")) % facts
+
+
+@words(Kind.GM_NOTES)
+def _gm_notes(facts: Facts) -> str:
+    return _("The GM's notes on “%(subject)s” are updated.") % facts
 
 
 @words(Kind.NOTE)

@@ -1,4 +1,6 @@
 import pytest
+from django.core.cache import caches
+from django.test import Client
 from django.utils import translation
 from hypothesis import HealthCheck, settings
 
@@ -11,7 +13,8 @@ settings.load_profile("project")
 
 
 @pytest.fixture(autouse=True)
-def in_english():
+def clean_slate():
+    caches["limits"].clear()
     with translation.override("en"):
         yield
 
@@ -50,3 +53,15 @@ def afield(game, squad):
 def gm(client, owner):
     client.force_login(owner)
     return client
+
+
+@pytest.fixture
+def phones(campaign, squad):
+    """A seated client for Ana and one for Bob."""
+    clients = []
+    for character in squad[:2]:
+        clients.append(Client())
+        clients[-1].post(campaign.invitation_path, {"name": character.player})
+        clients[-1].seat = character.seat = campaign.seats.last()
+        character.save(update_fields=["seat"])
+    return clients

@@ -7,7 +7,7 @@ from campaigns.powers import Effect, Gear, Power, Reach
 from campaigns.words import Secondary
 from characters.models import Character, Item
 from sessions.models import Action, Mission
-from sessions.play import actions, deaths, roster
+from sessions.play import actions, deaths, draws, roster
 from sessions.play.move import Move
 
 AVERAGE = "3 2 2  2 2 2  3 2 2"
@@ -66,7 +66,7 @@ class Game:
     def throw(self, *participants, faces="", characteristic="strength", threshold=10, **more):
         typed = [int(face) for face in faces]
         arguments = {"characteristic": characteristic, "threshold": threshold, "faces": typed, **more}
-        return self.do(actions.throw, participants=participants, **arguments)
+        return self.do(draws.throw, participants=participants, **arguments)
 
     def settle(self, **arguments):
         return self.do(actions.settle, action=self.action, **arguments)
@@ -93,7 +93,7 @@ class Game:
     def round(self, *participants, faces="", npc_faces="", **more):
         typed = {"faces": [int(face) for face in faces], "npc_faces": [int(face) for face in npc_faces]}
         choices = {"characteristic": "strength", "npc_characteristic": "strength"}
-        return self.do(actions.throw_round, participants=participants, **choices, **typed, **more)
+        return self.do(draws.throw_round, participants=participants, **choices, **typed, **more)
 
     def url(self, name, *args):
         return reverse(name, args=[self.campaign.slug, *args])

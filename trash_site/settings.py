@@ -5,11 +5,13 @@ DATA_DIR = environment.data_dir()
 SECRET_KEY = environment.secret_key()
 DEBUG = False
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
+LAN = False  # set by `serve --lan`
 ROOT_URLCONF = "trash_site.urls"
 
 INSTALLED_APPS = [
     "trash_site",
     "office",
+    "tetro",
     "sessions",
     "characters",
     "campaigns",
@@ -33,7 +35,7 @@ MIDDLEWARE = [
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
-    "core.middleware.LoginRequiredMiddleware",
+    "core.middleware.RefusalMiddleware",
     "core.middleware.TimeZoneMiddleware",
 ]
 
@@ -43,13 +45,19 @@ TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
         "DIRS": [_templates if _templates.is_dir() else PACKAGE_DIR.parent / "templates"],
-        "APP_DIRS": True,
         "OPTIONS": {
+            "loaders": [
+                (
+                    "template_partials.loader.Loader",
+                    [("django.template.loaders.cached.Loader", ["core.loader.Loader"])],
+                )
+            ],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.template.context_processors.i18n",
                 "django.contrib.auth.context_processors.auth",
                 "core.keys.page_key",
+                "campaigns.access.context",
             ],
             "builtins": [
                 "django.templatetags.i18n",
@@ -76,6 +84,19 @@ DATABASES = {
     }
 }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
+
+CACHES = {
+    "limits": {
+        "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
+        "LOCATION": "limits",
+        "OPTIONS": {"MAX_ENTRIES": 50_000},
+    },
+    "default": {
+        "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
+        "TIMEOUT": 3600,
+        "OPTIONS": {"MAX_ENTRIES": 8000},
+    },
+}
 
 AUTH_USER_MODEL = "campaigns.User"
 AUTH_PASSWORD_VALIDATORS = [{"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"}]

@@ -12,6 +12,8 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from campaigns.access import Viewer
+from campaigns.models import Campaign, Seat
+from campaigns.models.campaign import notes_field
 from campaigns.powers import Power
 from campaigns.words import SECONDARIES_OF, Family, Secondary
 from characters import rules
@@ -52,6 +54,8 @@ class Character(PowerHolder):
     family = models.CharField(max_length=10, choices=Family, blank=True)
     player = models.CharField(max_length=PLAYER_LENGTH, blank=True)
     description = models.CharField(max_length=DESCRIPTION_LENGTH, blank=True)
+    seat = models.ForeignKey(Seat, models.SET_NULL, null=True, blank=True, related_name="characters")
+    gm_notes = notes_field()
     # Only an NPC has a power of its own. A player character has their family's.
     power_name = models.CharField(max_length=NAME_LENGTH, blank=True)
 
@@ -103,7 +107,15 @@ class Character(PowerHolder):
     @classmethod
     def visible_to(cls, viewer: Viewer) -> "models.QuerySet[Character]":
         characters = viewer.campaign.characters.all()
-        return characters if viewer.is_gm else characters.exclude(status=Status.RESERVE)
+        if viewer.is_gm:
+            return characters
+        own = Q(seat=viewer.seat) if viewer.seat else Q(pk=None)
+        return characters.filter(~Q(status=Status.RESERVE) | own, is_npc=False)
+
+    @classmethod
+    def revealed_npcs(cls, campaign: Campaign) -> list[dict[str, Any]]:
+        """All that players get of the NPCs whom they are fighting."""
+        return [dict(npc) for npc in campaign.characters.filter(status=Status.ENGAGED).values("name", "family")]
 
     @property
     def secondaries(self) -> dict[str, int]:
@@ -140,6 +152,11 @@ class Character(PowerHolder):
     @property
     def is_dead(self) -> bool:
         return self.status == Status.DEAD
+
+    @property
+    def is_secret(self) -> bool:
+        """Whether the sheet is hidden from the table."""
+        return self.is_npc or self.status == Status.RESERVE
 
     @property
     def is_alive(self) -> bool:

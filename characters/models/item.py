@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from campaigns.access import Viewer
 from campaigns.powers import Gear
-from characters.models.character import MAX_GRIFFES, Character, Status
+from characters.models.character import MAX_GRIFFES, Character
 from characters.models.power import PowerHolder, power_columns
 
 MAX_WEIGHT = 99
@@ -34,7 +34,7 @@ class Item(PowerHolder):
     @classmethod
     def visible_to(cls, viewer: Viewer) -> "models.QuerySet[Item]":
         items = viewer.campaign.items.all()
-        return items if viewer.is_gm else items.exclude(carrier__status=Status.RESERVE)
+        return items if viewer.is_gm else items.filter(Q(carrier=None) | Q(carrier__in=Character.visible_to(viewer)))
 
     @classmethod
     def from_gear(cls, gear: Gear, **fields: object) -> Self:

@@ -1,9 +1,49 @@
+import html
+from typing import Any
+
 from django import template
 from django.utils.html import format_html
-from django.utils.safestring import SafeString
+from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext as _
+from markdown_it import MarkdownIt
+
+from core import network
 
 register = template.Library()
+
+# No raw HTML, and no pictures: they would be fetched from elsewhere.
+_MARKDOWN = (
+    MarkdownIt("commonmark", {"html": False, "breaks": True}).enable(["table", "strikethrough"]).disable("image")
+)
+
+_FORM_ATTRIBUTES = {"id": "id", "css": "class", "confirm": "hx-confirm", "mode": "data-mode"}
+
+register.simple_tag(network.qr_code)
+
+
+@register.filter
+def markdown(text: str) -> SafeString:
+    return mark_safe(f'<div class="markdown">{_MARKDOWN.render(text)}</div>')
+
+
+@register.simple_block_tag(takes_context=True)
+def post(context: template.Context, content: str, url: str, **options: Any) -> SafeString:
+    """A form that htmx posts. Options are hidden fields, except for those of `_FORM_ATTRIBUTES`.
+
+    `mode` tells the script how it behaves: "stay" leaves its drawer open, "repeat" also counts rapid taps.
+    """
+    attributes = [(_FORM_ATTRIBUTES[key], value) for key, value in options.items() if key in _FORM_ATTRIBUTES and value]
+    # A pushed page has neither token nor key: the script adds them.
+    options |= {"csrfmiddlewaretoken": context.get("csrf_token"), "key": context.get("page_key")}
+    hidden = [(key, value) for key, value in options.items() if key not in _FORM_ATTRIBUTES and value is not None]
+    # Not format_html: a table has a hundred of these, and it is several times slower.
+    return mark_safe(
+        f'<form method="post" action="{html.escape(url)}" hx-post="{html.escape(url)}" autocomplete="off"'
+        + "".join(f' {name}="{html.escape(str(value))}"' for name, value in attributes)
+        + ">"
+        + "".join(f'<input type="hidden" name="{name}" value="{html.escape(str(value))}">' for name, value in hidden)
+        + f"{content}</form>"
+    )
 
 
 @register.simple_block_tag

@@ -24,7 +24,12 @@ def install(*, seed: int, rolls: int) -> dict[str, str]:
     user.save()
     campaign = Campaign.objects.create(owner=user, slug=DEMO_SLUG, name=_("The 13th Expendable Squad"))
     GameMaster(campaign, Random(seed)).play(rolls)
-    return {"campaign": campaign.slug, "username": user.username, "password": password}
+    return {
+        "campaign": campaign.slug,
+        "username": user.username,
+        "password": password,
+        "invitation": campaign.invitation_path,
+    }
 
 
 def _free_username() -> str:

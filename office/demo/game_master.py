@@ -8,20 +8,21 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from campaigns.access import Viewer
+from campaigns.access import Role, Viewer
 from campaigns.models import Campaign
 from campaigns.powers import Effect, Reach
 from campaigns.words import Family, Secondary
 from characters import names, rules
 from characters.models import Character
-from office.demo.stories import Story, epitaphs, interludes, stories
+from office.demo.stories import Story, epitaphs, interludes, secret_notes, stories
 from sessions.models import Entry, Mission, Reinforcement
-from sessions.play import actions, bowls, combat, deaths, gear, missions, notes, roster, sheets, undo
+from sessions.play import actions, bowls, combat, deaths, draws, gear, missions, notes, roster, sheets, undo
 from sessions.play.move import Move
 from sessions.table import Playable, Table
 
 FIRST_EVENING = datetime(2025, 1, 9, 19, 30, tzinfo=UTC)
 PLAYERS = 4
+MARK = "CONFIDENTIEL"
 
 
 class GameMaster:
@@ -30,7 +31,7 @@ class GameMaster:
         self.evenings = (FIRST_EVENING + timedelta(weeks=week) for week in count())
         self.now = next(self.evenings)
         self.rolls = 0
-        self.table = Table(Viewer(campaign, is_gm=True))
+        self.table = Table(Viewer(campaign, Role.OWNER))
 
     def play(self, rolls: int) -> None:
         """Whole missions until there are enough rolls, then one left under way."""
@@ -44,12 +45,13 @@ class GameMaster:
         self.set_out(story)
         for scene in story.scenes[:3]:
             self.action(*scene)
+        self.keep_secrets()
 
     def do(self, function: Callable[..., Entry], **arguments: Any) -> Entry:
         self.now += timedelta(seconds=self.dice.randint(20, 200))
         move = Move(self.campaign, dice=self.dice, now=self.now)
         entry = function(move, **arguments)
-        self.table = Table(Viewer(move.campaign, is_gm=True))
+        self.table = Table(Viewer(move.campaign, Role.OWNER))
         return entry
 
     @property
@@ -60,20 +62,36 @@ class GameMaster:
     # Between missions
 
     def muster(self) -> None:
-        for seat, family in enumerate(self.dice.sample(Family.values, PLAYERS), start=1):
-            build = rules.random_build(self.campaign.house, self.dice)
-            sheet = {
-                "name": names.random_name(family, self.dice),
-                "player": _("Seat %s") % seat,
-                **build.secondaries,
-            }
-            self.do(roster.recruit, family=family, griffes=self.dice.randint(0, 12), **sheet)
+        for number in range(1, PLAYERS + 1):
+            self.campaign.seats.create(name=_("Seat %s") % number)
+
+    def new_sheet(self) -> dict[str, Any]:
+        in_play = {character.family for character in self.table.squad}
+        family = self.dice.choice([family for family in Family.values if family not in in_play])
+        name = names.random_name(family, self.dice, list(self.campaign.characters.values_list("name", flat=True)))
+        return {"name": name, "family": family, **rules.random_build(self.campaign.house, self.dice).secondaries}
+
+    def keep_secrets(self) -> None:
+        """One of each thing that only the GM may see. They, and nothing else, bear the mark."""
+
+        def marked(text: str) -> str:
+            return f"{MARK} — {text}"
+
+        subjects = [self.campaign, self.mission, self.table.session, self.table.squad[0]]
+        for subject, text in zip(subjects, secret_notes(), strict=True):
+            self.do(notes.write_gm_notes, subject=subject, text=marked(text))
+        for _spare in range(2):
+            sheet = self.new_sheet()
+            self.do(roster.recruit, to_squad=False, **sheet | {"name": f"{sheet['name']} ({MARK})"})
+        boss = {"name": marked(_("Tax inspector")), "description": marked(_("Has been following the squad all along."))}
+        self.do(roster.create_npcs, **boss, **dict.fromkeys(Secondary.values, 5))
+        self.do(notes.free_roll, dice=2, secret=True, description=marked(_("Did anybody hear them?")))
+        self.do(notes.note, secret=True, text=marked(_("Somebody heard them.")))
 
     def set_out(self, story: Story) -> None:
-        if missing := PLAYERS - len(self.table.reserve):
-            self.do(roster.roll_reserve, number=missing)
-        for newcomer in self.table.reserve[: PLAYERS - len(self.table.squad)]:
-            self.do(roster.join, character=newcomer)
+        seated = {character.seat_id for character in self.table.squad}
+        for seat in self.campaign.seats.exclude(pk__in=seated):
+            self.do(roster.recruit_for_seat, seat=seat, **self.new_sheet())
         armoury = list(self.campaign.house.gear.values())
         for character in self.table.squad:
             found = self.dice.choice(armoury)
@@ -139,7 +157,7 @@ class GameMaster:
             if everybody or self.dice.random() < 0.5
             else self.dice.sample(squad, self.dice.randint(2, len(squad)))
         )
-        drawn = actions.draw(picked, characteristic, self.mission.pool).dice
+        drawn = draws.draw(picked, characteristic, self.mission.pool).dice
         fair = (
             ["easy"]
             if drawn < 5
@@ -149,7 +167,7 @@ class GameMaster:
         )
         typed = [self.dice.randint(1, 6) for _die in range(drawn)] if self.rolls % 4 == 1 else []
         self.do(
-            actions.throw,
+            draws.throw,
             characteristic=characteristic,
             difficulty=self.dice.choice(fair),
             participants=picked,
@@ -192,16 +210,13 @@ class GameMaster:
     def fight(self, foe: str) -> None:
         if self.mission.pot < 5:
             self.do(bowls.rest)
-        if returning := [npc for npc in self.table.npcs_in_the_wings if npc.name.startswith(foe)]:
-            self.do(combat.engage, npcs=returning)
-        else:
-            scores = dict.fromkeys(Secondary.values, 3)
-            self.do(roster.create_npcs, name=foe, number=2, griffes=3, to_combat=True, **scores)
+        scores = dict.fromkeys(Secondary.values, 3)
+        self.do(roster.create_npcs, name=foe, number=2, griffes=3, to_combat=True, **scores)
         for _round in range(6):
             if not (npcs := self.table.npcs):
                 break
             self.do(
-                actions.throw_round,
+                draws.throw_round,
                 characteristic="physique",
                 npc_characteristic="strength",
                 allow_loners=True,
@@ -215,6 +230,7 @@ class GameMaster:
                 self.do(gear.hand_griffes, giver=npcs[0], to=self.dice.choice(self.table.squad), amount=3)
         for npc in self.table.npcs:
             self.do(combat.put_out, npc=npc, fled=True)
+            self.do(roster.remove, character=npc)
         self.do(combat.end)
 
     def hurt(self, character: Character, points: int) -> None:
@@ -241,6 +257,4 @@ class GameMaster:
         if request.status == Reinforcement.Status.PENDING:
             self.do(deaths.answer, request=request, granted=not refuse)
         if not refuse:
-            if not self.table.reserve:
-                self.do(roster.roll_reserve, number=1)
-            self.do(deaths.arrive, request=request, newcomer=self.table.reserve[0])
+            self.do(roster.recruit_for_seat, seat=victim.seat, **self.new_sheet())

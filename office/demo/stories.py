@@ -87,3 +87,13 @@ def interludes() -> list[tuple[str, str]]:
         (_("Ask a crow the way"), "charisma"),
         (_("March through the night"), "endurance"),
     ]
+
+
+def secret_notes() -> list[str]:
+    """On the campaign, a mission, a session and a character."""
+    return [
+        _("The squad was created to use up a budget before the end of the year."),
+        _("The client has already been told that the squad died."),
+        _("Let them find the back door just after they force the front one."),
+        _("Reports to the Realms on the others, and is not paid for it."),
+    ]

@@ -48,12 +48,14 @@ class Action(Row):
     characteristic = models.CharField(max_length=12, choices=CHARACTERISTICS)
     npc_characteristic = models.CharField(max_length=12, choices=CHARACTERISTICS, blank=True)
     difficulty = models.CharField(max_length=10, choices=Difficulty, blank=True)
+    # The GM has called it, and players are still saying who takes part.
+    is_declaring = models.BooleanField(default=False)
     # For the next round to repeat: whether each side was picked one by one rather than as a whole.
     picked_participants = models.BooleanField(default=False)
     picked_npcs = models.BooleanField(default=False)
     allow_loners = models.BooleanField(default=False)
     # The roll as it was thrown, and as the powers have left it.
-    thrown = models.JSONField()
+    thrown = models.JSONField(default=dict, blank=True)
     current = models.JSONField()
     # Tokens of the power holders that spent a use, for a refund if the action is cancelled.
     spent = models.JSONField(default=list, blank=True)
@@ -80,7 +82,12 @@ class Action(Row):
     @roll.setter
     def roll(self, roll: Roll) -> None:
         self.current = _ROLL.dump_python(roll, mode="json")
-        self.thrown = self.thrown or self.current
+        if not self.thrown and not self.is_declaring and roll.is_complete:
+            self.thrown = self.current
+
+    @property
+    def is_rolled(self) -> bool:
+        return bool(self.thrown)
 
     @property
     def first_roll(self) -> Roll:

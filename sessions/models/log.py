@@ -17,6 +17,10 @@ class Kind(models.TextChoices):
     MISSION_ENDED = "mission_ended"
     SESSION_OPENED = "session_opened"
     SESSION_CLOSED = "session_closed"
+    CALL = "call"
+    DECLARED = "declared"
+    DEALT = "dealt"
+    HAND_ROLLED = "hand_rolled"
     THROW = "throw"
     POWER = "power"
     ROLL = "roll"
@@ -49,8 +53,14 @@ class Kind(models.TextChoices):
     REQUEST = "request"
     ANSWER = "answer"
     REINFORCEMENT = "reinforcement"
+    SEATED = "seated"
+    GM_NOTES = "gm_notes"
     NOTE = "note"
     UNDO = "undo"
+
+
+# The steps that lead up to a roll.
+STEPS = (Kind.CALL, Kind.DECLARED, Kind.DEALT, Kind.HAND_ROLLED, Kind.THROW)
 
 
 class EntryQuerySet(models.QuerySet["Entry"]):
@@ -58,9 +68,13 @@ class EntryQuerySet(models.QuerySet["Entry"]):
         return self.filter(reversal__isnull=True).exclude(kind=Kind.UNDO)
 
     def to_read(self) -> "EntryQuerySet":
-        """Leaves out a throw once a later entry tells the whole of its action."""
+        """Leaves out the steps of an action once a later entry tells the whole of it."""
         closing = Entry.objects.filter(action=OuterRef("action"), kind__in=[Kind.ROLL, Kind.CANCELLED])
-        return self.filter(~Q(kind=Kind.THROW) | ~Exists(closing)).select_related("reversal")
+        return (
+            self.filter(~Q(kind__in=STEPS) | ~Exists(closing))
+            .select_related("reversal")
+            .defer("changes", "reads", "writes")
+        )
 
 
 class Entry(models.Model):

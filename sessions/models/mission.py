@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy, pgettext
 
 from campaigns.access import Viewer
 from campaigns.models import Campaign
+from campaigns.models.campaign import notes_field
 from core.models import Row
 from sessions.rules.pool import DICE_PER_CHARACTER, MAX_DICE, Pool
 
@@ -49,6 +50,7 @@ class Mission(Bowls):
     title = models.CharField(max_length=TITLE_LENGTH)
     objective = models.CharField(max_length=OBJECTIVE_LENGTH, blank=True)
     status = models.CharField(max_length=10, choices=Status, default=Status.RUNNING)
+    gm_notes = notes_field()
     # Gives the thresholds. Deaths and reinforcements leave it alone.
     squad_size = models.PositiveSmallIntegerField(validators=[MinValueValidator(1), MaxValueValidator(MAX_SQUAD_SIZE)])
 
@@ -90,6 +92,7 @@ class Session(Row):
     number = models.PositiveIntegerField()
     opened_at = models.DateTimeField(default=timezone.now)
     is_open = models.BooleanField(default=True)
+    gm_notes = notes_field()
 
     class Meta:
         ordering = ["number"]

@@ -71,6 +71,7 @@ def arrive(move: Move, *, request: Reinforcement, newcomer: Character) -> Entry:
         status=Status.SQUAD,
         social_health=NEWCOMER_SOCIAL_HEALTH,
         player=newcomer.player or dead.player,
+        seat_id=newcomer.seat_id or dead.seat_id,
     )
     move.change(request, status=Reinforcement.Status.ARRIVED, newcomer=newcomer)
     move.touch("squad")

@@ -35,6 +35,7 @@ def hand_over(move: Move, *, item: Item, to: Character | None = None) -> Entry:
     return move.log(
         Kind.ITEM_HANDED,
         carriers,
+        secret=_is_hidden_gift(giver, receiver),
         item=item.name,
         giver=_name(giver),
         name=_name(receiver),
@@ -61,7 +62,13 @@ def hand_griffes(move: Move, *, giver: Character, to: Character, amount: int) ->
     add_griffes(move, giver, -amount)
     add_griffes(move, to, amount)
     return move.log(
-        Kind.GRIFFES_HANDED, [giver, to], giver=giver.name, name=to.name, amount=amount, looted=giver.is_dead
+        Kind.GRIFFES_HANDED,
+        [giver, to],
+        secret=_is_hidden_gift(giver, to),
+        giver=giver.name,
+        name=to.name,
+        amount=amount,
+        looted=giver.is_dead,
     )
 
 
@@ -110,7 +117,16 @@ def _loads(move: Move, *carriers: Character | None) -> list[Character]:
 
 def _is_secret(carriers: list[Character]) -> bool:
     """What an NPC has in its pockets is the GM's business."""
-    return any(carrier.is_npc or carrier.status == Status.RESERVE for carrier in carriers)
+    return any(carrier.is_secret for carrier in carriers)
+
+
+def _is_hidden_gift(giver: Character | None, receiver: Character | None) -> bool:
+    """Between two NPCs, or involving somebody whom the table has not met."""
+    parties = [party for party in (giver, receiver) if party]
+    return any(party.status == Status.RESERVE for party in parties) or [party.is_npc for party in parties] == [
+        True,
+        True,
+    ]
 
 
 def _name(character: Character | None) -> str:

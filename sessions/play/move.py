@@ -1,7 +1,8 @@
 """The frame around every write: one transaction, the campaign's lock, the request key, and what undo will need."""
 
+import contextlib
 import functools
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from datetime import datetime
 from random import Random, SystemRandom
 from typing import Any, Concatenate, ParamSpec, TypeVar
@@ -14,7 +15,7 @@ from django.utils.translation import gettext as _
 from campaigns.models import Campaign
 from characters.models import Character, Status
 from core.errors import Stale
-from sessions.models import Action, Encounter, Entry, Kind, Mission, Session
+from sessions.models import Action, Encounter, Entry, Kind, Mission, Reversal, Session
 
 M = TypeVar("M", bound=models.Model)
 P = ParamSpec("P")
@@ -45,14 +46,25 @@ class Move:
         self.key = key
         self.dice = dice or SystemRandom()
         self.now = now or timezone.now()
-        self.in_progress = False
+        self._is_locked = False
 
-    def earlier_result(self) -> Entry | None:
-        # `key__gt` repeats the condition of the unique index, without which SQLite would not use it.
-        found = Entry.objects.filter(campaign=self.campaign, key=self.key, key__gt="").order_by() if self.key else []
-        return next(iter(found), None)
+    @contextlib.contextmanager
+    def locked(self) -> Iterator[None]:
+        """One transaction, holding the campaign's lock. Entries are written as it ends."""
+        if self._is_locked:
+            yield
+            return
+        with transaction.atomic():
+            self._begin()
+            self._is_locked = True
+            try:
+                yield
+            finally:
+                self._is_locked = False
+            if self._entries:
+                self._finish()
 
-    def begin(self) -> None:
+    def _begin(self) -> None:
         self._rows: dict[tuple[type, int], tuple[Any, dict[str, Any]]] = {}
         self._reads: set[str] = set()
         self._writes: set[str] = set()
@@ -61,10 +73,16 @@ class Move:
         self.next_sequence: int = (self.campaign.entries.values_list("sequence", flat=True).last() or 0) + 1
         self.mission = None if self.campaign.in_realms else self.campaign.missions.get(status=Mission.Status.RUNNING)
         self.session = self.mission.sessions.filter(is_open=True).first() if self.mission else None
+        # `key__gt` repeats the condition of the unique index, without which SQLite would not use it.
+        done = self.campaign.entries.filter(key=self.key, key__gt="").order_by() if self.key else []
+        self.earlier_result = next(iter(done), None)
+        self.reversals: list[Entry] = []
 
-    def finish(self) -> None:
+    def _finish(self) -> None:
+        self.campaign.announce()
         self._entries[-1][0].key = self.key
         Entry.objects.bulk_create(entry for entry, _about in self._entries)
+        Reversal.objects.bulk_create(Reversal(entry=entry, by=self._entries[-1][0]) for entry in self.reversals)
         link = Entry.characters.through
         link.objects.bulk_create(
             link(entry_id=entry.pk, character_id=pk)
@@ -195,18 +213,7 @@ def logged(function: Callable[Concatenate[Move, P], Entry]) -> Callable[Concaten
 
     @functools.wraps(function)
     def run(move: Move, /, *args: P.args, **kwargs: P.kwargs) -> Entry:
-        if move.in_progress:
-            return function(move, *args, **kwargs)
-        with transaction.atomic():
-            move.begin()
-            if earlier := move.earlier_result():
-                return earlier
-            move.in_progress = True
-            try:
-                entry = function(move, *args, **kwargs)
-            finally:
-                move.in_progress = False
-            move.finish()
-            return entry
+        with move.locked():
+            return move.earlier_result or function(move, *args, **kwargs)
 
     return run

@@ -1,11 +1,14 @@
-"""Entries that change nothing."""
+"""What the GM writes down."""
 
 from collections.abc import Sequence
 
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from sessions.models import Entry, Kind
+from campaigns.models import Campaign
+from characters.models import Character
+from core.errors import Stale, Unchanged
+from sessions.models import Entry, Kind, Mission, Session
 from sessions.play.move import Move, logged
 from sessions.rules import dice as dice_rules
 from sessions.rules.pool import MAX_DICE
@@ -42,3 +45,18 @@ def free_roll(
         total=sum(rolled),
         typed=bool(faces),
     )
+
+
+@logged
+def write_gm_notes(
+    move: Move, *, subject: Campaign | Mission | Session | Character, text: str, seen: str | None = None
+) -> Entry:
+    """`seen` is the text that the form showed. The entry says that the notes changed, not what they say."""
+    subject = move.fetch(subject)
+    if text == subject.gm_notes:
+        raise Unchanged
+    if seen is not None and seen != subject.gm_notes:
+        raise Stale(_("These notes were changed meanwhile, to: “%s”. Save again to keep yours.") % subject.gm_notes)
+    move.change(subject, gm_notes=text)
+    title = subject.mission.title if isinstance(subject, Session) else str(subject)
+    return move.log(Kind.GM_NOTES, [subject] if isinstance(subject, Character) else [], secret=True, subject=title)

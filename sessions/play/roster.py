@@ -8,12 +8,14 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
+from campaigns.models import Seat
 from campaigns.powers import Gear
 from campaigns.words import Family, Secondary
 from characters import names, rules
 from characters.models import Character, Item, Status
 from characters.models.character import LIVING
 from characters.models.power import NAME_LENGTH, power_columns
+from core.errors import Stale
 from sessions.models import Entry, Kind, Reinforcement
 from sessions.play import bowls, combat, deaths
 from sessions.play.move import Move, logged
@@ -134,6 +136,27 @@ def leave(move: Move, *, character: Character, for_good: bool = False, recount: 
     claim_name(move, character)
     facts = bowls.recount(move, -1) if recount and was_present and move.mission else {}
     return move.log(Kind.LEFT, [character], name=character.name, for_good=for_good, **facts)
+
+
+@logged
+def seat(move: Move, *, character: Character, seat: Seat | None = None) -> Entry:
+    """Hands a character to a player's phone, or takes it back."""
+    character = move.fetch(character)
+    if character.is_npc or (seat and not move.campaign.present_seats.filter(pk=seat.pk).exists()):
+        raise Stale
+    move.change(character, seat=seat, player=seat.name if seat else character.player)
+    return move.log(Kind.SEATED, [character], name=character.name, seat=seat.name if seat else "")
+
+
+@logged
+def recruit_for_seat(move: Move, /, *, seat: Seat, **sheet: Any) -> Entry:
+    """A player's own character: one in play and one in reserve at most, and it goes wherever the rules let it."""
+    statuses = set(move.campaign.characters.filter(seat=seat).values_list("status", flat=True))
+    if Status.RESERVE in statuses:
+        raise ValidationError(_("Your next character is already waiting in the reserve."))
+    granted = Reinforcement.objects.filter(death__character__seat=seat, status=Reinforcement.Status.GRANTED).first()
+    to_squad = move.campaign.in_realms and not statuses & set(LIVING)
+    return recruit(move, request=granted, to_squad=to_squad, seat=seat, **sheet | {"player": seat.name})
 
 
 def _open_file(move: Move, gear: Iterable[Gear], **sheet: Any) -> Character:

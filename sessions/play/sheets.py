@@ -1,6 +1,6 @@
 """Changes to one character's sheet."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -24,7 +24,12 @@ def claim_name(move: Move, character: Character) -> None:
 
 @logged
 def edit(
-    move: Move, *, character: Character, values: Mapping[str, Any], seen: Mapping[str, Any] | None = None
+    move: Move,
+    *,
+    character: Character,
+    values: Mapping[str, Any],
+    seen: Mapping[str, Any] | None = None,
+    check: Callable[[Character, Mapping[str, Any]], None] | None = None,
 ) -> Entry:
     """`seen` is what the form showed when it was opened: only what was changed since then is written."""
     character = move.fetch(character)
@@ -34,6 +39,8 @@ def edit(
     changes = Conflict.merge(current, seen or current, values, together=Secondary.values)
     if not changes:
         raise Unchanged
+    if check:
+        check(character, changes)
     old_name = character.name
     unhurt = [
         track for track in TRACKS if getattr(character, f"{track}_health") == getattr(character, f"max_{track}_health")
@@ -53,7 +60,14 @@ def edit(
             )
     if "carry_capacity" in changes:
         move.touch(thing(character, "load"))
-    return move.log(Kind.EDITED, [character], name=character.name, old_name=old_name, fields=sorted(changes))
+    return move.log(
+        Kind.EDITED,
+        [character],
+        secret=character.is_secret,
+        name=character.name,
+        old_name=old_name,
+        fields=sorted(changes),
+    )
 
 
 @logged
@@ -86,7 +100,7 @@ def adjust_griffes(move: Move, *, character: Character, amount: int) -> Entry:
     character = move.fetch(character)
     character.check_alive()
     add_griffes(move, character, amount)
-    return move.log(Kind.GRIFFES, [character], name=character.name, amount=amount)
+    return move.log(Kind.GRIFFES, [character], secret=character.is_secret, name=character.name, amount=amount)
 
 
 def add_griffes(move: Move, character: Character, amount: int) -> None:

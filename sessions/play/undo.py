@@ -5,28 +5,17 @@ from itertools import groupby
 
 from django.apps import apps
 from django.core.exceptions import ValidationError
-from django.db import transaction
 from django.utils.translation import gettext as _
 
 from core.errors import Stale
 from sessions import wording
-from sessions.models import Entry, Kind, Reversal
+from sessions.models import Entry, Kind
 from sessions.play.move import Move, logged
 
 
+@logged
 def undo(move: Move, *, entry: Entry | None = None) -> Entry:
     """With no `entry`, the last one in force. A roll takes its throw and its powers with it."""
-    with transaction.atomic():
-        result = _put_back(move, entry)
-        undone = Entry.objects.filter(
-            campaign=move.campaign, sequence__in=result.facts["undoes"], reversal__isnull=True
-        )
-        Reversal.objects.bulk_create(Reversal(entry=one, by=result) for one in undone)
-    return result
-
-
-@logged
-def _put_back(move: Move, entry: Entry | None) -> Entry:
     in_force = Entry.objects.filter(campaign=move.campaign).in_force()
     target = in_force.filter(pk=entry.pk).first() if entry else in_force.last()
     if target is None:
@@ -46,6 +35,7 @@ def _put_back(move: Move, entry: Entry | None) -> Entry:
             befores = {column: before for _label, _pk, column, before, _after in changes}
             # Not save(), which rightly refuses such things as a return from the dead.
             apps.get_model(label)._base_manager.filter(pk=pk).update(**befores)
+    move.reversals = group
     if target.kind in (Kind.MISSION_ENDED, Kind.SESSION_CLOSED):  # It belongs to what it reopens.
         move.mission, move.session = target.mission, target.session
     return move.log(

@@ -3,8 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
+from random import Random
 
-from sessions.rules.dice import Faces
+from sessions.rules.dice import Faces, throw
+from sessions.rules.pool import Pool
+
+UNROLLED = 0
 
 
 @dataclass(frozen=True)
@@ -14,7 +18,7 @@ class Hand:
     character: int
     name: str
     score: int
-    dice: int
+    dice: int = 0
 
 
 @dataclass(frozen=True)
@@ -22,6 +26,22 @@ class Side:
     hands: tuple[Hand, ...]
     faces: Faces = ()
     modifier: int = 0
+
+    @classmethod
+    def drawn(cls, hands: Sequence[Hand], pool: Pool) -> "Side":
+        """The hands with their dice out of the Pot, in order, and none rolled yet."""
+        counts = pool.draw(hand.score for hand in hands)
+        return cls(
+            tuple(replace(hand, dice=count) for hand, count in zip(hands, counts, strict=True)),
+            (UNROLLED,) * sum(counts),
+        )
+
+    @property
+    def unrolled(self) -> list[int]:
+        return [position for position, face in enumerate(self.faces) if face == UNROLLED]
+
+    def rolled(self, source: Random, typed: Sequence[int], positions: Sequence[int]) -> "Side":
+        return self.with_faces(positions, throw(len(positions), source, typed))
 
     @property
     def dice(self) -> int:
@@ -56,6 +76,10 @@ class Roll:
     @property
     def npcs(self) -> Side | None:
         return self.against if isinstance(self.against, Side) else None
+
+    @property
+    def is_complete(self) -> bool:
+        return not self.squad.unrolled and not (self.npcs and self.npcs.unrolled)
 
     @property
     def threshold(self) -> int:

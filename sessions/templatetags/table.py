@@ -1,49 +1,65 @@
+import functools
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from itertools import islice
 from typing import Any
 
 from django import template
+from django.core.cache import cache
 from django.template.defaultfilters import floatformat
+from django.template.loader import render_to_string
 from django.urls import reverse
-from django.utils.html import format_html, format_html_join
-from django.utils.safestring import SafeString
+from django.utils.html import format_html_join
+from django.utils.safestring import SafeString, mark_safe
+from django.utils.timezone import get_current_timezone_name
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
+from core.templatetags.ui import post
 from sessions import wording
 from sessions.models import Entry
 
 register = template.Library()
 
-_FORM_ATTRIBUTES = {"id": "id", "css": "class", "confirm": "hx-confirm", "mode": "data-mode"}
+
+@functools.lru_cache(maxsize=4096)
+def _move_url(name: str, slug: str) -> str:
+    return reverse(f"play:{name}", args=[slug])
 
 
 @register.simple_block_tag(takes_context=True)
 def move(context: template.Context, content: str, name: str, **options: Any) -> SafeString:
-    """A form that posts one move. Options are hidden fields, except for those of `_FORM_ATTRIBUTES`.
+    """A `post` form for one of the campaign's moves."""
+    return post(context, content, _move_url(name, context["campaign"].slug), **options)
 
-    `mode` tells the script how it behaves: "stay" leaves its drawer open, "repeat" also counts rapid taps.
-    """
-    url = reverse(f"play:{name}", args=[context["campaign"].slug])
-    attributes = [(_FORM_ATTRIBUTES[key], value) for key, value in options.items() if key in _FORM_ATTRIBUTES and value]
-    hidden = {key: value for key, value in options.items() if key not in _FORM_ATTRIBUTES and value is not None}
-    hidden |= {"csrfmiddlewaretoken": context.get("csrf_token"), "key": context.get("page_key")}
-    return format_html(
-        '<form method="post" action="{url}" hx-post="{url}" autocomplete="off"{attributes}>{hidden}{content}</form>',
-        url=url,
-        attributes=format_html_join("", ' {}="{}"', attributes),
-        hidden=format_html_join(
-            "",
-            '<input type="hidden" name="{}" value="{}">',
-            ((key, str(value)) for key, value in hidden.items()),
-        ),
-        content=content,
-    )
+
+@register.simple_tag(takes_context=True)
+def log_entries(context: template.Context, entries: Iterable[Entry]) -> SafeString:
+    """Entries never change, so each is put into words once for each kind of reader."""
+    viewer = context["viewer"]
+    reader = f"{viewer.campaign.slug}:{viewer.is_gm}:{get_language()}:{get_current_timezone_name()}"
+    keys = {f"entry:{entry.pk}:{entry.time.timestamp()}:{entry.undone}:{reader}": entry for entry in entries}
+    found = cache.get_many(keys)
+    for key in keys.keys() - found.keys():
+        found[key] = render_to_string(
+            "sessions/entry.html", {"entry": keys[key], "viewer": viewer, "campaign": viewer.campaign}
+        )
+        cache.set(key, found[key])
+    return mark_safe("".join(found[key] for key in keys))
+
+
+@register.inclusion_tag("sessions/gm_notes.html", takes_context=True)
+def gm_notes(context: template.Context, row: Any, title: str = "") -> dict[str, Any]:
+    """The only place where a GM's notes reach a page."""
+    if not context["viewer"].is_gm:
+        return {}
+    token = f"{row._meta.model_name}-{row.pk}"
+    return {"subject": token, "notes": row.gm_notes, "title": title, "campaign": context["campaign"]}
 
 
 @register.filter
 def die(face: int) -> SafeString:
-    return format_html('<span class="die die-{0}">{0} </span>', face)
+    return mark_safe(f'<span class="die die-{face:d}">{face or "?"} </span>')
 
 
 @register.filter
@@ -55,7 +71,7 @@ def dice(faces: Iterable[int]) -> SafeString:
 def heap(count: int, arrived: int, faces: str) -> SafeString:
     """A bowl's dice. The faces are only for the look; the last to arrive drop in."""
     shown = ((faces[at % len(faces)], " fresh" if at >= count - arrived else "") for at in range(count))
-    return format_html_join("", '<i class="die die-{}{}"></i>', shown)
+    return mark_safe("".join(f'<i class="die die-{int(face)}{fresh}"></i>' for face, fresh in shown))
 
 
 @register.filter

@@ -4,27 +4,28 @@ import json
 from typing import Any
 
 from django.core.exceptions import ValidationError
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
-from campaigns.access import viewer_or_404
+from campaigns.access import gm_or_404, viewer_or_404
 from campaigns.models import Campaign
 from campaigns.words import Secondary
 from characters import forms
-from characters.models import Character
+from characters.models import Character, Status
 from characters.views import character_or_404
 from core.errors import Conflict, Stale, Unchanged
 from core.forms import faults_of
 from core.keys import request_key
 from sessions.models import Reinforcement
+from sessions.permissions import check_player_edit
 from sessions.play import roster, sheets
 from sessions.play.move import Move
 
 
 def _page(request: HttpRequest, form: forms.SheetForm, *, checked: bool, **context: Any) -> HttpResponse:
     faults = faults_of(form) if checked else []
-    context |= {"campaign": form.campaign, "form": form, "faults": faults}
+    context |= {"form": form, "faults": faults}
     return render(request, "characters/builder.html", context, status=422 if faults else 200)
 
 
@@ -41,37 +42,52 @@ def _destinations(campaign: Campaign) -> dict[str, tuple[str, dict[str, Any]]]:
 
 
 def new_character(request: HttpRequest, slug: str) -> HttpResponse:
-    campaign = viewer_or_404(request, slug).campaign
-    move, destinations = Move(campaign, request_key(request)), _destinations(campaign)
-    asked = request.POST.get("to") or request.GET.get("to") or next(iter(destinations))
-    context = {"destinations": destinations, "destination": asked if asked in destinations else "reserve"}
+    viewer = viewer_or_404(request, slug)
+    campaign, move = viewer.campaign, Move(viewer.campaign, request_key(request))
+    form_class = forms.BuilderForm if viewer.is_gm else forms.PlayersBuilderForm
+    context: dict[str, Any] = {"is_new": True}
+    if viewer.is_gm:
+        destinations = _destinations(campaign)
+        asked = request.POST.get("to") or request.GET.get("to") or next(iter(destinations))
+        context |= {"destinations": destinations, "destination": asked if asked in destinations else "reserve"}
     if request.method != "POST":
-        form = forms.BuilderForm(campaign, initial={"player": request.GET.get("player", "")})
-        return _page(request, form, checked=False, **context)
+        if viewer.seat and (ready := viewer.seat.characters.filter(status=Status.RESERVE).first()):
+            return redirect(ready)
+        return _page(
+            request, form_class(campaign, initial={"player": request.GET.get("player", "")}), checked=False, **context
+        )
     if "roll" in request.POST:
         typed = request.POST.dict() | {"gear": request.POST.getlist("gear")}
         rolled = forms.rolled(campaign, typed, move.dice, name_only=request.POST["roll"] == "name")
-        return _page(request, forms.BuilderForm(campaign, initial=typed | rolled), checked=False, **context)
-    form = forms.BuilderForm(campaign, request.POST)
+        return _page(request, form_class(campaign, initial=typed | rolled), checked=False, **context)
+    form = form_class(campaign, request.POST)
     if form.is_valid():
         try:
-            if not move.earlier_result():
-                if asked not in destinations:
+            if viewer.seat:
+                entry = roster.recruit_for_seat(move, seat=viewer.seat, **form.cleaned_data)
+                return redirect(entry.characters.get()) if entry.secret else redirect("play:phone", slug)
+            with move.locked():
+                if asked in destinations:
+                    roster.recruit(move, **form.cleaned_data, **destinations[asked][1])
+                elif not move.earlier_result:
                     raise Stale
-                roster.recruit(move, **form.cleaned_data, **destinations[asked][1])
         except ValidationError as error:
             form.add_error(None, error.messages)
         else:
-            if "again" in request.POST:
-                return redirect(f"{request.path}?to={context['destination']}")
-            if not campaign.in_realms:
-                return redirect("play:table", slug)
-            return redirect("campaign" if asked == "squad" else "characters:files", slug)
+            return _after_recruiting(request, campaign, context["destination"])
     return _page(request, form, checked=True, **context)
 
 
+def _after_recruiting(request: HttpRequest, campaign: Campaign, destination: str) -> HttpResponse:
+    if "again" in request.POST:
+        return redirect(f"{request.path}?to={destination}")
+    if not campaign.in_realms:
+        return redirect("play:table", campaign.slug)
+    return redirect("campaign" if destination == "squad" else "characters:files", campaign.slug)
+
+
 def new_npc(request: HttpRequest, slug: str) -> HttpResponse:
-    campaign = viewer_or_404(request, slug).campaign
+    campaign = gm_or_404(request, slug).campaign
     form = forms.NpcBuilderForm(campaign, request.POST if request.method == "POST" else None)
     if form.is_valid():
         try:
@@ -85,6 +101,8 @@ def new_npc(request: HttpRequest, slug: str) -> HttpResponse:
 def edit(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     viewer = viewer_or_404(request, slug)
     character = character_or_404(viewer, pk)
+    if not viewer.controls(character):
+        raise Http404
     form_class = forms.NpcSheetForm if character.is_npc else forms.PlayerSheetForm
     seen = {column: getattr(character, column) for column in [*form_class.base_fields, *Secondary.values]}
     form = form_class(viewer.campaign, request.POST if request.method == "POST" else None, initial=dict(seen))
@@ -97,6 +115,7 @@ def edit(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
                 character=character,
                 values=form.cleaned_data,
                 seen=seen,
+                check=None if viewer.is_gm else check_player_edit,
             )
             return redirect(character)
         except Unchanged:

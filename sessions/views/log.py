@@ -27,7 +27,7 @@ def _page(request: HttpRequest, entries: EntryQuerySet, *, newest_first: bool) -
 def whole_log(request: HttpRequest, slug: str) -> HttpResponse:
     viewer = viewer_or_404(request, slug)
     page = _page(request, Entry.visible_to(viewer).select_related("session__mission"), newest_first=True)
-    return render(request, "sessions/log.html", {"campaign": viewer.campaign, **page})
+    return render(request, "sessions/log.html", {**page})
 
 
 @require_safe
@@ -35,7 +35,7 @@ def session(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     viewer = viewer_or_404(request, slug)
     found = get_object_or_404(Session.visible_to(viewer).select_related("mission"), pk=pk)
     page = _page(request, Entry.visible_to(viewer).filter(session=found), newest_first=False)
-    return render(request, "sessions/session.html", {"campaign": viewer.campaign, "session": found, **page})
+    return render(request, "sessions/session.html", {"session": found, **page})
 
 
 @require_safe

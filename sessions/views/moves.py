@@ -1,20 +1,24 @@
 """Every button of the table and the sheet: validate a form, make one call, go back to the page."""
 
 from collections.abc import Callable
+from dataclasses import replace
 
 from django.core.exceptions import ValidationError
-from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from campaigns.access import viewer_or_404
+from campaigns.access import gm_or_404, viewer_or_404
+from core import live
 from core.errors import Stale
 from core.forms import faults_of
-from core.http import previous_page, refusal
+from core.http import go_back, refusal
 from core.keys import request_key
 from sessions import forms
 from sessions.models import Entry
-from sessions.play import actions, bowls, combat, deaths, gear, missions, notes, roster, sheets, undo
+from sessions.permissions import PLAYER_MOVES
+from sessions.play import actions, bowls, combat, deaths, draws, gear, missions, notes, roster, sheets, undo
 from sessions.play.move import Move
 
 MOVES: dict[str, tuple[Callable[..., Entry], type[forms.MoveForm]]] = {
@@ -27,8 +31,13 @@ MOVES: dict[str, tuple[Callable[..., Entry], type[forms.MoveForm]]] = {
     "move-dice": (bowls.move_dice, forms.MoveDiceForm),
     "resize-pool": (bowls.resize, forms.ResizeForm),
     "resize-squad": (bowls.resize_squad, forms.SquadSizeForm),
-    "throw": (actions.throw, forms.ThrowForm),
-    "throw-round": (actions.throw_round, forms.RoundForm),
+    "throw": (draws.throw, forms.ThrowForm),
+    "throw-round": (draws.throw_round, forms.RoundForm),
+    "declare": (draws.declare, forms.DeclareForm),
+    "withdraw": (draws.withdraw, forms.WithdrawForm),
+    "deal": (draws.deal, forms.DealForm),
+    "roll-hand": (draws.roll_hand, forms.RollHandForm),
+    "roll-rest": (draws.roll_rest, forms.RollRestForm),
     "power": (actions.play_power, forms.PowerForm),
     "settle": (actions.settle, forms.SettleForm),
     "cancel": (actions.cancel, forms.ActionForm),
@@ -41,6 +50,7 @@ MOVES: dict[str, tuple[Callable[..., Entry], type[forms.MoveForm]]] = {
     "copy-npc": (roster.copy_npc, forms.CopyForm),
     "remove": (roster.remove, forms.CharacterForm),
     "join": (roster.join, forms.JoinForm),
+    "seat": (roster.seat, forms.SeatForm),
     "leave": (roster.leave, forms.LeaveForm),
     "health": (sheets.adjust_health, forms.HealthForm),
     "griffes": (sheets.adjust_griffes, forms.GriffesForm),
@@ -57,6 +67,7 @@ MOVES: dict[str, tuple[Callable[..., Entry], type[forms.MoveForm]]] = {
     "answer": (deaths.answer, forms.AnswerForm),
     "arrive": (deaths.arrive, forms.ArriveForm),
     "note": (notes.note, forms.NoteForm),
+    "gm-notes": (notes.write_gm_notes, forms.GmNotesForm),
     "free-roll": (notes.free_roll, forms.FreeRollForm),
     "undo": (undo.undo, forms.UndoForm),
 }
@@ -64,14 +75,22 @@ MOVES: dict[str, tuple[Callable[..., Entry], type[forms.MoveForm]]] = {
 
 @require_POST
 def make(request: HttpRequest, slug: str, name: str) -> HttpResponse:
-    campaign = viewer_or_404(request, slug).campaign
+    viewer = (viewer_or_404 if name in PLAYER_MOVES else gm_or_404)(request, slug)
     function, form_class = MOVES[name]
-    move, form = Move(campaign, request_key(request)), form_class(campaign, request.POST)
-    if form.is_valid():
-        try:
-            function(move, **form.cleaned_data)
-        except ValidationError as error:
-            return refusal(request, error.messages, 409 if isinstance(error, Stale) else 422)
-    elif not move.earlier_result():  # A resend may name what the first request took away.
-        return refusal(request, faults_of(form))
-    return HttpResponseRedirect(previous_page(request, reverse("play:table", args=[slug])), status=303)
+    move, form, version = Move(viewer.campaign, request_key(request)), form_class(viewer, request.POST), live.version()
+    try:
+        # The form and the player's right are checked under the same lock as the move.
+        with move.locked():
+            if move.earlier_result:
+                move.campaign.announce()
+            elif not form.is_valid():
+                return refusal(request, faults_of(form))
+            elif viewer.is_gm or PLAYER_MOVES[name](replace(viewer, campaign=move.campaign), form.cleaned_data):
+                function(move, **form.cleaned_data)
+            else:
+                return refusal(request, [_("Only the GM, or that character's player, can do that.")], 403)
+    except ValidationError as error:
+        return refusal(request, error.messages, 409 if isinstance(error, Stale) else 422)
+    if "X-Live" in request.headers:  # The page's stream brings the result.
+        return HttpResponse(status=204, headers={"X-Version": version})
+    return go_back(request, reverse("play:table", args=[slug]))

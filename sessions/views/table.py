@@ -1,32 +1,107 @@
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils import timezone, translation
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from campaigns.access import viewer_or_404
+from campaigns.access import Role, Viewer, find_viewer, gm_or_404, viewer_or_404
+from campaigns.models import Campaign, Seat
+from core import live as streams
+from core.db import snapshot
 from core.forms import faults_of
-from sessions import forms
+from sessions import forms, live
 from sessions.forecast import forecast
 from sessions.table import Table
 
 
+def _live_page(request: HttpRequest, page: str, viewer: Viewer, stream: str, version: int, **more: Any) -> HttpResponse:
+    context = live.Pages(viewer.campaign).context(page, viewer) | {"stream": stream, "version": version, **more}
+    response = render(request, live.TEMPLATES[page], context)
+    response["X-Version"] = version
+    return response
+
+
+def _stream_url(request: HttpRequest, slug: str, page: str) -> str:
+    seat = _number(request.GET.get("seat", ""))
+    return f"{reverse('play:stream', args=[slug])}?page={page}" + (f"&seat={seat}" if seat else "")
+
+
+def _number(text: str) -> int:
+    return int(text) if text.isascii() and text.isdecimal() and len(text) < 18 else 0
+
+
+def _previewed_seat(request: HttpRequest, campaign: Campaign) -> Seat | None:
+    return campaign.present_seats.filter(pk=_number(request.GET.get("seat", ""))).first()
+
+
 @require_safe
+@never_cache
+@snapshot()
 def table(request: HttpRequest, slug: str) -> HttpResponse:
-    state = Table(viewer_or_404(request, slug))
-    context: dict[str, Any] = {"campaign": state.campaign, "table": state}
-    if state.mission and not state.action:
-        in_combat = bool(state.encounter) and "plain" not in request.GET
-        choices = state.next_round if in_combat else state.next_action
-        context |= {"in_combat": in_combat, "choices": choices, "forecast": forecast(state, choices)}
-    return render(request, "sessions/table.html", context)
+    version, viewer = streams.version(), viewer_or_404(request, slug)
+    if not viewer.is_gm:
+        return redirect("play:phone", slug)
+    page = live.GM_PLAIN if "plain" in request.GET else live.GM
+    return _live_page(request, page, viewer, _stream_url(request, slug, page), version)
 
 
 @require_safe
+@never_cache
+@snapshot()
+def phone(request: HttpRequest, slug: str) -> HttpResponse:
+    """A player's page. A GM gets it as that player would."""
+    version, viewer = streams.version(), viewer_or_404(request, slug)
+    is_preview = viewer.is_gm
+    if is_preview:
+        viewer = Viewer(viewer.campaign, Role.PLAYER, _previewed_seat(request, viewer.campaign))
+    return _live_page(
+        request, live.PHONE, viewer, _stream_url(request, slug, live.PHONE), version, is_preview=is_preview
+    )
+
+
+@require_safe
+@never_cache
+@snapshot()
+def screen(request: HttpRequest, token: str) -> HttpResponse:
+    version, campaign = streams.version(), Campaign.objects.filter(screen_token=token).first()
+    if campaign is None:
+        return render(request, "campaigns/expired.html", status=404)
+    return _live_page(
+        request, live.SCREEN, Viewer(campaign, Role.SCREEN), reverse("screen_stream", args=[token]), version
+    )
+
+
+def _listen(campaign: Campaign, page: str, **right: Any) -> HttpResponseBase:
+    ticket = live.Ticket(campaign.pk, page, translation.get_language(), timezone.get_current_timezone_name(), **right)
+    return streams.stream(campaign.topic, ticket, live.render)
+
+
+@require_safe
+def stream(request: HttpRequest, slug: str) -> HttpResponseBase:
+    viewer, page = find_viewer(request, slug), request.GET.get("page", live.GM)
+    if viewer is None:
+        return streams.farewell()
+    if viewer.seat:
+        return _listen(viewer.campaign, live.PHONE, seat=viewer.seat.pk, secret=viewer.seat.key)
+    page = page if page in (live.PHONE, live.GM_PLAIN) else live.GM
+    return _listen(viewer.campaign, page, user=request.user.pk, seat=_number(request.GET.get("seat", "")) or None)
+
+
+@require_safe
+def screen_stream(request: HttpRequest, token: str) -> HttpResponseBase:
+    campaign = Campaign.objects.filter(screen_token=token).first()
+    return _listen(campaign, live.SCREEN, secret=token) if campaign else streams.farewell()
+
+
+@require_safe
+@snapshot()
 def odds(request: HttpRequest, slug: str) -> HttpResponse:
-    state = Table(viewer_or_404(request, slug))
+    state = Table(gm_or_404(request, slug))
     form_class = forms.RoundForm if "npc_characteristic" in request.GET else forms.ThrowForm
-    form = form_class(state.campaign, request.GET)
+    form = form_class(state.viewer, request.GET)
     if state.mission and form.is_valid():
         return render(request, "sessions/table/forecast.html", {"forecast": forecast(state, form.cleaned_data)})
     return render(request, "core/refusal.html#faults", {"faults": faults_of(form)})

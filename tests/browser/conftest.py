@@ -10,6 +10,8 @@ from tests.servers import Installation
 
 PHONE, LAPTOP = {"width": 360, "height": 740}, {"width": 1366, "height": 800}
 
+LAN_NAME = "table.test"
+
 expect.set_options(timeout=15_000)
 
 
@@ -18,7 +20,10 @@ def browser():
     """Not for the whole session: Django refuses to query while Playwright's event loop is running."""
     with sync_playwright() as playwright:
         path = os.environ.get("CHROMIUM") or shutil.which("chromium")
-        yield playwright.chromium.launch(executable_path=path, args=["--disable-background-networking"])
+        yield playwright.chromium.launch(
+            executable_path=path,
+            args=["--disable-background-networking", f"--host-resolver-rules=MAP {LAN_NAME} 127.0.0.1"],
+        )
 
 
 @pytest.fixture

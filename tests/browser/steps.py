@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 def settled(page):
     page.wait_for_load_state()
-    expect(page.locator(".htmx-request")).to_have_count(0)
+    expect(page.locator(".htmx-request, .waiting")).to_have_count(0)
 
 
 def tap(scope, name, role="button"):

@@ -5,7 +5,7 @@ from django.core.exceptions import ValidationError
 
 from campaigns.powers import Effect, Reach
 from core.errors import Stale
-from sessions.play import actions, bowls, combat, gear, missions, roster, undo
+from sessions.play import actions, bowls, combat, draws, gear, missions, roster, undo
 from sessions.play.move import Move
 from tests.support import fresh, give, magic, present, scores
 
@@ -160,7 +160,7 @@ def test_typed_dice_resolve_exactly_like_generated_ones(afield, campaign, squad)
     """The squad's, the NPCs' and a reroll."""
     afield.guards()
     choices = {"characteristic": "strength", "npc_characteristic": "strength"}
-    thrown = actions.throw_round(Move(campaign, dice=Random(3)), **choices).facts
+    thrown = draws.throw_round(Move(campaign, dice=Random(3)), **choices).facts
     rerolled = actions.play_power(
         Move(campaign, dice=Random(4)), action=afield.action, holder=squad[1], positions=[0, 5]
     )

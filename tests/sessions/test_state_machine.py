@@ -17,7 +17,7 @@ from campaigns.words import CHARACTERISTICS
 from characters.models import Character, Item
 from sessions import wording
 from sessions.models import Action, Death, Encounter, Entry, Kind, Mission, Reinforcement, Session
-from sessions.play import actions, bowls, combat, deaths, gear, missions, notes, roster, sheets
+from sessions.play import actions, bowls, combat, deaths, draws, gear, missions, notes, roster, sheets
 from sessions.play.move import Move
 from sessions.play.undo import undo
 from tests.support import AVERAGE, BRUTE, Game, give, make, present, scores
@@ -59,15 +59,17 @@ class Chooser:
         """(weight, function, arguments)"""
         row, member, flip, number, pick = self.row, self.member, self.flip, self.number, self.source.choice
         action = lambda: {"action": row(Action, status="open")}  # noqa: E731
-        is_open = Action.objects.filter(status="open").exists()
+        on_the_table = Action.objects.filter(status="open").first()
+        is_open = on_the_table and on_the_table.is_rolled
+        is_called = on_the_table and not is_open
         return [
             (25 if Campaign.objects.get().in_realms else 1, missions.start, dict),
             (1, missions.edit, lambda: {"title": str(number())}),
             (1, missions.end, lambda: {"outcome": pick(Mission.Status.values)}),
             (1, missions.close_session, dict),
             (1 if Session.objects.filter(is_open=True) else 15, missions.open_session, lambda: {"refill": flip()}),
-            (6, actions.throw, lambda: {**self.draw(), "threshold": number(0, 30)}),
-            (8, actions.throw_round, lambda: {**self.draw(), "npc_characteristic": "physique"}),
+            (6, draws.throw, lambda: {**self.draw(), "threshold": number(0, 30), "call": number() > 3}),
+            (8, draws.throw_round, lambda: {**self.draw(), "npc_characteristic": "physique", "call": number() > 3}),
             (
                 30 if is_open else 1,
                 actions.play_power,
@@ -75,6 +77,13 @@ class Chooser:
             ),
             (30 if is_open else 1, actions.settle, lambda: {**action(), "ruling": pick([None, None, True])}),
             (6 if is_open else 1, actions.cancel, action),
+            (25 if is_called else 1, draws.declare, lambda: {**action(), "character": member()}),
+            (5 if is_called else 1, draws.withdraw, lambda: {**action(), "character": member()}),
+            (15 if is_called else 1, draws.deal, action),
+            (30 if is_called else 1, draws.roll_hand, lambda: {**action(), "character": member()}),
+            (15 if is_called else 1, draws.roll_rest, action),
+            (1, roster.seat, lambda: {"character": member(), "seat": self.campaign.seats.get()}),
+            (1, notes.write_gm_notes, lambda: {"subject": pick([member(), row(Session)]), "text": str(number())}),
             (2, actions.fail_for_want_of_dice, dict),
             (2, bowls.rest, lambda: {"dice": pick([None, number()]), "npcs": flip()}),
             (2, bowls.move_dice, lambda: {"to_pot": number(-8), "npcs": flip()}),
@@ -162,6 +171,7 @@ class Table(RuleBasedStateMachine):
         for index, (name, family) in enumerate({"A": "goblin", "B": "fairy", "C": "gnome", "D": "imp"}.items()):
             give(make(self.campaign, name, family=family), magic[3 * index])
         make(self.campaign, "Spare", status="reserve")
+        self.campaign.seats.create(name="Seat")
         self.start = present()
 
     @initialize(seed=st.integers(0, 2**32))
@@ -225,7 +235,7 @@ class Table(RuleBasedStateMachine):
         try:
             client, game = Client(), Game(self.campaign)
             client.force_login(self.campaign.owner)
-            for page in ("campaign", "play:table", "play:log", "characters:files", "characters:loot"):
+            for page in ("campaign", "play:table", "play:phone", "play:log", "characters:files", "characters:loot"):
                 assert client.get(game.url(page)).status_code == 200
             while Entry.objects.in_force().exists():
                 game.do(undo)

@@ -28,3 +28,4 @@ class Command(commands.Command):
             self.stdout.write(_("The campaign “%(campaign)s” is ready. Start the server and log in:") % account)
             self.stdout.write(_("Username: %(username)s") % account)
             self.stdout.write(_("Password: %(password)s") % account)
+            self.stdout.write(_("Players join at: %(invitation)s") % account)

@@ -1,4 +1,8 @@
-// Sending a move, and showing the new page without losing what somebody was typing.
+// Sending a move exactly once, and saying why when it is refused.
+import { page, protectTyping, refresh } from "./page.js";
+
+const PUSH_PATIENCE_MS = 1000;
+const main = document.getElementById("main");
 const alertBox = document.getElementById("alert");
 const alertText = document.getElementById("alert-text");
 
@@ -6,19 +10,8 @@ const alertText = document.getElementById("alert-text");
 const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 // Kept until the server has answered, so that a double tap or a resend carries the same one.
 let key = newKey();
-let announced = document.getElementById("announcement")?.dataset.sequence;
-let edited = new Set();
 
 const isMove = (element) => element instanceof HTMLFormElement;
-
-function isEdited(field) {
-  if (field.type === "radio" || field.type === "checkbox") return field.checked !== field.defaultChecked;
-  if (field.options) return field.selectedIndex !== Math.max(0, [...field.options].findIndex((o) => o.defaultSelected));
-  return field.value !== field.defaultValue;
-}
-
-Idiomorph.defaults.callbacks.beforeNodeMorphed = (node) => !edited.has(node) && !node.hasAttribute?.("data-keep");
-Idiomorph.defaults.callbacks.beforeAttributeUpdated = (name) => name !== "open";
 
 function warn(show) {
   alertBox.togglePopover(false); // Shown anew, it comes above any open drawer.
@@ -26,9 +19,17 @@ function warn(show) {
   show(alertText);
 }
 
-function refresh() {
-  htmx.ajax("GET", location.pathname + location.search, { source: "#main" });
+// On a live page a move is answered with nothing, because the stream brings the result.
+function awaitPush(version) {
+  if (page.version > version) {
+    // It came first, while the form still held what was typed.
+    protectTyping();
+    return htmx.swap(main, page.lastPush, { swapStyle: "morph:innerHTML" }, { contextElement: main });
+  }
+  document.body.classList.add("waiting");
+  setTimeout(() => page.version > version || refresh(), PUSH_PATIENCE_MS);
 }
+document.addEventListener("refreshed", () => document.body.classList.remove("waiting"));
 
 // The second tap of a double tap often lands after the answer, on whatever button is there by then.
 document.addEventListener(
@@ -46,41 +47,38 @@ document.addEventListener("keydown", (event) => {
 });
 
 document.addEventListener("htmx:configRequest", ({ detail }) => {
-  if (isMove(detail.elt)) detail.parameters.key = key;
+  if (detail.verb === "post") detail.headers["X-CSRFToken"] = document.cookie.match(/(?:^|; )csrftoken=([^;]*)/)?.[1];
+  if (!isMove(detail.elt)) return;
+  detail.parameters.key = key;
+  if (page.isLive) detail.headers["X-Live"] = "true";
 });
 
 document.addEventListener("htmx:beforeSwap", ({ detail }) => {
-  if (detail.isError || detail.target.id !== "main") return;
+  if (detail.target !== main) return;
+  const { xhr } = detail;
   const source = detail.requestConfig.elt;
+  if (detail.isError) {
+    if (!xhr.getResponseHeader("X-Refusal")) return warn((box) => (box.textContent = alertBox.dataset.broken));
+    warn((box) => (box.innerHTML = xhr.responseText));
+    page.keepsSeen = false;
+    return refresh(); // A refusal often means that this page was behind.
+  }
   if (isMove(source)) {
     key = newKey();
     alertBox.togglePopover(false);
     source.reset();
     if (!source.dataset.mode) source.closest(".drawer")?.togglePopover(false);
   }
+  const version = Number(xhr.getResponseHeader("X-Version"));
+  if (xhr.status === 204) return awaitPush(version);
+  if (version && version < page.version) detail.shouldSwap = false;
+  else page.version = version;
   // A button that fills in its own form, such as the builder's dice, means to replace what is there.
-  const fields = [...detail.target.querySelectorAll("input, select, textarea")];
-  edited = new Set(fields.filter((field) => field.form !== source.form && isEdited(field)));
+  protectTyping(source.form);
 });
 
-document.addEventListener("htmx:afterSettle", ({ detail }) => {
-  if (detail.target.id !== "main") return;
-  const news = document.getElementById("announcement");
-  if (news && news.dataset.sequence !== announced) {
-    announced = news.dataset.sequence;
-    document.getElementById("announcer").textContent = news.textContent;
-  }
-  document.dispatchEvent(new Event("refreshed"));
-});
-
-document.addEventListener("htmx:responseError", ({ detail }) => {
-  if (!detail.xhr.getResponseHeader("X-Refusal")) return warn((box) => (box.textContent = alertBox.dataset.broken));
-  warn((box) => (box.innerHTML = detail.xhr.responseText));
-  refresh(); // A refusal often means that this page was behind.
-});
 for (const failure of ["htmx:sendError", "htmx:timeout"]) {
-  document.addEventListener(failure, () => warn((box) => (box.textContent = alertBox.dataset.offline)));
+  document.addEventListener(failure, ({ detail }) => {
+    if (detail.requestConfig.verb === "post") warn((box) => (box.textContent = alertBox.dataset.offline));
+  });
 }
-
-// The server shows times in this zone.
-document.cookie = `zone=${Intl.DateTimeFormat().resolvedOptions().timeZone}; path=/; max-age=31536000; samesite=lax`;

@@ -1,21 +1,41 @@
 import itertools
-from typing import Any
+import secrets
+from typing import TYPE_CHECKING, Any
 
 import pydantic
 from django.contrib.auth.models import AbstractUser
 from django.core.exceptions import ValidationError
+from django.core.validators import MaxLengthValidator
 from django.db import models, transaction
 from django.urls import reverse
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
 from campaigns.house import HouseRules
+from core import live
+
+if TYPE_CHECKING:
+    from campaigns.models.seat import Seat
 
 DEMO_SLUG = "demo"
+NOTES_LENGTH = 10_000
+
+
+def new_token() -> str:
+    return secrets.token_urlsafe(24)
+
+
+def notes_field() -> "models.TextField[str, str]":
+    """For the GM's eyes. The template tag `gm_notes` is what shows them."""
+    return models.TextField(blank=True, validators=[MaxLengthValidator(NOTES_LENGTH)])
 
 
 class User(AbstractUser):
     is_demo = models.BooleanField(default=False)
+
+    @property
+    def all_campaigns(self) -> "models.QuerySet[Campaign]":
+        return Campaign.objects.filter(models.Q(owner=self) | models.Q(pk__in=self.shared_campaigns.all()))
 
     @classmethod
     def has_first_gm(cls) -> bool:
@@ -24,9 +44,14 @@ class User(AbstractUser):
 
 class Campaign(models.Model):
     owner = models.ForeignKey(User, models.CASCADE, related_name="campaigns")
+    co_gms = models.ManyToManyField(User, related_name="shared_campaigns", blank=True)
     name = models.CharField(max_length=60)
     slug = models.SlugField(max_length=70, unique=True, blank=True)
     house_settings = models.JSONField(default=dict, blank=True)
+    gm_notes = notes_field()
+    invitation_token = models.CharField(max_length=43, default=new_token, unique=True)
+    screen_token = models.CharField(max_length=43, default=new_token, unique=True)
+    players_see_odds = models.BooleanField(default=False)
     # Kept by `sessions`: true exactly when no mission is running.
     in_realms = models.BooleanField(default=True)
     # The request that created it: a double tap makes one campaign.
@@ -57,6 +82,26 @@ class Campaign(models.Model):
     @property
     def house(self) -> HouseRules:
         return HouseRules.model_validate(self.house_settings) if self.house_settings else _DEFAULT_RULES
+
+    @property
+    def present_seats(self) -> "models.QuerySet[Seat]":
+        return self.seats.filter(is_removed=False)
+
+    @property
+    def invitation_path(self) -> str:
+        return reverse("join", args=[self.invitation_token])
+
+    @property
+    def screen_path(self) -> str:
+        return reverse("screen", args=[self.screen_token])
+
+    @property
+    def topic(self) -> str:
+        return f"campaign-{self.pk}"
+
+    def announce(self) -> None:
+        """Has the live pages show the campaign anew."""
+        live.publish(self.topic)
 
     def _free_slug(self) -> str:
         stem = slugify(self.name.lower().replace("œ", "oe").replace("æ", "ae"))[:60] or "campagne"

@@ -1,5 +1,4 @@
 from django.contrib.auth import login, views
-from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
@@ -7,7 +6,6 @@ from campaigns.forms import SignUpForm
 from campaigns.models import User
 
 
-@login_not_required
 def log_in(request: HttpRequest) -> HttpResponse:
     if not User.objects.exists():
         return redirect("sign_up")
@@ -15,7 +13,6 @@ def log_in(request: HttpRequest) -> HttpResponse:
     return view(request)  # type: ignore[return-value]
 
 
-@login_not_required
 def sign_up(request: HttpRequest) -> HttpResponse:
     form = SignUpForm(request.POST if request.method == "POST" else None)
     if form.is_valid():

@@ -1,0 +1,182 @@
+"""Live pages. Each stream is sent its page anew, whole, whenever its topic changes.
+
+Whole pages need no bookkeeping: one that missed something is right again at the next, and a listener that does not
+read holds one page at most.
+"""
+
+import asyncio
+import contextlib
+import contextvars
+import logging
+import time
+from collections.abc import AsyncIterator, Callable, Collection, Hashable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+from typing import Any
+
+from django.db import connections, transaction
+from django.http import StreamingHttpResponse
+
+from core.db import snapshot
+
+PING_SECONDS = 15
+RETRY_SECONDS = 1
+
+# Given who listens, yields each with their page. Whoever is left out has lost their access.
+Renderer = Callable[[Collection[Any]], Iterator[tuple[Hashable, str]]]
+
+logger = logging.getLogger(__name__)
+
+
+def version() -> int:
+    """Taken before reading, it orders pages: a later one is at least as recent. In microseconds."""
+    return time.time_ns() // 1000
+
+
+def _event(name: str, data: str = "", number: int = 0) -> bytes:
+    lines = data.replace("\r", "").replace("\n", "\ndata: ")
+    return f"event: {name}\nid: {number}\ndata: {lines}\n\n".encode()
+
+
+BYE, PING = _event("bye"), _event("ping")
+
+
+@dataclass(eq=False)
+class _Listener:
+    ticket: Hashable
+    is_behind: bool = True
+    message: bytes = b""
+    ready: asyncio.Event = field(default_factory=asyncio.Event)
+
+    def send(self, message: bytes) -> None:
+        self.message = message
+        self.ready.set()
+
+
+@dataclass
+class _Topic:
+    render: Renderer
+    listeners: set[_Listener] = field(default_factory=set)
+    task: asyncio.Task[None] | None = None
+
+
+class Hub:
+    def __init__(self) -> None:
+        self._topics: dict[str, _Topic] = {}
+        self._loop: asyncio.AbstractEventLoop | None = None
+        self._is_closed = False
+        # One thread and one database connection, however many listen.
+        self._renderer = ThreadPoolExecutor(1, "live")
+
+    @property
+    def streams(self) -> int:
+        return sum(len(topic.listeners) for topic in list(self._topics.values()))
+
+    def wake(self, name: str | None = None) -> None:
+        """From any thread. With no name, every topic."""
+        if self._loop and (name is None or name in self._topics):
+            with contextlib.suppress(RuntimeError):  # The loop has closed.
+                self._loop.call_soon_threadsafe(self._fall_behind, name)
+
+    def close(self) -> None:
+        """Ends every stream, or the server would wait for them. Browsers reconnect by themselves."""
+        self._is_closed = True
+        for topic in self._topics.values():
+            for listener in topic.listeners:
+                listener.ready.set()
+
+    async def listen(self, name: str, ticket: Hashable, render: Renderer) -> AsyncIterator[bytes]:
+        self._loop = asyncio.get_running_loop()
+        topic, listener = self._topics.setdefault(name, _Topic(render)), _Listener(ticket)
+        topic.listeners.add(listener)
+        self._start(topic)
+        try:
+            while not self._is_closed:
+                with contextlib.suppress(TimeoutError):
+                    async with asyncio.timeout(PING_SECONDS):
+                        await listener.ready.wait()
+                listener.ready.clear()
+                message, listener.message = listener.message, b""
+                if message is BYE:
+                    yield message
+                    return
+                yield message or PING
+                del message
+        finally:
+            topic.listeners.discard(listener)
+            if not topic.listeners:
+                del self._topics[name]
+
+    def _fall_behind(self, name: str | None) -> None:
+        for topic in self._topics.values() if name is None else filter(None, [self._topics.get(name)]):
+            for listener in topic.listeners:
+                listener.is_behind = True
+            self._start(topic)
+
+    def _start(self, topic: _Topic) -> None:
+        if topic.task is None or topic.task.done():
+            # In an empty context, not that of the request which happened to start it.
+            topic.task = asyncio.create_task(self._catch_up(topic), context=contextvars.Context())
+
+    async def _catch_up(self, topic: _Topic) -> None:
+        loop = asyncio.get_running_loop()
+        while behind := [listener for listener in topic.listeners if listener.is_behind]:
+            for listener in behind:
+                listener.is_behind = False
+            if not await loop.run_in_executor(self._renderer, _render, loop, topic.render, behind):
+                for listener in behind:
+                    listener.is_behind = True
+                await asyncio.sleep(RETRY_SECONDS)
+
+
+def _render(loop: asyncio.AbstractEventLoop, render: Renderer, listeners: list[_Listener]) -> bool:
+    waiting: dict[Hashable, list[_Listener]] = {}
+    for listener in listeners:
+        waiting.setdefault(listener.ticket, []).append(listener)
+    number = version()
+
+    def send(group: list[_Listener], message: bytes) -> None:
+        for listener in group:
+            listener.send(message)
+
+    try:
+        with snapshot():
+            for ticket, page in render(list(waiting)):
+                loop.call_soon_threadsafe(send, waiting.pop(ticket), _event("page", page, number))
+    except Exception:
+        logger.exception("A live page could not be made")
+        connections.close_all()
+        return False
+    for group in waiting.values():
+        loop.call_soon_threadsafe(send, group, BYE)
+    return True
+
+
+hub = Hub()
+
+
+def publish(name: str) -> None:
+    """Once the transaction has committed, so that no page shows what is then rolled back."""
+    transaction.on_commit(lambda: hub.wake(name))
+
+
+def stream(name: str, ticket: Hashable, render: Renderer) -> StreamingHttpResponse:
+    """Its address must end in /stream/, so that `trash_site.asgi` spares it a thread of its own."""
+    return _response(hub.listen(name, ticket, render))
+
+
+def farewell() -> StreamingHttpResponse:
+    """For somebody with no access: their page reloads, and so learns why."""
+
+    async def bye() -> AsyncIterator[bytes]:
+        yield BYE
+
+    return _response(bye())
+
+
+def _response(events: AsyncIterator[bytes]) -> StreamingHttpResponse:
+    if not transaction.get_connection().in_atomic_block:
+        connections.close_all()
+    # "identity" keeps GZipMiddleware, which would hold events back, away. The last header does so for nginx.
+    headers = {"Cache-Control": "no-store", "Content-Encoding": "identity", "X-Accel-Buffering": "no"}
+    return StreamingHttpResponse(events, content_type="text/event-stream", headers=headers)

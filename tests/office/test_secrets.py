@@ -1,0 +1,104 @@
+"""The demo marks every GM-only text. No player may get the mark, by any road."""
+
+import io
+import re
+
+import pypdf
+import pytest
+from asgiref.sync import async_to_sync
+from django.test import Client
+
+from campaigns.models import Campaign
+from office import demo
+from sessions import live
+from sessions.models import Entry, Session
+from sessions.play import combat, missions
+from sessions.play.undo import undo
+from tests.support import Game, give, magic
+from tests.trash_site.test_access import routes
+
+MARK = "CONFIDENTIEL"
+
+
+def text_of(response):
+    async def read():
+        return b"".join([chunk async for chunk in response])
+
+    content = async_to_sync(read)() if response.streaming else response.content
+    if content.startswith(b"%PDF"):
+        return "".join(page.extract_text() for page in pypdf.PdfReader(io.BytesIO(content)).pages)
+    return content.decode(errors="replace")
+
+
+@pytest.fixture
+def game(db):
+    demo.install(seed=1, rolls=0)
+    return Game(Campaign.objects.get())
+
+
+def everything_seen_by(client, game):
+    """Each route of the campaign, with each id that it could take."""
+    ids = {"play:session": Session.objects.all()}
+    seen = {}
+    for name, parameters in routes():
+        if "slug" in parameters and name != "play:stream":
+            rows = ids.get(name, game.campaign.characters.exclude(status="dead")) if "pk" in parameters else [None]
+            for url in (game.url(name, *([row.pk] if row else [])) for row in rows):
+                seen[url] = text_of(client.get(url, {"reserve": 1}))
+    return seen
+
+
+def test_the_gm_sees_a_secret_of_each_kind(game):
+    gm = Client()
+    gm.force_login(game.campaign.owner)
+    seen = everything_seen_by(gm, game)
+    pages = [
+        game.url(name)
+        for name in ("campaign", "play:table", "play:log", "play:jsonl", "characters:files", "characters:squad_pdf")
+    ]
+    pages += [
+        game.mission.sessions.get().get_absolute_url(),
+        game.campaign.characters.exclude(gm_notes="").get().get_absolute_url(),
+    ]
+    assert [url for url in pages if MARK not in seen[url]] == []
+    assert {entry.kind for entry in Entry.objects.all() if MARK in str(entry.facts)} == {
+        "prepared",
+        "note",
+        "free_roll",
+    }
+    assert MARK not in gm.get(game.url("play:phone"), {"seat": game.campaign.seats.first().pk}).text
+
+
+def test_no_secret_reaches_a_player_or_the_screen(game):
+    campaign, phone = game.campaign, Client()
+    seat = campaign.characters.exclude(gm_notes="").get().seat
+    phone.post(seat.return_path)
+    seat.refresh_from_db()
+    game.do(undo)  # An undone secret, and the entry that says so, stay secret.
+    guard, _other = game.guards()
+    give(guard, magic(name=MARK))
+    guard.description = MARK
+    guard.save()
+    for step in (
+        lambda: game.round(call=True),
+        lambda: (game.do(undo), game.do(combat.put_out, npc=guard)),
+        lambda: game.do(missions.end, outcome="success"),
+    ):
+        step()
+        seen = everything_seen_by(phone, game) | {"screen": Client().get(campaign.screen_path).text}
+        tickets = [live.Ticket(campaign.pk, live.PHONE, "fr", "UTC", seat=seat.pk, secret=seat.key)]
+        tickets += [live.Ticket(campaign.pk, live.SCREEN, "fr", "UTC", secret=campaign.screen_token)]
+        pushed = dict(live.render(tickets))
+        assert len(pushed) == 2
+        tokens = [campaign.invitation_token, *campaign.seats.values_list("return_token", flat=True)]
+        assert [where for where, text in (seen | pushed).items() if re.search("|".join([MARK, *tokens]), text)] == []
+
+
+def test_a_refusal_names_no_secret(game):
+    phone = Client()
+    phone.post(game.campaign.seats.first().return_path)
+    for secret in game.campaign.characters.filter(status="reserve"):
+        for move in ("use", "hand-griffes", "declare"):
+            data = {"holder": secret.token, "giver": secret.pk, "to": secret.pk, "character": secret.pk, "amount": 1}
+            response = phone.post(game.url(f"play:{move}"), data)
+            assert (response.status_code, MARK in response.text) == (422, False)

@@ -1,0 +1,127 @@
+import pytest
+from django.core.exceptions import ValidationError
+from django.test import Client
+
+from campaigns.models import Campaign
+from characters.models import Character
+from sessions.play import bowls, draws, gear, missions, sheets
+from sessions.play.undo import undo
+from tests.sessions.test_builder import ZOG, Tab
+from tests.support import BRUTE, fresh, give, present, scores
+
+
+@pytest.fixture
+def called(afield):
+    afield.throw(call=True)
+    return afield
+
+
+def send(phone, game, move, **data):
+    return phone.post(game.url(f"play:{move}"), data)
+
+
+def test_players_declare_in_order_roll_their_own_and_play_their_powers(called, phones, squad):
+    before, action = called.action.step, called.action.pk
+    for phone, character in [(phones[1], squad[1]), (phones[0], squad[0])]:
+        send(phone, called, "declare", action=action, character=character.pk)
+    assert "not dealt" in send(phones[0], called, "roll-hand", action=action, character=squad[0].pk).text
+    called.do(draws.deal, action=called.action)
+    assert "Too late" in send(phones[0], called, "withdraw", action=action, character=squad[0].pk).text
+    send(phones[0], called, "roll-hand", action=action, character=squad[0].pk, faces="456")
+    assert "no dice left" in send(phones[0], called, "roll-hand", action=action, character=squad[0].pk).text
+    with pytest.raises(ValidationError, match="still to be rolled"):
+        called.settle()
+    send(phones[1], called, "roll-hand", action=action, character=squad[1].pk, faces="123")
+    send(phones[0], called, "power", action=action, step=called.action.step, holder=squad[0].token)
+    facts = called.settle().facts
+    assert (facts["faces"], facts["total"], facts["participants"][0]["name"]) == ([1, 2, 3, 4, 5, 6], 24, "Bob")
+    assert called.do(undo).facts["undoes"] == list(range(before, before + 8))
+
+
+def test_the_gm_never_waits_for_a_phone(called, squad):
+    for character in squad[:2]:
+        called.do(draws.declare, action=called.action, character=character)
+    called.do(draws.deal, action=called.action)
+    called.do(draws.roll_hand, action=called.action, character=squad[1], faces=[6, 6, 6])
+    called.do(draws.roll_rest, action=called.action, faces=[3, 3, 3])
+    assert called.settle().facts["faces"] == [3, 3, 3, 6, 6, 6]
+
+
+def test_stepping_back_passes_the_dice_on(afield, squad):
+    afield.do(bowls.move_dice, to_pot=-12)
+    afield.throw(*squad[:3], call=True)
+    afield.do(draws.withdraw, action=afield.action, character=squad[0])
+    assert [(hand.name, hand.dice) for hand in afield.action.roll.squad.hands] == [("Bob", 3), ("Cid", 1)]
+
+
+def test_in_combat_the_npcs_dice_wait_for_the_gm(afield, squad):
+    afield.guards(1)
+    afield.round(squad[0], call=True)
+    afield.do(draws.deal, action=afield.action)
+    afield.do(draws.roll_hand, action=afield.action, character=squad[0], faces=[3, 3, 3])
+    afield.do(draws.roll_rest, action=afield.action, npc_faces=[6, 4])
+    assert afield.settle().facts["threshold"] == 10
+
+
+def test_a_loner_joins_others_only_through_the_gm(gm, afield, phones, squad):
+    afield.do(sheets.adjust_health, character=squad[0], track="social", points=-2)
+    afield.throw(squad[1], call=True)
+    data = {"action": afield.action.pk, "character": squad[0].pk, "by_gm": 1}
+    assert [send(who, afield, "declare", **data).status_code for who in (phones[0], gm)] == [422, 303]
+
+
+def test_players_see_the_odds_only_if_the_gm_says_so(gm, called, phones):
+    assert "to succeed" not in phones[0].get(called.url("play:phone")).text
+    gm.post(called.url("show_odds"), {"show": 1})
+    assert "to succeed" in phones[0].get(called.url("play:phone")).text
+
+
+def test_a_player_gives_their_own_things_but_takes_from_the_stash_only_in_the_realms(afield, phones, squad):
+    ladle = give(squad[0])
+    assert send(phones[1], afield, "hand-item", item=ladle.pk, to=squad[1].pk).status_code == 403
+    assert send(phones[0], afield, "hand-item", item=ladle.pk).status_code == 303
+    assert send(phones[0], afield, "hand-item", item=ladle.pk, to=squad[0].pk).status_code == 403
+    afield.do(missions.end, outcome="success")
+    assert send(phones[1], afield, "hand-item", item=ladle.pk, to=squad[1].pk).status_code == 303
+
+
+def test_a_player_cannot_touch_an_npcs_gear(afield, phones, squad):
+    guard, _other = afield.guards()
+    sword, before = give(guard), present()
+    assert send(phones[0], afield, "use", holder=sword.token).status_code == 422
+    assert present() == before
+    afield.do(gear.use, holder=sword)
+
+
+def test_a_player_builds_one_character_then_one_spare_and_gets_no_free_gear(game, campaign):
+    phone = Client()
+    phone.post(campaign.invitation_path, {"name": "Seat 1"})
+    greedy = {**ZOG, "griffes": 99, "gear": "Ladle of Wrath", "to": "squad", "player": "Other"}
+    codes = [phone.post(game.url("play:new_character"), greedy | {"name": name}).status_code for name in "ABC"]
+    assert codes == [302, 302, 422]
+    found = [(one.status, one.griffes, one.load, one.player) for one in Character.objects.all()]
+    assert found == [("squad", 0, 0, "Seat 1"), ("reserve", 0, 0, "Seat 1")]
+
+
+def test_a_players_replacement_waits_unseen_or_arrives_at_once_if_granted(afield, phones, squad):
+    afield.request(afield.kill(squad[0]))
+    afield.kill(squad[1])
+    for phone, name in zip(phones, ("Zog", "Zig"), strict=True):
+        phone.post(afield.url("play:new_character"), ZOG | {"name": name})
+    zog, zig = Character.objects.filter(name__in=["Zog", "Zig"])
+    assert (zog.status, zog.social_health, zig.status) == ("squad", 1, "reserve")
+    assert [phone.get(afield.url("characters:sheet_pdf", zig.pk)).status_code for phone in phones] == [404, 200]
+
+
+def test_a_player_edits_words_at_any_time_but_scores_only_before_serving(game, campaign, phones, squad):
+    assert Tab(phones[0], game, squad[0]).save(**scores(BRUTE)).status_code == 302
+    game.do(missions.start)
+    assert "only the GM" in Tab(phones[0], game, squad[0]).save(**scores()).text
+    assert Tab(phones[0], game, squad[0]).save(description="Scarred").status_code == 302
+    game.do(missions.end, outcome="success")
+    assert "only the GM" in Tab(phones[0], game, squad[0]).save(family="imp").text
+    assert (fresh(squad[0]).strength, fresh(squad[0]).description, Campaign.objects.get().in_realms) == (
+        5,
+        "Scarred",
+        True,
+    )

@@ -1,0 +1,52 @@
+// Showing a newer version of the page without losing what somebody was typing.
+const main = document.getElementById("main");
+let edited = new Set();
+let announced = document.getElementById("announcement")?.dataset.sequence;
+
+export const page = { version: Number(document.body.dataset.version ?? 0), isLive: false, lastPush: "", keepsSeen: true };
+
+function isEdited(field) {
+  if (field.type === "radio" || field.type === "checkbox") return field.checked !== field.defaultChecked;
+  if (field.options) return field.selectedIndex !== Math.max(0, [...field.options].findIndex((o) => o.defaultSelected));
+  return field.value !== field.defaultValue;
+}
+
+// Call before each update. `replaced` is a form whose fields are meant to change.
+export function protectTyping(replaced) {
+  const fields = [...main.querySelectorAll("input, select, textarea")];
+  edited = new Set(fields.filter((field) => field.form !== replaced && isEdited(field)));
+  // What an edit started from must not move under it, or a conflict would go unnoticed.
+  if (page.keepsSeen) for (const field of [...edited]) edited.add(field.form?.elements.seen);
+  page.keepsSeen = true;
+}
+
+export function refresh() {
+  htmx.ajax("GET", location.pathname + location.search, { source: main });
+}
+
+Idiomorph.defaults.callbacks.beforeNodeMorphed = (node, newer) => {
+  if (edited.has(node) || node.hasAttribute?.("data-keep")) return false;
+  // A die that changes face tumbles again.
+  if (node.matches?.(".thrown .die") && node.className !== newer.className) {
+    node.style.animation = "none";
+    requestAnimationFrame(() => requestAnimationFrame(() => node.removeAttribute("style")));
+  }
+  return true;
+};
+Idiomorph.defaults.callbacks.beforeAttributeUpdated = (name) => name !== "open" && name !== "style";
+
+document.addEventListener("htmx:afterSettle", ({ target }) => {
+  if (target !== main && target.parentElement !== main) return;
+  const news = document.getElementById("announcement");
+  if (news && news.dataset.sequence !== announced) {
+    announced = news.dataset.sequence;
+    document.getElementById("announcer").textContent = news.textContent;
+  }
+  document.dispatchEvent(new Event("refreshed"));
+});
+
+// A page without a stream can ask to be kept roughly current.
+if (document.querySelector("[data-poll]")) setInterval(() => document.hidden || getSelection().toString() || refresh(), 4000);
+
+// The server shows times in this zone.
+document.cookie = `zone=${Intl.DateTimeFormat().resolvedOptions().timeZone}; path=/; max-age=31536000; samesite=lax`;
