@@ -6,7 +6,7 @@ from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
 from campaigns import stock
 from campaigns.powers import Gear, Power
-from campaigns.words import CHARACTERISTICS, Difficulty, Family, Rounding, Secondary
+from campaigns.words import CHARACTERISTICS, SECONDARIES, Difficulty, Family, Rounding, Secondary
 
 MAX_THRESHOLD = 9999
 THRESHOLD_PER_CHARACTER = {
@@ -34,7 +34,7 @@ class HouseRules(BaseModel):
     armoury: tuple[Gear, ...] | None = None
 
     def custom_name(self, characteristic: str) -> str:
-        return self.secondary_names.get(Secondary(characteristic), "") if characteristic in Secondary.values else ""
+        return self.secondary_names.get(Secondary(characteristic), "") if characteristic in SECONDARIES else ""
 
     def name_of(self, characteristic: str) -> str:
         return self.custom_name(characteristic) or str(CHARACTERISTICS[characteristic])

@@ -1,5 +1,8 @@
 """Our own stand-ins for what only the game's manual holds, worded in the reader's language."""
 
+import functools
+
+from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
 from campaigns.powers import Effect, Gear, Power, Reach
@@ -7,6 +10,11 @@ from campaigns.words import Family
 
 
 def family_power(family: str) -> Power:
+    return _family_power(family, get_language())
+
+
+@functools.cache
+def _family_power(family: str, _language: str) -> Power:
     name, effect, amount, reach, text = {
         Family.IMP: (
             _("Evil Eye"),

@@ -33,6 +33,7 @@ class Secondary(TextChoices):
     INTIMIDATION = "intimidation", _("Intimidation")
 
 
+SECONDARIES = tuple(Secondary.values)
 SECONDARIES_OF: dict[str, list[str]] = {
     primary: Secondary.values[3 * index : 3 * index + 3] for index, primary in enumerate(Primary.values)
 }

@@ -28,10 +28,10 @@ def living(viewer: Viewer, *, with_reserve: bool = True) -> list[Character]:
 
 def sheets(campaign: Campaign, characters: Sequence[Character | None], paper: str) -> bytes:
     """One page for each character, and a blank one for None. A sheet that overflows is set again, smaller."""
-    pages = [_page(character) for character in characters]
-    context = {"campaign": campaign, "paper": pdf.Paper(paper), "pages": pages}
+    document = context(campaign, characters, paper)
+    pages = document["pages"]
     for density in range(DENSITIES):
-        printed = pdf.printer.render(render_to_string("characters/paper.html", context))
+        printed = pdf.printer.render(render_to_string("characters/paper.html", document))
         page_of = printed.page_of
         overflowing = [page for at, page in enumerate(pages) if page_of[f"top-{at}"] != page_of[f"end-{at}"]]
         if not overflowing:
@@ -39,6 +39,10 @@ def sheets(campaign: Campaign, characters: Sequence[Character | None], paper: st
         for page in overflowing:
             page["density"] = density + 1
     return printed.content
+
+
+def context(campaign: Campaign, characters: Sequence[Character | None], paper: str) -> dict[str, Any]:
+    return {"campaign": campaign, "paper": pdf.Paper(paper), "pages": [_page(character) for character in characters]}
 
 
 def _page(character: Character | None) -> dict[str, Any]:

@@ -15,12 +15,19 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from django.db import connections, transaction
-from django.http import StreamingHttpResponse
+from django.http import HttpResponse, StreamingHttpResponse
 
 from core.db import snapshot
 
 PING_SECONDS = 15
 RETRY_SECONDS = 1
+_HEADERS = {
+    "Content-Type": "text/event-stream",
+    "Cache-Control": "no-store",
+    # GZipMiddleware and nginx would each hold events back.
+    "Content-Encoding": "identity",
+    "X-Accel-Buffering": "no",
+}
 
 # Given who listens, yields each with their page. Whoever is left out has lost their access.
 Renderer = Callable[[Collection[Any]], Iterator[tuple[Hashable, str]]]
@@ -162,21 +169,11 @@ def publish(name: str) -> None:
 
 def stream(name: str, ticket: Hashable, render: Renderer) -> StreamingHttpResponse:
     """Its address must end in /stream/, so that `trash_site.asgi` spares it a thread of its own."""
-    return _response(hub.listen(name, ticket, render))
-
-
-def farewell() -> StreamingHttpResponse:
-    """For somebody with no access: their page reloads, and so learns why."""
-
-    async def bye() -> AsyncIterator[bytes]:
-        yield BYE
-
-    return _response(bye())
-
-
-def _response(events: AsyncIterator[bytes]) -> StreamingHttpResponse:
     if not transaction.get_connection().in_atomic_block:
         connections.close_all()
-    # "identity" keeps GZipMiddleware, which would hold events back, away. The last header does so for nginx.
-    headers = {"Cache-Control": "no-store", "Content-Encoding": "identity", "X-Accel-Buffering": "no"}
-    return StreamingHttpResponse(events, content_type="text/event-stream", headers=headers)
+    return StreamingHttpResponse(hub.listen(name, ticket, render), headers=_HEADERS)
+
+
+def farewell() -> HttpResponse:
+    """For somebody with no access: their page reloads, and so learns why."""
+    return HttpResponse(BYE, headers=_HEADERS)

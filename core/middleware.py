@@ -2,7 +2,8 @@ import zoneinfo
 from urllib.parse import urlsplit
 
 from django.contrib.auth.views import redirect_to_login
-from django.http import HttpRequest, HttpResponseBase
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.middleware.csrf import get_token
 from django.utils import timezone
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.translation import gettext as _
@@ -10,6 +11,7 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from core.errors import NotLoggedIn, TooMany
 from core.http import is_htmx, previous_page, refusal
+from core.keys import KEYS_MARK, page_key
 
 
 class RefusalMiddleware(MiddlewareMixin):
@@ -39,3 +41,19 @@ class TimeZoneMiddleware(MiddlewareMixin):
         except (KeyError, ValueError, OSError, zoneinfo.ZoneInfoNotFoundError):
             timezone.deactivate()
         return None
+
+
+class FormKeysMiddleware(MiddlewareMixin):
+    """Lets forms work before the script has loaded, or without it."""
+
+    def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
+        mark = KEYS_MARK.encode()
+        if (
+            isinstance(response, HttpResponse)
+            and "text/html" in response.get("Content-Type", "")
+            and mark in response.content
+        ):
+            values = {"csrfmiddlewaretoken": get_token(request), "key": page_key(request)["page_key"]}
+            fields = "".join(f'<input type="hidden" name="{name}" value="{value}">' for name, value in values.items())
+            response.content = response.content.replace(mark, fields.encode())
+        return response

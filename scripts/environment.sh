@@ -54,3 +54,8 @@ Printing needs the Pango library. Everything else works without it.
 END
   return 1
 }
+
+install_chromium() {
+  if [ -n "${CHROMIUM:-}" ] || command -v chromium >/dev/null; then return; fi
+  apt_install chromium || "$bin/playwright" install chromium >&2
+}

@@ -62,7 +62,7 @@ class Pages:
             context = {"campaign": self.campaign, "viewer": table.viewer, "table": table}
             if self.campaign.players_see_odds and table.action and not table.action.is_rolled:
                 context["forecast"] = forecast_of_call(table)
-            parts = ("pools", "stage", "roster", "log")
+            parts = ("briefing", "pools", "stage", "roster", "log")
             self._shared[reader] = {part: render_to_string(f"sessions/public.html#{part}", context) for part in parts}
         return {"table": table, "shared": self._shared[reader], "seat": table.seen_from(seat) if seat else None}
 

@@ -37,6 +37,7 @@ MIDDLEWARE = [
     "django_htmx.middleware.HtmxMiddleware",
     "core.middleware.RefusalMiddleware",
     "core.middleware.TimeZoneMiddleware",
+    "core.middleware.FormKeysMiddleware",
 ]
 
 # A wheel carries the templates inside this package; a checkout has them beside it.
@@ -63,6 +64,7 @@ TEMPLATES = [
                 "django.templatetags.i18n",
                 "django.templatetags.static",
                 "template_partials.templatetags.partials",
+                "core.templatetags.memory",
                 "core.templatetags.ui",
                 "characters.templatetags.sheets",
                 "sessions.templatetags.table",
@@ -91,11 +93,7 @@ CACHES = {
         "LOCATION": "limits",
         "OPTIONS": {"MAX_ENTRIES": 50_000},
     },
-    "default": {
-        "BACKEND": "django.core.cache.backends.locmem.LocMemCache",
-        "TIMEOUT": 3600,
-        "OPTIONS": {"MAX_ENTRIES": 8000},
-    },
+    "default": {"BACKEND": "django.core.cache.backends.locmem.LocMemCache"},
 }
 
 AUTH_USER_MODEL = "campaigns.User"

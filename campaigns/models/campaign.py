@@ -1,4 +1,6 @@
+import functools
 import itertools
+import json
 import secrets
 from typing import TYPE_CHECKING, Any
 
@@ -81,7 +83,7 @@ class Campaign(models.Model):
 
     @property
     def house(self) -> HouseRules:
-        return HouseRules.model_validate(self.house_settings) if self.house_settings else _DEFAULT_RULES
+        return _parsed(json.dumps(self.house_settings)) if self.house_settings else _DEFAULT_RULES
 
     @property
     def present_seats(self) -> "models.QuerySet[Seat]":
@@ -111,3 +113,4 @@ class Campaign(models.Model):
 
 
 _DEFAULT_RULES = HouseRules()
+_parsed = functools.lru_cache(maxsize=256)(HouseRules.model_validate_json)

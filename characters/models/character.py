@@ -15,7 +15,7 @@ from campaigns.access import Viewer
 from campaigns.models import Campaign, Seat
 from campaigns.models.campaign import notes_field
 from campaigns.powers import Power
-from campaigns.words import SECONDARIES_OF, Family, Secondary
+from campaigns.words import SECONDARIES, SECONDARIES_OF, Family, Secondary
 from characters import rules
 from characters.models.power import NAME_LENGTH, PowerHolder
 
@@ -119,7 +119,7 @@ class Character(PowerHolder):
 
     @property
     def secondaries(self) -> dict[str, int]:
-        return {key: getattr(self, key) for key in Secondary.values}
+        return {key: getattr(self, key) for key in SECONDARIES}
 
     @property
     def build(self) -> rules.Build:

@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from markdown_it import MarkdownIt
 
 from core import network
+from core.keys import KEYS_MARK
 
 register = template.Library()
 
@@ -26,15 +27,13 @@ def markdown(text: str) -> SafeString:
     return mark_safe(f'<div class="markdown">{_MARKDOWN.render(text)}</div>')
 
 
-@register.simple_block_tag(takes_context=True)
-def post(context: template.Context, content: str, url: str, **options: Any) -> SafeString:
+@register.simple_block_tag
+def post(content: str, url: str, **options: Any) -> SafeString:
     """A form that htmx posts. Options are hidden fields, except for those of `_FORM_ATTRIBUTES`.
 
     `mode` tells the script how it behaves: "stay" leaves its drawer open, "repeat" also counts rapid taps.
     """
     attributes = [(_FORM_ATTRIBUTES[key], value) for key, value in options.items() if key in _FORM_ATTRIBUTES and value]
-    # A pushed page has neither token nor key: the script adds them.
-    options |= {"csrfmiddlewaretoken": context.get("csrf_token"), "key": context.get("page_key")}
     hidden = [(key, value) for key, value in options.items() if key not in _FORM_ATTRIBUTES and value is not None]
     # Not format_html: a table has a hundred of these, and it is several times slower.
     return mark_safe(
@@ -42,7 +41,7 @@ def post(context: template.Context, content: str, url: str, **options: Any) -> S
         + "".join(f' {name}="{html.escape(str(value))}"' for name, value in attributes)
         + ">"
         + "".join(f'<input type="hidden" name="{name}" value="{html.escape(str(value))}">' for name, value in hidden)
-        + f"{content}</form>"
+        + f"{KEYS_MARK}{content}</form>"
     )
 
 

@@ -5,7 +5,6 @@ from itertools import islice
 from typing import Any
 
 from django import template
-from django.core.cache import cache
 from django.template.defaultfilters import floatformat
 from django.template.loader import render_to_string
 from django.urls import reverse
@@ -15,6 +14,7 @@ from django.utils.timezone import get_current_timezone_name
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
+from core.templatetags.memory import recall
 from core.templatetags.ui import post
 from sessions import wording
 from sessions.models import Entry
@@ -30,22 +30,21 @@ def _move_url(name: str, slug: str) -> str:
 @register.simple_block_tag(takes_context=True)
 def move(context: template.Context, content: str, name: str, **options: Any) -> SafeString:
     """A `post` form for one of the campaign's moves."""
-    return post(context, content, _move_url(name, context["campaign"].slug), **options)
+    return post(content, _move_url(name, context["campaign"].slug), **options)
 
 
 @register.simple_tag(takes_context=True)
 def log_entries(context: template.Context, entries: Iterable[Entry]) -> SafeString:
     """Entries never change, so each is put into words once for each kind of reader."""
     viewer = context["viewer"]
-    reader = f"{viewer.campaign.slug}:{viewer.is_gm}:{get_language()}:{get_current_timezone_name()}"
-    keys = {f"entry:{entry.pk}:{entry.time.timestamp()}:{entry.undone}:{reader}": entry for entry in entries}
-    found = cache.get_many(keys)
-    for key in keys.keys() - found.keys():
-        found[key] = render_to_string(
-            "sessions/entry.html", {"entry": keys[key], "viewer": viewer, "campaign": viewer.campaign}
-        )
-        cache.set(key, found[key])
-    return mark_safe("".join(found[key] for key in keys))
+    reader = (viewer.campaign.slug, viewer.is_gm, get_language(), get_current_timezone_name())
+
+    def words(entry: Entry) -> SafeString:
+        values = {"entry": entry, "viewer": viewer, "campaign": viewer.campaign}
+        key = ("entry", entry.pk, entry.time, entry.undone, reader)
+        return recall(key, lambda: render_to_string("sessions/entry.html", values))
+
+    return mark_safe("".join(map(words, entries)))
 
 
 @register.inclusion_tag("sessions/gm_notes.html", takes_context=True)

@@ -93,7 +93,7 @@ def scene(afield, campaign, owner, phones, squad):
 
 def is_turned_away(name, response):
     if name == "play:stream":
-        return response.status_code == 200 and "bye" in response._iterator.__qualname__
+        return not response.streaming and response.content.startswith(b"event: bye")
     sent_to = response.get("Location", "")
     return (
         response.status_code in (403, 404) or "?next=" in sent_to or (name in REDIRECTED and sent_to.endswith("/play/"))

@@ -1,0 +1,31 @@
+"""The real server on a throwaway data folder, with Django set up on the same data for seeding it."""
+
+import contextlib
+import os
+import subprocess
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+import django
+
+
+@contextlib.contextmanager
+def data_folder() -> Iterator[Path]:
+    with tempfile.TemporaryDirectory(prefix="trash-bench-") as folder:
+        os.environ.pop("DATABASE_URL", None)  # Never somebody's real data.
+        os.environ |= {"TRASH_DATA_DIR": folder, "DJANGO_SETTINGS_MODULE": "benchmarks.settings"}
+        django.setup()
+        yield Path(folder)
+
+
+@contextlib.contextmanager
+def running() -> Iterator[tuple[subprocess.Popen[str], int]]:
+    command = [sys.executable, "-m", "django", "serve", "--port", "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            assert server.stdout
+            yield server, int(server.stdout.readline().strip("/\n").rpartition(":")[2])
+        finally:
+            server.terminate()

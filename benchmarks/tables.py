@@ -1,0 +1,104 @@
+"""Tables to measure: seeded through the models, then played over HTTP."""
+
+import asyncio
+import re
+import secrets
+import time
+from dataclasses import dataclass, field
+from random import Random
+
+from django.conf import settings
+from django.contrib.sessions.backends.db import SessionStore
+from django.db import transaction
+from django.test import Client
+
+from benchmarks.client import Connection, Listener
+from campaigns.access import SEAT_KEYS
+from campaigns.models import Campaign, User
+from sessions.models import Entry, Kind
+from sessions.play import actions, draws, gear, missions, roster
+from sessions.play.move import Move
+
+PLAYERS = 6
+THROW: dict[str, object] = {"characteristic": "physique", "difficulty": "medium"}
+
+
+@dataclass
+class Table:
+    slug: str
+    gm_cookie: str
+    phone_cookies: list[str]
+    characters: list[int]
+    phones: list[Listener] = field(default_factory=list)
+    open_action: dict[str, object] | None = None
+    pot: int = 4 * PLAYERS
+
+    def path(self, rest: str) -> str:
+        return f"/c/{self.slug}/{rest}"
+
+    async def connect(self, port: int) -> None:
+        """Six phones, and the GM's own page."""
+        self.gm = Connection(port, self.gm_cookie)
+        self.gm_page = Listener(port, self.gm_cookie, self.path("stream/"))
+        self.phones = [Listener(port, cookie, self.path("stream/")) for cookie in self.phone_cookies]
+        for listener in [*self.phones, self.gm_page]:
+            await listener.open()
+
+    def disconnect(self) -> None:
+        for listener in [*self.phones, self.gm_page]:
+            listener.close()
+        self.gm.close()
+
+    async def write(self) -> tuple[float, float]:
+        """A throw for all six, its settling, or a rest. Returns its delay to the last phone, and to the GM."""
+        move, form = (
+            ("settle", self.open_action) if self.open_action else ("rest", {}) if self.pot < 14 else ("throw", THROW)
+        )
+        start = time.perf_counter()
+        status, body = await self.gm.request(self.path(f"moves/{move}/"), {**form, "key": secrets.token_hex()})
+        assert status == 204, (status, body)
+        arrivals = await asyncio.gather(*(phone.page() for phone in self.phones))
+        gm_arrival, page = await self.gm_page.page()
+        found = re.search(rb'name="action" value="(\d+)"><input type="hidden" name="step" value="(\d+)"', page)
+        self.open_action = {"action": int(found[1]), "step": int(found[2])} if found else None
+        self.pot = int(re.findall(rb'id="pot-squad">(\d+)', page)[0])
+        return max(arrival for arrival, _page in arrivals) - start, gm_arrival - start
+
+
+@transaction.atomic
+def seed(name: str, entries: int = 100) -> Table:
+    """Six seated characters with an item each, on a mission whose log is filled out with copies of one roll."""
+    dice, owner = Random(1), User.objects.create(username=name)
+    campaign = Campaign.objects.create(owner=owner, name=name)
+    roster.roll_reserve(Move(campaign, dice=dice), number=PLAYERS)
+    magic = [one for one in campaign.house.gear.values() if one.power]
+    cookies = []
+    for number, character in enumerate(campaign.characters.all()):
+        seat = campaign.seats.create(name=f"Seat {number}")
+        move = Move(campaign)
+        with move.locked():
+            roster.join(move, character=character)
+            roster.seat(move, character=character, seat=seat)
+            gear.add(move, carrier=character, gear=magic[number])
+        session = SessionStore()
+        session[SEAT_KEYS] = [seat.key]
+        session.create()
+        cookies.append(f"{settings.SESSION_COOKIE_NAME}={session.session_key}")
+    missions.start(Move(campaign))
+    thrown = draws.throw(Move(campaign, dice=dice), characteristic="physique", difficulty="medium")
+    assert thrown.action
+    roll = actions.settle(Move(campaign), action=thrown.action)
+    copied = {
+        "campaign": campaign,
+        "mission": roll.mission,
+        "session": roll.session,
+        "facts": roll.facts,
+        "kind": Kind.ROLL,
+    }
+    Entry.objects.bulk_create(
+        (Entry(sequence=at + 1, **copied) for at in range(roll.sequence, entries)), batch_size=500
+    )
+    browser = Client()
+    browser.force_login(owner)
+    gm_cookie = f"{settings.SESSION_COOKIE_NAME}={browser.cookies[settings.SESSION_COOKIE_NAME].value}"
+    return Table(campaign.slug, gm_cookie, cookies, list(campaign.characters.values_list("pk", flat=True)))
