@@ -43,9 +43,11 @@ class Viewer:
 
 
 def gm_role(campaign: Campaign, user_id: int | None) -> Role | None:
+    if user_id is None:
+        return None
     if user_id == campaign.owner_id:
         return Role.OWNER
-    return Role.CO_GM if user_id and campaign.co_gms.filter(pk=user_id).exists() else None
+    return Role.CO_GM if campaign.co_gms.filter(pk=user_id).exists() else None
 
 
 def held_seats(request: HttpRequest) -> QuerySet[Seat]:

@@ -1,6 +1,6 @@
 """A campaign's house settings. Only what the GM changed is stored, so the defaults follow the reader's language."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
@@ -9,6 +9,7 @@ from campaigns.powers import Gear, Power
 from campaigns.words import CHARACTERISTICS, SECONDARIES, Difficulty, Family, Rounding, Secondary
 
 MAX_THRESHOLD = 9999
+MAX_ARMOURY = 300
 THRESHOLD_PER_CHARACTER = {
     Difficulty.EASY: 2,
     Difficulty.MEDIUM: 4,
@@ -26,12 +27,19 @@ class HouseRules(BaseModel):
 
     secondary_names: dict[Secondary, Name] = {}
     min_score: int = Field(default=1, ge=0, le=1)
-    max_score: int | None = Field(default=None, ge=3)
+    max_score: int | None = Field(default=None, ge=3, le=30)
     rounding: Rounding = Rounding.NEAREST
     ties_succeed: bool = False
     thresholds: dict[Difficulty, dict[int, Threshold]] = {}
     family_powers: dict[Family, Power] = {}
-    armoury: tuple[Gear, ...] | None = None
+    armoury: Annotated[tuple[Gear, ...], Field(max_length=MAX_ARMOURY)] | None = None
+
+    def to_settings(self) -> dict[str, Any]:
+        return {
+            name: value
+            for name, value in self.model_dump(mode="json").items()
+            if getattr(self, name) != type(self).model_fields[name].default
+        }
 
     def custom_name(self, characteristic: str) -> str:
         return self.secondary_names.get(Secondary(characteristic), "") if characteristic in SECONDARIES else ""

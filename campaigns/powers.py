@@ -1,15 +1,23 @@
 """What a power and a kind of item are. House settings list them; `characters` and `sessions` use them."""
 
 from dataclasses import dataclass
+from typing import Annotated
 
 from django.core.exceptions import ValidationError
 from django.db.models import TextChoices
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
+from pydantic import ConfigDict, Field, StringConstraints
 
 DEFAULT_USES = 3
 MAX_USES = 10
 MAX_AMOUNT = 99
+MAX_WEIGHT = 99
+MAX_GRIFFES = 999_999
+NAME_LENGTH = 50
+POWER_TEXT_LENGTH = 100
+
+Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=NAME_LENGTH)]
 
 
 class Effect(TextChoices):
@@ -31,12 +39,14 @@ class Reach(TextChoices):
 class Power:
     """`amount` is points, a number of dice, pips or a face, according to the effect. No `uses`: unlimited."""
 
-    name: str
+    __pydantic_config__ = ConfigDict(extra="forbid")
+
+    name: Name
     effect: Effect
     amount: int = 1
     reach: Reach = Reach.OWN
     uses: int | None = DEFAULT_USES
-    text: str = ""
+    text: Annotated[str, Field(max_length=POWER_TEXT_LENGTH)] = ""
 
     def __post_init__(self) -> None:
         most = {Effect.SET: 6, Effect.NUDGE: 5}.get(self.effect, MAX_AMOUNT)
@@ -66,7 +76,9 @@ class Power:
 
 @dataclass(frozen=True)
 class Gear:
-    name: str
-    weight: int = 1
-    price: int = 0
+    __pydantic_config__ = ConfigDict(extra="forbid")
+
+    name: Name
+    weight: Annotated[int, Field(ge=0, le=MAX_WEIGHT)] = 1
+    price: Annotated[int, Field(ge=0, le=MAX_GRIFFES)] = 0
     power: Power | None = None

@@ -8,12 +8,23 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from campaigns.models import Campaign
-from campaigns.powers import DEFAULT_USES, MAX_AMOUNT, MAX_USES, Effect, Gear, Power, Reach
+from campaigns.powers import (
+    DEFAULT_USES,
+    MAX_AMOUNT,
+    MAX_GRIFFES,
+    MAX_USES,
+    MAX_WEIGHT,
+    NAME_LENGTH,
+    POWER_TEXT_LENGTH,
+    Effect,
+    Gear,
+    Power,
+    Reach,
+)
 from campaigns.words import Family, Secondary
 from characters import names, rules
-from characters.models.character import DESCRIPTION_LENGTH, MAX_GRIFFES, PLAYER_LENGTH
-from characters.models.item import MAX_WEIGHT
-from characters.models.power import NAME_LENGTH, POWER_TEXT_LENGTH, power_columns
+from characters.models.character import DESCRIPTION_LENGTH, PLAYER_LENGTH
+from characters.models.power import power_columns
 from core.forms import Line, Paragraphs
 
 
@@ -113,6 +124,8 @@ class NpcSheetForm(PowerFields, SheetForm):
         label=_("Carrying capacity"), min_value=0, max_value=99, initial=rules.STARTING_CAPACITY
     )
     power_name = Line(label=_("Name of the power"), max_length=NAME_LENGTH, required=False)
+
+    in_bestiary = forms.BooleanField(label=_("Keep it in the bestiary: only copies of it fight"), required=False)
 
     is_npc = True
 

@@ -20,18 +20,29 @@ DENSITIES = 5  # the classes density-N of paper.css
 def living(viewer: Viewer, *, with_reserve: bool = True) -> list[Character]:
     """The living player characters: squad, then reserve."""
     statuses = LIVING if with_reserve else LIVING[:-1]
-    found = Character.visible_to(viewer).filter(is_npc=False, status__in=statuses).prefetch_related("items")
+    found = (
+        Character.visible_to(viewer)
+        .filter(is_npc=False, status__in=statuses)
+        .select_related("portrait")
+        .prefetch_related("items")
+    )
     if not found:
         raise ValidationError(_("There is no living character to print."))
     return sorted(found, key=lambda character: statuses.index(character.status))
 
 
-def sheets(campaign: Campaign, characters: Sequence[Character | None], paper: str) -> bytes:
+def sheets(
+    campaign: Campaign,
+    characters: Sequence[Character | None],
+    paper: str,
+    template: str = "characters/paper.html",
+    **more: Any,
+) -> bytes:
     """One page for each character, and a blank one for None. A sheet that overflows is set again, smaller."""
-    document = context(campaign, characters, paper)
+    document = context(campaign, characters, paper) | more
     pages = document["pages"]
     for density in range(DENSITIES):
-        printed = pdf.printer.render(render_to_string("characters/paper.html", document))
+        printed = pdf.printer.render(render_to_string(template, document))
         page_of = printed.page_of
         overflowing = [page for at, page in enumerate(pages) if page_of[f"top-{at}"] != page_of[f"end-{at}"]]
         if not overflowing:

@@ -51,9 +51,9 @@ class Build:
 
     def faults(self, awarded_points: int = 0) -> list[str]:
         """Why these scores are not legal for a player character. Empty when they are."""
-        return self._point_faults(awarded_points) + self._limit_faults()
+        return self.point_faults(awarded_points) + self._limit_faults()
 
-    def _point_faults(self, awarded_points: int) -> list[str]:
+    def point_faults(self, awarded_points: int) -> list[str]:
         missing, extra = POINTS - self.points, self.points - POINTS - awarded_points
         if missing > 0:
             wording = ngettext(

@@ -1,9 +1,7 @@
-from collections.abc import Callable, Sequence
 from typing import Any
 
-from django.core.exceptions import ValidationError
 from django.db.models import Exists, OuterRef, Q
-from django.http import HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
@@ -12,7 +10,7 @@ from campaigns.access import Viewer, gm_or_404, viewer_or_404
 from characters import forms, printing
 from characters.models import Character, Item, Status
 from core import pdf
-from core.http import refusal
+from core.text import whole_number
 
 
 def character_or_404(viewer: Viewer, pk: int) -> Character:
@@ -46,7 +44,8 @@ def files(request: HttpRequest, slug: str) -> HttpResponse:
     everybody = Character.visible_to(viewer)
     context = {
         "reserve": everybody.filter(is_npc=False, status=Status.RESERVE),
-        "npcs": everybody.filter(is_npc=True).exclude(status=Status.DEAD),
+        "npcs": everybody.filter(is_npc=True, in_bestiary=False).exclude(status=Status.DEAD),
+        "bestiary": everybody.filter(in_bestiary=True),
         "archives": everybody.filter(status__in=[Status.RETIRED, Status.DEAD]).order_by("is_npc", "-pk"),
     }
     return render(request, "characters/files.html", context)
@@ -71,36 +70,40 @@ def tally(request: HttpRequest, slug: str) -> HttpResponse:
     viewer = viewer_or_404(request, slug)
     form_class = forms.NpcBuilderForm if "npc" in request.GET else forms.BuilderForm
     form = form_class(viewer.campaign, request.POST)
-    if request.GET.get("character", "").isdecimal():
-        form.awarded_points = character_or_404(viewer, int(request.GET["character"][:18])).awarded_points
+    if pk := whole_number(request.GET.get("character", "")):
+        form.awarded_points = character_or_404(viewer, pk).awarded_points
     return render(request, "characters/tally.html", {"form": form})
 
 
-def _print(
-    request: HttpRequest, viewer: Viewer, title: str, characters: Callable[[], Sequence[Character | None]]
-) -> HttpResponse:
-    paper = request.GET.get("paper", pdf.Paper.A4).lower()
-    if paper not in pdf.Paper.values:
-        return refusal(request, [_("The paper is A4 or Letter.")], 400)
-    try:
-        return pdf.pdf_response(printing.sheets(viewer.campaign, characters(), paper), title)
-    except ValidationError as error:
-        return refusal(request, error.messages, 503 if isinstance(error, pdf.PrintingFailed) else 422)
+@require_safe
+def portrait(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    found = character_or_404(viewer_or_404(request, slug), pk).portrait
+    if found is None:
+        raise Http404
+    # Its address changes with the picture.
+    return HttpResponse(
+        bytes(found.jpeg), content_type="image/jpeg", headers={"Cache-Control": "private, max-age=86400"}
+    )
 
 
 @require_safe
 def sheet_pdf(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     viewer = viewer_or_404(request, slug)
     character = character_or_404(viewer, pk)
-    return _print(request, viewer, character.name, lambda: [character])
+    return pdf.respond(request, character.name, lambda paper: printing.sheets(viewer.campaign, [character], paper))
 
 
 @require_safe
 def squad_pdf(request: HttpRequest, slug: str) -> HttpResponse:
-    viewer = viewer_or_404(request, slug)
-    return _print(request, viewer, slug, lambda: printing.living(viewer, with_reserve="reserve" in request.GET))
+    viewer, with_reserve = viewer_or_404(request, slug), "reserve" in request.GET
+    return pdf.respond(
+        request,
+        slug,
+        lambda paper: printing.sheets(viewer.campaign, printing.living(viewer, with_reserve=with_reserve), paper),
+    )
 
 
 @require_safe
 def blank_pdf(request: HttpRequest, slug: str) -> HttpResponse:
-    return _print(request, viewer_or_404(request, slug), _("Blank sheet"), lambda: [None])
+    campaign = viewer_or_404(request, slug).campaign
+    return pdf.respond(request, _("Blank sheet"), lambda paper: printing.sheets(campaign, [None], paper))

@@ -24,9 +24,7 @@ RETRY_SECONDS = 1
 _HEADERS = {
     "Content-Type": "text/event-stream",
     "Cache-Control": "no-store",
-    # GZipMiddleware and nginx would each hold events back.
-    "Content-Encoding": "identity",
-    "X-Accel-Buffering": "no",
+    "X-Accel-Buffering": "no",  # or nginx holds events back
 }
 
 # Given who listens, yields each with their page. Whoever is left out has lost their access.

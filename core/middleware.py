@@ -1,13 +1,16 @@
 import zoneinfo
+from typing import Any, cast
 from urllib.parse import urlsplit
 
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.middleware.csrf import get_token
+from django.middleware.gzip import GZipMiddleware
 from django.utils import timezone
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.translation import gettext as _
 from django_htmx.http import HttpResponseClientRedirect
+from servestatic.middleware import ServeStaticMiddleware
 
 from core.errors import NotLoggedIn, TooMany
 from core.http import is_htmx, previous_page, refusal
@@ -57,3 +60,18 @@ class FormKeysMiddleware(MiddlewareMixin):
             fields = "".join(f'<input type="hidden" name="{name}" value="{value}">' for name, value in values.items())
             response.content = response.content.replace(mark, fields.encode())
         return response
+
+
+class CompressionMiddleware(GZipMiddleware):
+    def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
+        # Django compresses each piece of an asynchronous stream apart, and browsers stop reading after the first.
+        return response if response.streaming else super().process_response(request, response)
+
+
+class StaticFilesMiddleware(ServeStaticMiddleware):  # type: ignore[misc]
+    async def __call__(self, request: HttpRequest) -> HttpResponseBase:
+        response: Any = await super().__call__(request)
+        if request.path in self.files and request.path.endswith((".css", ".js")) and response.status_code == 200:
+            # Whole, so that it is compressed.
+            return HttpResponse(b"".join([chunk async for chunk in response]), headers=response.headers)
+        return cast(HttpResponseBase, response)

@@ -7,18 +7,20 @@ import pickle
 import subprocess
 import sys
 import threading
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
 from django.contrib.staticfiles import finders
 from django.core.exceptions import ValidationError
 from django.db.models import TextChoices
-from django.http import HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
 from core import pdf_worker
+from core.http import refusal
 
 TIMEOUT_SECONDS = 120
 
@@ -103,6 +105,14 @@ printer = Printer()
 atexit.register(printer.stop)
 
 
-def pdf_response(content: bytes, title: str) -> HttpResponse:
+def respond(request: HttpRequest, title: str, make: Callable[[str], bytes]) -> HttpResponse:
+    """`make` is given the paper that the address asks for."""
+    paper = request.GET.get("paper", Paper.A4).lower()
+    if paper not in Paper.values:
+        return refusal(request, [_("The paper is A4 or Letter.")], 400)
+    try:
+        content = make(paper)
+    except ValidationError as error:
+        return refusal(request, error.messages, 503 if isinstance(error, PrintingFailed) else 422)
     disposition = content_disposition_header(False, f"{slugify(title) or 'trash'}.pdf")
     return HttpResponse(content, content_type="application/pdf", headers={"Content-Disposition": disposition})

@@ -23,6 +23,8 @@ def make_renderer(stylesheet: Path) -> Callable[[str], tuple[bytes, dict[str, in
 
     class StaticFilesOnly(weasyprint.URLFetcher):  # type: ignore[misc]
         def fetch(self, url: str, headers: Any = None) -> Any:
+            if url.startswith("data:image/jpeg;"):
+                return super().fetch(url, headers)
             parts = urlsplit(url)
             is_local = parts.scheme == "file" and not parts.netloc
             if not is_local or not Path(url2pathname(parts.path)).resolve().is_relative_to(static_dir):

@@ -1,8 +1,20 @@
 from django.urls import path
 
-from office import views
+from office.views import campaigns, rules, transfer
 
 urlpatterns = [
-    path("", views.home, name="home"),
-    path("c/<slug:slug>/", views.campaign, name="campaign"),
+    path("", campaigns.home, name="home"),
+    path("import/", transfer.import_campaign, name="import_campaign"),
+    path("c/<slug:slug>/", campaigns.campaign, name="campaign"),
+    path("c/<slug:slug>/archive/", campaigns.archive, name="archive"),
+    path("c/<slug:slug>/delete/", campaigns.delete, name="delete_campaign"),
+    path("c/<slug:slug>/rules/", rules.rules, name="rules"),
+    path("c/<slug:slug>/rules/borrow/", rules.borrow_rules, name="borrow_rules"),
+    path("c/<slug:slug>/rules/apply/", rules.apply_rules, name="apply_rules"),
+    path("c/<slug:slug>/rules.json", rules.rules_file, name="rules_file"),
+    path("c/<slug:slug>/armoury/", rules.armoury, name="armoury"),
+    path("c/<slug:slug>/characters/import/", transfer.import_characters, name="import_characters"),
+    path("c/<slug:slug>/characters.csv", transfer.export_characters, name="export_characters"),
+    path("c/<slug:slug>/campaign.json", transfer.export_campaign, name="export_campaign"),
+    path("c/<slug:slug>/kit.pdf", transfer.kit_pdf, name="kit_pdf"),
 ]

@@ -13,19 +13,19 @@ from campaigns.access import Viewer
 from campaigns.house import MAX_THRESHOLD
 from campaigns.models import Campaign, Seat
 from campaigns.models.campaign import NOTES_LENGTH
+from campaigns.powers import MAX_GRIFFES, NAME_LENGTH
 from campaigns.words import CHARACTERISTICS, Difficulty
 from characters import forms as sheet_forms
 from characters.models import Character, Item
-from characters.models.power import NAME_LENGTH
+from characters.models.character import RANK_LENGTH, TRACKS
 from characters.rules import MAX_SCORE
 from core.errors import Stale
 from core.forms import Line, Paragraphs
-from sessions.models import Action, Death, Entry, Mission, Reinforcement, Session
+from sessions.models import Action, Death, Entry, Mission, Plan, Reinforcement, Session
 from sessions.models.action import DESCRIPTION_LENGTH
 from sessions.models.death import CAUSE_LENGTH, EPITAPH_LENGTH
-from sessions.models.mission import OBJECTIVE_LENGTH, TITLE_LENGTH
+from sessions.models.mission import BRIEFING_LENGTH, OBJECTIVE_LENGTH, TITLE_LENGTH
 from sessions.play.notes import NOTE_LENGTH
-from sessions.play.sheets import TRACKS
 from sessions.rules.dice import parse_faces
 from sessions.rules.pool import MAX_DICE
 
@@ -37,6 +37,7 @@ _ROWS: dict[type, Callable[[Viewer], QuerySet[Any]]] = {
     Entry: Entry.visible_to,
     Mission: Mission.visible_to,
     Session: Session.visible_to,
+    Plan: lambda viewer: Plan.objects.filter(mission__campaign=viewer.campaign),
     Action: lambda viewer: Action.objects.filter(mission__campaign=viewer.campaign),
     Death: lambda viewer: Death.objects.filter(character__campaign=viewer.campaign),
     Reinforcement: lambda viewer: Reinforcement.objects.filter(mission__campaign=viewer.campaign),
@@ -116,8 +117,21 @@ class MissionForm(MoveForm):
     objective = Paragraphs(label=_("Objective"), max_length=OBJECTIVE_LENGTH, required=False)
 
 
-class MissionEditForm(MissionForm):
+class StartForm(MissionForm):
+    draft = RowField(Mission, required=False)
+
+
+class DraftForm(MissionForm):
     title = Line(label=_("Title"), max_length=TITLE_LENGTH)
+    briefing = Paragraphs(label=_("Briefing"), max_length=BRIEFING_LENGTH, required=False)
+
+
+class OneMissionForm(MoveForm):
+    mission = RowField(Mission)
+
+
+class MissionEditForm(DraftForm, OneMissionForm):
+    pass
 
 
 class OutcomeForm(MoveForm):
@@ -218,10 +232,26 @@ class PowerForm(ActionForm):
     faces = FacesField(label=_("Real dice"), required=False)
 
 
-class EngageForm(MoveForm):
+class CastForm(MoveForm):
+    """Each NPC on offer has a number box, in the same order."""
+
     npcs = RowsField(Character, required=False)
+    numbers = forms.Field(widget=forms.MultipleHiddenInput, required=False)
     name = Line(label=_("Name of the combat"), max_length=NAME_LENGTH, required=False)
     dice = forms.IntegerField(label=_("Dice"), min_value=0, max_value=MAX_DICE, required=False)
+
+    def clean(self) -> dict[str, Any]:
+        data, how_many = self.cleaned_data, forms.IntegerField(min_value=0, max_value=12, required=False)
+        pairs = zip(data.pop("npcs", ()), map(how_many.clean, data.pop("numbers", ())), strict=False)
+        return data | {"cast": [(npc, number) for npc, number in pairs if number]}
+
+
+class PlanForm(CastForm, OneMissionForm):
+    name = Line(label=_("Name of the combat"), max_length=NAME_LENGTH)
+
+
+class OnePlanForm(MoveForm):
+    plan = RowField(Plan)
 
 
 class ImproviseForm(MoveForm):
@@ -262,6 +292,17 @@ class CopyForm(NumberForm):
     npc = RowField(Character)
 
 
+class AwardForm(MoveForm):
+    characters = RowsField(Character, required=False)
+    points = forms.IntegerField(label=_("Points"), min_value=0, max_value=20, required=False)
+    capacity = forms.IntegerField(label=_("Carrying capacity"), min_value=0, max_value=20, required=False)
+    griffes = forms.IntegerField(label=_("Griffes"), min_value=0, max_value=MAX_GRIFFES, required=False)
+    rank = Line(label=_("Rank"), max_length=RANK_LENGTH, required=False)
+
+    def clean(self) -> dict[str, Any]:
+        return {name: value for name, value in self.cleaned_data.items() if value is not None}
+
+
 class SignedForm(MoveForm):
     """A number that one of two buttons turns into a gain or a loss."""
 
@@ -289,8 +330,7 @@ class GriffesForm(SignedForm, CharacterForm):
 # Gear
 
 
-class ListedGearForm(MoveForm):
-    carrier = RowField(Character, required=False)
+class OnTheListForm(MoveForm):
     gear = forms.CharField()
 
     def clean_gear(self) -> Any:
@@ -299,12 +339,28 @@ class ListedGearForm(MoveForm):
         raise ValidationError(gettext("That item is not on the list."))
 
 
+class ListedGearForm(OnTheListForm):
+    carrier = RowField(Character, required=False)
+
+
+class BuyForm(ListedGearForm):
+    carrier = RowField(Character)
+
+
+class ListItemForm(MoveForm, sheet_forms.TypedGearForm):
+    replaces = Line(required=False)
+
+
 class TypedGearForm(MoveForm, sheet_forms.TypedGearForm):
     carrier = RowField(Character, required=False)
 
 
 class ItemForm(MoveForm):
     item = RowField(Item)
+
+
+class SellForm(ItemForm):
+    price = forms.IntegerField(label=_("Price"), min_value=0, max_value=MAX_GRIFFES, required=False)
 
 
 class HandOverForm(ItemForm):
@@ -377,5 +433,9 @@ class FreeRollForm(MoveForm):
     secret = _flag()
 
 
-class UndoForm(MoveForm):
+class EntryForm(MoveForm):
     entry = RowField(Entry)
+
+
+class CommentForm(NoteForm, EntryForm):
+    pass

@@ -47,7 +47,7 @@ class Pages:
         context: dict[str, Any] = {"campaign": self.campaign, "viewer": viewer, "page": page}
         if page in (PHONE, SCREEN):
             return context | self._public_context(viewer.seat)
-        table = context["table"] = Table(viewer)
+        table = context["table"] = Table(viewer, beside=self.public)
         if table.action and not table.action.is_rolled:
             context["forecast"] = forecast_of_call(table)
         elif table.mission and not table.action:

@@ -43,6 +43,8 @@ PLAYER_MOVES: dict[str, Check] = {
     "roll-hand": _owns("character"),
     "power": _owns("holder"),
     "use": _owns("holder"),
+    "buy": _owns("carrier"),
+    "sell": lambda viewer, data: data["price"] is None and _owns("item")(viewer, data),
     "hand-item": _may_hand_item,
     "hand-griffes": _may_hand_griffes,
 }

@@ -10,7 +10,8 @@ from campaigns.powers import Power
 from campaigns.words import Difficulty
 from characters.models import Character, Item, Status
 from characters.models.character import LIVING
-from sessions.models import Action, Death, Encounter, Entry, Kind, Mission, Reinforcement, Session
+from sessions.models import Action, Death, Encounter, Entry, Kind, Mission, Plan, Reinforcement, Session
+from sessions.review.debrief import recap
 from sessions.rules import powers
 from sessions.rules.action import UNROLLED, Roll, Side
 from sessions.rules.pool import Pool, doomed
@@ -27,9 +28,12 @@ class Playable:
 
 
 class Table:
-    def __init__(self, viewer: Viewer) -> None:
+    def __init__(self, viewer: Viewer, beside: "Table | None" = None) -> None:
+        """`beside` is the same table as somebody else sees it, whose reading of what is no secret is reused."""
         self.viewer = viewer
         self.campaign = viewer.campaign
+        shared = ("mission", "session", "encounter", "last_action", "roll", "_deaths")
+        vars(self).update({name: value for name, value in vars(beside).items() if name in shared} if beside else {})
 
     @cached_property
     def mission(self) -> Mission | None:
@@ -41,7 +45,15 @@ class Table:
 
     @cached_property
     def last_mission(self) -> Mission | None:
-        return Mission.visible_to(self.viewer).last()
+        return Mission.visible_to(self.viewer).exclude(status=Mission.Status.DRAFT).last()
+
+    @cached_property
+    def drafts(self) -> list[Mission]:
+        return list(Mission.visible_to(self.viewer).filter(status=Mission.Status.DRAFT).order_by("pk"))
+
+    @cached_property
+    def plans(self) -> list[Plan]:
+        return list(self.mission.plans.all()) if self.mission and self.viewer.is_gm else []
 
     @cached_property
     def session(self) -> Session | None:
@@ -242,6 +254,20 @@ class Table:
     @cached_property
     def entries(self) -> list[Entry]:
         return list(Entry.visible_to(self.viewer).to_read().reverse()[:RECENT_ENTRIES])
+
+    @cached_property
+    def recap(self) -> dict[str, Any] | None:
+        """Of the last session, from its end until the next one's first roll."""
+        session = self.session
+        if session is None or (session.is_open and not self._is_fresh(session)):
+            return None
+        earlier = Session.visible_to(self.viewer).filter(is_open=False).select_related("mission")
+        previous = earlier.order_by("mission__number", "number").last()
+        return recap(self.viewer, previous) if previous else None
+
+    def _is_fresh(self, session: Session) -> bool:
+        own = [entry for entry in self.entries if entry.session_id == session.pk]
+        return len(own) < RECENT_ENTRIES and not any(entry.action_id for entry in own)
 
     @cached_property
     def to_undo(self) -> Entry | None:

@@ -3,11 +3,14 @@
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
+from django.conf import settings
+from django.utils import translation
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext, pgettext
 
 from campaigns.powers import Effect
 from campaigns.words import CHARACTERISTICS, Difficulty, Family
+from core.text import fold
 from sessions.models import Kind, Mission
 
 Facts = Mapping[str, Any]
@@ -17,6 +20,15 @@ _WORDINGS: dict[str, Callable[[Facts], str]] = {}
 
 def sentence(kind: str, facts: Facts) -> str:
     return _WORDINGS[kind](facts)
+
+
+def search_text(kind: str, facts: Facts) -> str:
+    parts = [str(facts.get(key, "")) for key in ("description", "objective", "epitaph", "encounter")]
+    parts += [hand["name"] for side in (facts, facts.get("npcs", {})) for hand in side.get("participants", ())]
+    for language, _name in settings.LANGUAGES:
+        with translation.override(language):
+            parts.append(sentence(kind, facts))
+    return fold(" ".join(parts))
 
 
 def listed(names: Sequence[str]) -> str:
@@ -80,12 +92,33 @@ def _session_closed(facts: Facts) -> str:
     return _("Session %(number)s is adjourned.") % facts
 
 
+@words(Kind.DRAFTED)
+def _drafted(facts: Facts) -> str:
+    return (
+        _("The draft “%(title)s” is thrown away.") if facts["dropped"] else _("The mission “%(title)s” is drafted.")
+    ) % facts
+
+
+@words(Kind.PLANNED)
+def _planned(facts: Facts) -> str:
+    return (
+        _("The encounter “%(encounter)s” is called off.")
+        if facts["dropped"]
+        else _("The encounter “%(encounter)s” is planned.")
+    ) % facts
+
+
+@words(Kind.RULES_CHANGED)
+def _rules_changed(facts: Facts) -> str:
+    return _("The GM changes the house rules.")
+
+
 # Actions
 
 
 def _attempt(facts: Facts) -> str:
     names = [hand["name"] for hand in facts["participants"] if hand["dice"]]
-    if facts["whole_squad"] and len(names) > 2:
+    if not facts["sat_out"] and len(names) > 2:
         names = [_("The whole squad")]
     values = {
         "who": listed(names),
@@ -303,6 +336,25 @@ def _edited(facts: Facts) -> str:
     return _("The file on %(name)s is amended.") % facts
 
 
+@words(Kind.PORTRAIT)
+def _portrait(facts: Facts) -> str:
+    return _("The picture on the file of %(name)s is changed.") % facts
+
+
+@words(Kind.AWARD)
+def _award(facts: Facts) -> str:
+    gifts = [
+        facts["points"] and ngettext("%s point", "%s points", facts["points"]) % facts["points"],
+        facts["capacity"] and _("+%s carrying capacity") % facts["capacity"],
+        facts["griffes"] and griffes(facts["griffes"]),
+        facts["rank"] and _("the rank of %s") % facts["rank"],
+    ]
+    return _("The Realms reward %(who)s: %(what)s.") % {
+        "who": listed(facts["names"]),
+        "what": listed(list(filter(None, gifts))),
+    }
+
+
 @words(Kind.HEALTH)
 def _health(facts: Facts) -> str:
     points = abs(facts["after"] - facts["before"])
@@ -349,6 +401,23 @@ def _handed(facts: Facts, what: str) -> str:
         else _("%(giver)s hands %(what)s to %(name)s.")
     )
     return wording % {**facts, "what": what}
+
+
+@words(Kind.TRADE)
+def _trade(facts: Facts) -> str:
+    wording = (
+        _("%(name)s buys “%(item)s” for %(price)s.")
+        if facts["bought"]
+        else _("%(name)s sells “%(item)s” for %(price)s.")
+    )
+    return wording % {**facts, "price": griffes(facts["price"])}
+
+
+@words(Kind.ARMOURY)
+def _armoury(facts: Facts) -> str:
+    return (
+        _("The armoury lists “%(item)s”.") if facts["listed"] else _("The armoury no longer lists “%(item)s”.")
+    ) % facts
 
 
 @words(Kind.ITEM_ADDED)
@@ -433,6 +502,16 @@ def _seated(facts: Facts) -> str:
 @words(Kind.GM_NOTES)
 def _gm_notes(facts: Facts) -> str:
     return _("The GM's notes on “%(subject)s” are updated.") % facts
+
+
+@words(Kind.STAR)
+def _star(facts: Facts) -> str:
+    return _("The GM stars entry %(target)s.") % facts
+
+
+@words(Kind.COMMENT)
+def _comment(facts: Facts) -> str:
+    return _("On entry %(target)s: %(text)s") % facts
 
 
 @words(Kind.NOTE)

@@ -13,7 +13,7 @@ from trash_site import environment
 def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "trash_site.settings"
     if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")  # Windows would write a redirected export in cp1252
+        sys.stdout.reconfigure(encoding="utf-8", newline="")  # Windows would write a redirected export in cp1252
     try:
         environment.secret_key()
     except OSError as error:

@@ -45,7 +45,8 @@ class User(AbstractUser):
 
 
 class Campaign(models.Model):
-    owner = models.ForeignKey(User, models.CASCADE, related_name="campaigns")
+    # None: imported before anybody had an account. The first GM gets it.
+    owner = models.ForeignKey(User, models.CASCADE, null=True, blank=True, related_name="campaigns")
     co_gms = models.ManyToManyField(User, related_name="shared_campaigns", blank=True)
     name = models.CharField(max_length=60)
     slug = models.SlugField(max_length=70, unique=True, blank=True)
@@ -53,6 +54,7 @@ class Campaign(models.Model):
     gm_notes = notes_field()
     invitation_token = models.CharField(max_length=43, default=new_token, unique=True)
     screen_token = models.CharField(max_length=43, default=new_token, unique=True)
+    is_archived = models.BooleanField(default=False)
     players_see_odds = models.BooleanField(default=False)
     # Kept by `sessions`: true exactly when no mission is running.
     in_realms = models.BooleanField(default=True)

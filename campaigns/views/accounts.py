@@ -3,7 +3,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from campaigns.forms import SignUpForm
-from campaigns.models import User
+from campaigns.models import Campaign, User
 
 
 def log_in(request: HttpRequest) -> HttpResponse:
@@ -16,7 +16,9 @@ def log_in(request: HttpRequest) -> HttpResponse:
 def sign_up(request: HttpRequest) -> HttpResponse:
     form = SignUpForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
-        login(request, form.save())
+        user = form.save()
+        Campaign.objects.filter(owner=None).update(owner=user)
+        login(request, user)
         return redirect("home")
     context = {"form": form, "is_first": not User.has_first_gm(), "has_accounts": User.objects.exists()}
     return render(request, "registration/sign_up.html", context)

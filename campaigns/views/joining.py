@@ -35,7 +35,7 @@ def _take_seat(request: HttpRequest, campaign: Campaign, form: JoinForm) -> Seat
 
 
 def join(request: HttpRequest, token: str) -> HttpResponse:
-    campaign = Campaign.objects.filter(invitation_token=token).first()
+    campaign = Campaign.objects.filter(invitation_token=token, is_archived=False).first()
     if campaign is None:
         return _expired(request)
     if find_viewer(request, campaign.slug):

@@ -6,7 +6,7 @@ from django.shortcuts import get_object_or_404, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
-from campaigns.access import gm_or_404, owner_or_404
+from campaigns.access import gm_or_404, owner_or_404, user_or_log_in
 from campaigns.models import Campaign, User
 from campaigns.models.campaign import new_token
 from core import network
@@ -54,7 +54,7 @@ def renew_seat(request: HttpRequest, slug: str, pk: int, remove: bool = False) -
 def add_co_gm(request: HttpRequest, slug: str) -> HttpResponse:
     campaign = owner_or_404(request, slug).campaign
     name = request.POST.get("username", "").replace("\0", "").strip()
-    user = User.objects.filter(username__iexact=name).exclude(pk=campaign.owner_id).first()
+    user = User.objects.filter(username__iexact=name).exclude(campaigns=campaign).first()
     if user is None:
         return refusal(request, [_("No other GM has an account called “%s”.") % name])
     campaign.co_gms.add(user)
@@ -71,5 +71,5 @@ def change_co_gm(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     campaign.co_gms.remove(pk)
     if "hand_over" not in request.POST:
         return _save(request, campaign)
-    campaign.co_gms.add(campaign.owner_id)
+    campaign.co_gms.add(user_or_log_in(request))
     return _save(request, campaign, owner_id=pk)

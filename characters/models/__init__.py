@@ -1,5 +1,6 @@
 from characters.models.character import Character, Status
 from characters.models.item import Item
+from characters.models.portrait import Portrait
 from characters.models.power import PowerHolder
 
-__all__ = ["Character", "Item", "PowerHolder", "Status"]
+__all__ = ["Character", "Item", "Portrait", "PowerHolder", "Status"]

@@ -14,14 +14,16 @@ from django.utils.translation import gettext_lazy
 from campaigns.access import Viewer
 from campaigns.models import Campaign, Seat
 from campaigns.models.campaign import notes_field
-from campaigns.powers import Power
+from campaigns.powers import MAX_GRIFFES, NAME_LENGTH, Power
 from campaigns.words import SECONDARIES, SECONDARIES_OF, Family, Secondary
 from characters import rules
-from characters.models.power import NAME_LENGTH, PowerHolder
+from characters.models.portrait import Portrait
+from characters.models.power import PowerHolder
 
 PLAYER_LENGTH = 30
+RANK_LENGTH = 30
+TRACKS = ("physical", "social")
 DESCRIPTION_LENGTH = 500
-MAX_GRIFFES = 999_999
 
 
 class Status(models.TextChoices):
@@ -56,6 +58,10 @@ class Character(PowerHolder):
     description = models.CharField(max_length=DESCRIPTION_LENGTH, blank=True)
     seat = models.ForeignKey(Seat, models.SET_NULL, null=True, blank=True, related_name="characters")
     gm_notes = notes_field()
+    rank = models.CharField(max_length=RANK_LENGTH, blank=True)
+    portrait = models.ForeignKey(Portrait, models.SET_NULL, null=True, blank=True)
+    # A model NPC: copies of it go into combat, and it stays as it is.
+    in_bestiary = models.BooleanField(default=False)
     # Only an NPC has a power of its own. A player character has their family's.
     power_name = models.CharField(max_length=NAME_LENGTH, blank=True)
 
@@ -68,7 +74,7 @@ class Character(PowerHolder):
     charisma = _score()
     patter = _score()
     intimidation = _score()
-    awarded_points = models.PositiveSmallIntegerField(default=0)
+    awarded_points = models.PositiveSmallIntegerField(default=0, validators=[MaxValueValidator(250)])
 
     # Left out, a health starts at its maximum.
     physical_health = models.PositiveSmallIntegerField(blank=True)
@@ -168,6 +174,34 @@ class Character(PowerHolder):
             return self._own_power(self.power_name or self.name)
         return self.campaign.house.power_of(self.family) if self.family else None
 
+    @property
+    def points_to_spend(self) -> int:
+        return 0 if self.is_npc else rules.POINTS + self.awarded_points - self.build.points
+
+    @property
+    def full_tracks(self) -> list[str]:
+        return [track for track in TRACKS if getattr(self, f"{track}_health") == getattr(self, f"max_{track}_health")]
+
+    def healths_after_new_maximum(self, was_full: list[str]) -> dict[str, int]:
+        """Health follows a maximum that falls. Away from the field, the unhurt also follow one that rises."""
+        is_resting = self.is_alive and (self.campaign.in_realms or self.status == Status.RESERVE)
+        healths = {}
+        for track in TRACKS:
+            health, maximum = getattr(self, f"{track}_health"), getattr(self, f"max_{track}_health")
+            if health > maximum or (health < maximum and is_resting and track in was_full):
+                healths[f"{track}_health"] = maximum
+        return healths
+
+    def check_stored(self) -> None:
+        """The rules, for a row that did not come through `save`."""
+        if self.healths_after_new_maximum([]):
+            raise ValidationError(_("%s has more health than the scores allow.") % self.name)
+        if self.load > self.carry_capacity:
+            raise ValidationError(_("%s carries more than their capacity.") % self.name)
+        if not self.is_npc and self.status in LIVING and self._has_namesake():
+            raise ValidationError(_("A living character is already called %s.") % self.name)
+        self.clean()
+
     def check_alive(self) -> None:
         if self.is_dead:
             raise ValidationError(_("%s is dead, and death is final.") % self.name)
@@ -188,6 +222,8 @@ class Character(PowerHolder):
         self.check_alive()
 
     def _npc_faults(self) -> list[str]:
+        if self.in_bestiary and self.status != Status.RESERVE:
+            return [_("%s is in the bestiary: only copies of it fight.") % self.name]
         if self.status in (Status.RESERVE, Status.ENGAGED, Status.DEAD):
             return []
         return [_("An NPC cannot be a member of the squad.")]
@@ -196,7 +232,7 @@ class Character(PowerHolder):
         faults = []
         if not self.family:
             faults.append(_("Choose one of the six families."))
-        if self.effect or self.status == Status.ENGAGED:
+        if self.effect or self.in_bestiary or self.status == Status.ENGAGED:
             faults.append(_("Only an NPC has a power of its own, or fights against the squad."))
         # A change of house limits leaves existing characters legal until their scores are edited.
         if not stored or (stored.secondaries, stored.awarded_points, stored.is_npc) != (
@@ -204,7 +240,10 @@ class Character(PowerHolder):
             self.awarded_points,
             False,
         ):
-            faults += self.build.faults(self.awarded_points if stored else 0)
+            is_only_an_award = stored and not stored.is_npc and stored.secondaries == self.secondaries
+            faults += (self.build.point_faults if is_only_an_award else self.build.faults)(
+                self.awarded_points if stored else 0
+            )
         if not stored and self.awarded_points:
             faults.append(_("A new character has no awarded points."))
         if self.carry_capacity < rules.STARTING_CAPACITY or (

@@ -7,11 +7,10 @@ from django.db.models import F, Q
 from django.utils.translation import gettext as _
 
 from campaigns.access import Viewer
-from campaigns.powers import Gear
-from characters.models.character import MAX_GRIFFES, Character
+from campaigns.powers import MAX_GRIFFES, MAX_WEIGHT, Gear
+from characters.models.character import Character
 from characters.models.power import PowerHolder, power_columns
 
-MAX_WEIGHT = 99
 # Weightless items would otherwise outgrow the printed sheet.
 MAX_ITEMS_CARRIED = 10
 
@@ -41,6 +40,11 @@ class Item(PowerHolder):
         return cls(name=gear.name, weight=gear.weight, price=gear.price, **power_columns(gear.power), **fields)
 
     @property
+    def resale_price(self) -> int:
+        """House rule: half its price, rounded down."""
+        return self.price // 2
+
+    @property
     def gear(self) -> Gear:
         return Gear(self.name, self.weight, self.price, self.power)
 
@@ -49,6 +53,12 @@ class Item(PowerHolder):
         self._check_uses(stored)
         if self.carrier_id and (not stored or stored.carrier_id != self.carrier_id or stored.weight < self.weight):
             self._check_room(Character.objects.get(pk=self.carrier_id))
+
+    def check_stored(self) -> None:
+        """The rules, for a row that did not come through `save`."""
+        if self.carrier and (self.carrier.void or self.carrier.items.count() > MAX_ITEMS_CARRIED):
+            raise ValidationError(_("A sheet has room for %s items at most.") % MAX_ITEMS_CARRIED)
+        self.clean()
 
     def _check_room(self, carrier: Character) -> None:
         if carrier.campaign_id != self.campaign_id:

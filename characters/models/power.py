@@ -5,11 +5,8 @@ from django.db import models, transaction
 from django.utils.translation import gettext as _
 
 from campaigns.models import Campaign
-from campaigns.powers import DEFAULT_USES, Effect, Power, Reach
+from campaigns.powers import DEFAULT_USES, NAME_LENGTH, POWER_TEXT_LENGTH, Effect, Power, Reach
 from core.models import Row
-
-NAME_LENGTH = 50
-POWER_TEXT_LENGTH = 100
 
 
 class PowerHolder(Row):

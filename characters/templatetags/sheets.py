@@ -3,6 +3,8 @@ from typing import Any
 
 from django import template
 from django.template.loader import render_to_string
+from django.urls import reverse
+from django.utils.html import format_html
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext as _
 
@@ -20,6 +22,15 @@ def emblem(family: str) -> SafeString:
     """Inline, so that it takes the colour of its text on screen and needs no fetching on paper."""
     name = family if family in Family.values else "stranger"
     return mark_safe(render_to_string(f"characters/emblems/{name}.svg").strip())
+
+
+@register.simple_tag
+def face(character: Character) -> SafeString:
+    """The portrait, or else the family's emblem."""
+    if not character.portrait_id:
+        return emblem(character.family)
+    url = reverse("characters:portrait", args=[character.campaign.slug, character.pk])
+    return format_html('<img class="emblem photo" src="{}?v={}" alt="">', url, character.portrait_id)
 
 
 @register.simple_tag

@@ -17,7 +17,7 @@ _MARKDOWN = (
     MarkdownIt("commonmark", {"html": False, "breaks": True}).enable(["table", "strikethrough"]).disable("image")
 )
 
-_FORM_ATTRIBUTES = {"id": "id", "css": "class", "confirm": "hx-confirm", "mode": "data-mode"}
+_FORM_ATTRIBUTES = {"id": "id", "css": "class", "confirm": "hx-confirm", "mode": "data-mode", "encoding": "enctype"}
 
 register.simple_tag(network.qr_code)
 

@@ -15,7 +15,7 @@ from office.demo.game_master import GameMaster
 @transaction.atomic
 def install(*, seed: int, rolls: int) -> dict[str, str]:
     """Replaces an earlier demo, and returns how to log in."""
-    if Campaign.objects.filter(slug=DEMO_SLUG, owner__is_demo=False).exists():
+    if Campaign.objects.filter(slug=DEMO_SLUG).exclude(owner__is_demo=True).exists():
         raise ValidationError(_("A real campaign already has the address “demo”. It was left alone."))
     Campaign.objects.filter(slug=DEMO_SLUG).delete()
     user = User.objects.filter(is_demo=True).first() or User(username=_free_username(), is_demo=True)

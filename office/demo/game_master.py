@@ -109,7 +109,7 @@ class GameMaster:
         for scene in story.scenes[:3]:
             self.persist(*scene)
         self.interludes()
-        self.do(notes.note, text=story.note)
+        self.do(notes.annotate, entry=self.do(notes.note, text=story.note))
         self.fight(story.foe)
         self.death(causes[0], refuse=False)
         self.do(missions.close_session)

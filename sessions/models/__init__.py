@@ -1,4 +1,4 @@
-from sessions.models.action import Action, Encounter
+from sessions.models.action import Action, Encounter, Plan
 from sessions.models.death import Death, Reinforcement
 from sessions.models.log import Entry, Kind, Reversal
 from sessions.models.mission import Bowls, Mission, Session
@@ -11,6 +11,7 @@ __all__ = [
     "Entry",
     "Kind",
     "Mission",
+    "Plan",
     "Reinforcement",
     "Reversal",
     "Session",

@@ -2,8 +2,8 @@ from django.db import models
 from django.db.models import Q
 from pydantic import TypeAdapter
 
+from campaigns.powers import NAME_LENGTH
 from campaigns.words import CHARACTERISTICS, Difficulty
-from characters.models.power import NAME_LENGTH
 from core.models import Row
 from sessions.models.mission import Bowls, Mission
 from sessions.rules.action import Roll
@@ -28,6 +28,22 @@ class Encounter(Bowls):
                 name="one_running_encounter", fields=["mission"], condition=Q(is_running=True, void=False)
             ),
         ]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Plan(Row):
+    """An encounter made ready ahead. Only GMs see it."""
+
+    mission = models.ForeignKey(Mission, models.CASCADE, related_name="plans")
+    name = models.CharField(max_length=NAME_LENGTH)
+    # Pairs of an NPC's id and how many.
+    cast = models.JSONField()
+    dice = models.PositiveSmallIntegerField(null=True, blank=True)
+
+    class Meta:
+        ordering = ["pk"]
 
     def __str__(self) -> str:
         return self.name

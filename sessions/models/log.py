@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from typing import Any, NoReturn
 
 from django.db import models
@@ -12,6 +13,13 @@ from sessions.models.mission import Mission, Session
 
 
 class Kind(models.TextChoices):
+    RULES_CHANGED = "rules_changed"
+    ARMOURY = "armoury"
+    DRAFTED = "drafted"
+    PLANNED = "planned"
+    AWARD = "award"
+    TRADE = "trade"
+    PORTRAIT = "portrait"
     MISSION_STARTED = "mission_started"
     MISSION_EDITED = "mission_edited"
     MISSION_ENDED = "mission_ended"
@@ -55,6 +63,8 @@ class Kind(models.TextChoices):
     REINFORCEMENT = "reinforcement"
     SEATED = "seated"
     GM_NOTES = "gm_notes"
+    STAR = "star"
+    COMMENT = "comment"
     NOTE = "note"
     UNDO = "undo"
 
@@ -73,7 +83,7 @@ class EntryQuerySet(models.QuerySet["Entry"]):
         return (
             self.filter(~Q(kind__in=STEPS) | ~Exists(closing))
             .select_related("reversal")
-            .defer("changes", "reads", "writes")
+            .defer("search_text", "changes", "reads", "writes")
         )
 
 
@@ -86,11 +96,16 @@ class Entry(models.Model):
     kind = models.CharField(max_length=20)
     secret = models.BooleanField(default=False)
     facts = models.JSONField(default=dict)
+    # Its sentence in every language, without case or accents.
+    search_text = models.TextField(blank=True)
 
     mission = models.ForeignKey(Mission, models.RESTRICT, null=True, related_name="entries", db_index=False)
     session = models.ForeignKey(Session, models.RESTRICT, null=True, related_name="entries", db_index=False)
     action = models.ForeignKey(Action, models.RESTRICT, null=True, related_name="entries")
     characters = models.ManyToManyField(Character, related_name="entries")
+
+    # The sequence number of the entry that a star or a comment is about.
+    target = models.PositiveIntegerField(null=True, blank=True)
 
     key = models.CharField(max_length=64, blank=True)
     # For undo. `changes` holds [model, id, column, before, after]; `writes` and `reads` name things.
@@ -99,6 +114,8 @@ class Entry(models.Model):
     reads = models.JSONField(default=list)
 
     objects = EntryQuerySet.as_manager()
+    # Its stars and comments, where a reader has looked them up.
+    annotations: Sequence["Entry"] = ()
 
     class Meta:
         ordering = ["sequence"]
@@ -108,6 +125,7 @@ class Entry(models.Model):
         ]
         indexes = [
             models.Index(name="entries_of_a_mission", fields=["mission", "sequence"]),
+            models.Index(name="annotations", fields=["campaign", "target"]),
             models.Index(name="entries_of_a_session", fields=["session", "sequence"]),
         ]
 
@@ -130,6 +148,10 @@ class Entry(models.Model):
     @property
     def undone(self) -> bool:
         return hasattr(self, "reversal")
+
+    @property
+    def star(self) -> "Entry | None":
+        return next((one for one in self.annotations if one.kind == Kind.STAR), None)
 
     @property
     def can_be_undone(self) -> bool:

@@ -16,6 +16,7 @@ from sessions.rules.pool import DICE_PER_CHARACTER, MAX_DICE, Pool
 MAX_SQUAD_SIZE = MAX_DICE // DICE_PER_CHARACTER
 TITLE_LENGTH = 80
 OBJECTIVE_LENGTH = 500
+BRIEFING_LENGTH = 5000
 
 
 class Bowls(Row):
@@ -39,6 +40,7 @@ class Bowls(Row):
 
 class Mission(Bowls):
     class Status(models.TextChoices):
+        DRAFT = "draft", gettext_lazy("Draft")
         RUNNING = "running", gettext_lazy("Under way")
         SUCCESS = "success", gettext_lazy("Accomplished")
         FAILURE = "failure", gettext_lazy("Failed")
@@ -50,6 +52,7 @@ class Mission(Bowls):
     title = models.CharField(max_length=TITLE_LENGTH)
     objective = models.CharField(max_length=OBJECTIVE_LENGTH, blank=True)
     status = models.CharField(max_length=10, choices=Status, default=Status.RUNNING)
+    briefing = models.CharField(max_length=BRIEFING_LENGTH, blank=True)
     gm_notes = notes_field()
     # Gives the thresholds. Deaths and reinforcements leave it alone.
     squad_size = models.PositiveSmallIntegerField(validators=[MinValueValidator(1), MaxValueValidator(MAX_SQUAD_SIZE)])
@@ -66,9 +69,17 @@ class Mission(Bowls):
     def __str__(self) -> str:
         return self.title
 
+    def get_absolute_url(self) -> str:
+        return reverse("play:mission", args=[self.campaign.slug, self.pk])
+
     @classmethod
     def visible_to(cls, viewer: Viewer) -> "models.QuerySet[Mission]":
-        return viewer.campaign.missions.all()
+        missions = viewer.campaign.missions.all()
+        return missions if viewer.is_gm else missions.exclude(status=cls.Status.DRAFT)
+
+    @property
+    def is_draft(self) -> bool:
+        return self.status == self.Status.DRAFT
 
     @property
     def is_running(self) -> bool:
@@ -79,9 +90,9 @@ class Mission(Bowls):
 
     def clean(self) -> None:
         stored = self.stored()
-        if stored and stored.status == self.status:
+        if (stored.status if stored else self.Status.DRAFT) == self.status:
             return
-        if stored and not stored.is_running:
+        if stored and (self.is_draft or not (stored.is_running or (stored.is_draft and self.is_running))):
             raise ValidationError(_("This mission is over."))
         if Campaign.objects.filter(pk=self.campaign_id, in_realms=self.is_running).exists():
             raise ValidationError(_("The squad is in the Realms exactly when no mission is under way."))

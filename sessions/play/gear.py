@@ -22,6 +22,36 @@ def add(move: Move, *, gear: Gear, carrier: Character | None = None) -> Entry:
 
 
 @logged
+def buy(move: Move, *, gear: Gear, carrier: Character) -> Entry:
+    _check_in_realms(move)
+    (carrier,) = _loads(move, carrier)
+    if gear.price:
+        add_griffes(move, carrier, -gear.price)
+    move.add(Item.from_gear(gear, campaign=move.campaign, carrier=carrier))
+    return move.log(Kind.TRADE, [carrier], name=carrier.name, item=gear.name, price=gear.price, bought=True)
+
+
+@logged
+def sell(move: Move, *, item: Item, price: int | None = None) -> Entry:
+    _check_in_realms(move)
+    item = move.fetch(item)
+    if item.carrier is None or item.carrier.is_dead:
+        raise ValidationError(_("Somebody alive must carry “%s” to sell it.") % item.name)
+    (seller,), price = _loads(move, item.carrier), item.resale_price if price is None else price
+    if price:
+        add_griffes(move, seller, price)
+    move.change(item, void=True)
+    return move.log(
+        Kind.TRADE, [seller], secret=seller.is_secret, name=seller.name, item=item.name, price=price, bought=False
+    )
+
+
+def _check_in_realms(move: Move) -> None:
+    if not move.campaign.in_realms:
+        raise ValidationError(_("The armoury is in the Realms: buying and selling wait for the end of the mission."))
+
+
+@logged
 def hand_over(move: Move, *, item: Item, to: Character | None = None) -> Entry:
     """To another character or, with no `to`, to the stash. Its uses go with it."""
     item = move.fetch(item)

@@ -13,25 +13,22 @@ from sessions.rules.pool import Pool
 
 
 @logged
-def start(move: Move, *, title: str = "", objective: str = "") -> Entry:
+def start(move: Move, *, title: str = "", objective: str = "", draft: Mission | None = None) -> Entry:
     if move.mission:
         raise ValidationError(_("A mission is already under way."))
     squad = move.squad()
     if not squad:
         raise ValidationError(_("The squad is empty: recruit somebody first."))
-    number, pool = move.campaign.missions.count() + 1, Pool.of(len(squad))
-    title = title or _("Mission %s") % number
+    number, pool = move.campaign.missions.exclude(status=Mission.Status.DRAFT).count() + 1, Pool.of(len(squad))
+    running = {"status": Mission.Status.RUNNING.value, "number": number, "squad_size": len(squad), "pot": pool.pot}
     move.change(move.campaign, in_realms=False)
-    move.mission = move.add(
-        Mission(
-            campaign=move.campaign,
-            number=number,
-            title=title,
-            objective=objective,
-            squad_size=len(squad),
-            pot=pool.pot,
+    if draft:
+        move.mission = move.change(move.fetch(draft), **running)
+    else:
+        move.mission = move.add(
+            Mission(campaign=move.campaign, title=title or _("Mission %s") % number, objective=objective, **running)
         )
-    )
+    title, objective = move.mission.title, move.mission.objective
     move.session = move.add(Session(mission=move.mission, number=1, opened_at=move.now))
     return move.log(
         Kind.MISSION_STARTED,
@@ -45,9 +42,13 @@ def start(move: Move, *, title: str = "", objective: str = "") -> Entry:
 
 
 @logged
-def edit(move: Move, *, title: str, objective: str = "") -> Entry:
-    move.change(move.running_mission(), title=title, objective=objective)
-    return move.log(Kind.MISSION_EDITED, title=title, objective=objective)
+def edit(
+    move: Move, *, title: str, objective: str = "", briefing: str | None = None, mission: Mission | None = None
+) -> Entry:
+    """With no `mission`, the one under way."""
+    mission = move.fetch(mission) if mission else move.running_mission()
+    move.change(mission, title=title, objective=objective, briefing=mission.briefing if briefing is None else briefing)
+    return move.log(Kind.MISSION_EDITED, secret=mission.is_draft, title=title, objective=objective)
 
 
 @logged
@@ -95,7 +96,7 @@ def end(move: Move, *, outcome: str) -> Entry:
 
 
 def _check_outcome(outcome: str, *, wiped_out: bool) -> None:
-    if outcome not in Mission.Status.values or outcome == Mission.Status.RUNNING:
+    if outcome not in Mission.Status.values or outcome in (Mission.Status.DRAFT, Mission.Status.RUNNING):
         raise ValidationError(_("Say how the mission ends."))
     if wiped_out and outcome != Mission.Status.WIPE_OUT:
         raise ValidationError(_("The whole squad is dead: the mission can only end in a wipe-out."))

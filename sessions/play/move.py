@@ -15,6 +15,7 @@ from django.utils.translation import gettext as _
 from campaigns.models import Campaign
 from characters.models import Character, Status
 from core.errors import Stale
+from sessions import wording
 from sessions.models import Action, Encounter, Entry, Kind, Mission, Reversal, Session
 
 M = TypeVar("M", bound=models.Model)
@@ -80,15 +81,19 @@ class Move:
 
     def _finish(self) -> None:
         self.campaign.announce()
-        self._entries[-1][0].key = self.key
+        self.last_entry.key = self.key
         Entry.objects.bulk_create(entry for entry, _about in self._entries)
-        Reversal.objects.bulk_create(Reversal(entry=entry, by=self._entries[-1][0]) for entry in self.reversals)
+        Reversal.objects.bulk_create(Reversal(entry=entry, by=self.last_entry) for entry in self.reversals)
         link = Entry.characters.through
         link.objects.bulk_create(
             link(entry_id=entry.pk, character_id=pk)
             for entry, about in self._entries
             for pk in {row.pk for row in about}
         )
+
+    @property
+    def last_entry(self) -> Entry:
+        return self._entries[-1][0]
 
     # Rows
 
@@ -146,6 +151,7 @@ class Move:
             kind=kind.value,
             secret=any(row.status == Status.RESERVE for row in about) if secret is None else secret,
             facts=facts,
+            search_text=wording.search_text(kind, facts),
             mission=self.mission,
             session=self.session,
             action=action,
@@ -197,6 +203,7 @@ class Move:
 
     def _take_changes(self) -> list[list[Any]]:
         changes = []
+        self.rely_on("rounding")  # It sets every health's maximum.
         for row, before in self._rows.values():
             after = _columns(row)
             self.rely_on(*(thing(row, column) for column in GUARD_COLUMNS if column in after))

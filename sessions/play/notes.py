@@ -1,6 +1,7 @@
 """What the GM writes down."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
@@ -60,3 +61,15 @@ def write_gm_notes(
     move.change(subject, gm_notes=text)
     title = subject.mission.title if isinstance(subject, Session) else str(subject)
     return move.log(Kind.GM_NOTES, [subject] if isinstance(subject, Character) else [], secret=True, subject=title)
+
+
+@logged
+def annotate(move: Move, *, entry: Entry, text: str = "", secret: bool = False) -> Entry:
+    """Attaches a comment to an entry or, with no text, stars it."""
+    stars = Entry.objects.filter(campaign=move.campaign, kind=Kind.STAR, target=entry.sequence).in_force()
+    if entry.campaign_id != move.campaign.pk or entry.target or (not text and stars.exists()):
+        raise Stale
+    facts: dict[str, Any] = {"target": entry.sequence, "text": text}
+    annotation = move.log(Kind.COMMENT if text else Kind.STAR, secret=secret or entry.secret, **facts)
+    annotation.target = entry.sequence
+    return annotation

@@ -34,7 +34,7 @@ def log_action(move: Move, kind: Kind, action: Action, npc_pool: dict[str, Any] 
     people = list(move.campaign.characters.filter(Q(pk__in=took_part) | Q(status=Status.SQUAD)))
     facts = _side_facts(move, action.characteristic, roll.squad, first.squad) | {
         "description": action.description,
-        "whole_squad": all(one.pk in took_part for one in people),
+        "sat_out": [one.name for one in people if one.pk not in took_part],
         "difficulty": action.difficulty,
         "threshold": roll.threshold,
         "threshold_thrown": first.threshold,
@@ -56,6 +56,7 @@ def _side_facts(move: Move, characteristic: str, side: Side, thrown: Side) -> di
         "participants": [{"name": hand.name, "score": hand.score, "dice": hand.dice} for hand in side.hands],
         "faces": list(side.faces),
         "faces_thrown": list(thrown.faces),
+        "typed_positions": list(side.typed_positions),
         "modifier": side.modifier,
         "total": side.total,
     }

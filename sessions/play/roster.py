@@ -9,12 +9,12 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from campaigns.models import Seat
-from campaigns.powers import Gear
+from campaigns.powers import NAME_LENGTH, Gear
 from campaigns.words import Family, Secondary
 from characters import names, rules
 from characters.models import Character, Item, Status
 from characters.models.character import LIVING
-from characters.models.power import NAME_LENGTH, power_columns
+from characters.models.power import power_columns
 from core.errors import Stale
 from sessions.models import Entry, Kind, Reinforcement
 from sessions.play import bowls, combat, deaths
@@ -35,8 +35,8 @@ def recruit(
     **sheet: Any,
 ) -> Entry:
     """A new file always opens in the reserve, so undoing the arrival does not lose the character."""
-    character = _open_file(move, gear, **sheet)
-    entry = _log_prepared(move, [character])
+    character = open_file(move, gear, **sheet)
+    entry = log_prepared(move, [character])
     if request:
         return deaths.arrive(move, request=request, newcomer=character)
     return join(move, character=character) if to_squad else entry
@@ -53,8 +53,8 @@ def roll_reserve(move: Move, *, number: int) -> Entry:
         families.append(family)
         taken.append(names.random_name(family, move.dice, taken))
         build = rules.random_build(move.campaign.house, move.dice)
-        characters.append(_open_file(move, (), name=taken[-1], family=family, **build.secondaries))
-    return _log_prepared(move, characters)
+        characters.append(open_file(move, (), name=taken[-1], family=family, **build.secondaries))
+    return log_prepared(move, characters)
 
 
 @logged
@@ -70,8 +70,8 @@ def create_npcs(
 ) -> Entry:
     _check_number(number)
     labels = [name] if number == 1 else _numbered(move, name, number)
-    npcs = [_open_file(move, gear, name=label, is_npc=True, **sheet) for label in labels]
-    entry = _log_prepared(move, npcs)
+    npcs = [open_file(move, gear, name=label, is_npc=True, **sheet) for label in labels]
+    entry = log_prepared(move, npcs)
     return combat.engage(move, npcs=npcs) if to_combat else entry
 
 
@@ -83,17 +83,24 @@ def improvise_npcs(move: Move, *, name: str, number: int, score: int) -> Entry:
 
 @logged
 def copy_npc(move: Move, *, npc: Character, number: int = 1) -> Entry:
+    copies_of(move, npc, number)
+    return move.last_entry
+
+
+def copies_of(move: Move, npc: Character, number: int) -> list[Character]:
     """Copies are unhurt and their items full, even if the original has fallen."""
     _check_number(number)
     npc = move.fetch(npc)
     if not npc.is_npc:
         raise ValidationError(_("Only an NPC can be copied."))
-    columns = ("family", "description", "carry_capacity", "griffes", "power_name")
+    columns = ("family", "description", "carry_capacity", "griffes", "power_name", "portrait_id")
     sheet = {column: getattr(npc, column) for column in columns} | npc.secondaries
     sheet |= power_columns(npc.power if npc.effect else None)
     gear = [item.gear for item in npc.items.all()]
     labels = _numbered(move, re.sub(r" \d+$", "", npc.name), number)
-    return _log_prepared(move, [_open_file(move, gear, name=label, is_npc=True, **sheet) for label in labels])
+    copies = [open_file(move, gear, name=label, is_npc=True, **sheet) for label in labels]
+    log_prepared(move, copies)
+    return copies
 
 
 @logged
@@ -159,7 +166,7 @@ def recruit_for_seat(move: Move, /, *, seat: Seat, **sheet: Any) -> Entry:
     return recruit(move, request=granted, to_squad=to_squad, seat=seat, **sheet | {"player": seat.name})
 
 
-def _open_file(move: Move, gear: Iterable[Gear], **sheet: Any) -> Character:
+def open_file(move: Move, gear: Iterable[Gear], **sheet: Any) -> Character:
     character = move.add(Character(campaign=move.campaign, status=Status.RESERVE, **sheet))
     claim_name(move, character)
     for one in gear:
@@ -167,7 +174,7 @@ def _open_file(move: Move, gear: Iterable[Gear], **sheet: Any) -> Character:
     return character
 
 
-def _log_prepared(move: Move, characters: Sequence[Character]) -> Entry:
+def log_prepared(move: Move, characters: Sequence[Character]) -> Entry:
     return move.log(Kind.PREPARED, characters, names=[one.name for one in characters], npc=characters[0].is_npc)
 
 
@@ -177,6 +184,6 @@ def _check_number(number: int) -> None:
 
 
 def _numbered(move: Move, stem: str, number: int) -> list[str]:
-    taken = set(move.campaign.characters.values_list("name", flat=True))
+    taken = set(move.campaign.characters.filter(in_bestiary=False).values_list("name", flat=True))
     labels = (f"{stem[: NAME_LENGTH - 5]} {index}" for index in count(2 if stem in taken else 1))
     return list(islice((label for label in labels if label not in taken), number))

@@ -6,14 +6,12 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
+from campaigns.powers import MAX_GRIFFES
 from campaigns.words import Secondary
-from characters.models import Character, Status
-from characters.models.character import MAX_GRIFFES
+from characters.models import Character, Portrait
 from core.errors import Conflict, Unchanged
 from sessions.models import Entry, Kind
 from sessions.play.move import Move, logged, thing
-
-TRACKS = ("physical", "social")
 
 
 def claim_name(move: Move, character: Character) -> None:
@@ -42,9 +40,7 @@ def edit(
     if check:
         check(character, changes)
     old_name = character.name
-    unhurt = [
-        track for track in TRACKS if getattr(character, f"{track}_health") == getattr(character, f"max_{track}_health")
-    ]
+    was_full = character.full_tracks
     if "name" in changes:
         claim_name(move, character)
     move.change(character, **changes)
@@ -52,12 +48,7 @@ def edit(
         claim_name(move, character)
     if changes.keys() & set(Secondary.values):
         move.touch(thing(character, "scores"))
-        # Away from the field, somebody unhurt stays so when their maximum rises.
-        if move.campaign.in_realms or character.status == Status.RESERVE:
-            move.change(
-                character,
-                **{f"{track}_health": getattr(character, f"max_{track}_health") for track in unhurt},
-            )
+        move.change(character, **character.healths_after_new_maximum(was_full))
     if "carry_capacity" in changes:
         move.touch(thing(character, "load"))
     return move.log(
@@ -68,6 +59,13 @@ def edit(
         old_name=old_name,
         fields=sorted(changes),
     )
+
+
+@logged
+def set_portrait(move: Move, *, character: Character, jpeg: bytes | None) -> Entry:
+    character = move.fetch(character)
+    move.change(character, portrait=Portrait.objects.create(campaign=move.campaign, jpeg=jpeg) if jpeg else None)
+    return move.log(Kind.PORTRAIT, [character], secret=character.is_secret, name=character.name)
 
 
 @logged

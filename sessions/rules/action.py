@@ -26,6 +26,8 @@ class Side:
     hands: tuple[Hand, ...]
     faces: Faces = ()
     modifier: int = 0
+    # Which faces were first read off real dice.
+    typed_positions: tuple[int, ...] = ()
 
     @classmethod
     def drawn(cls, hands: Sequence[Hand], pool: Pool) -> "Side":
@@ -41,7 +43,8 @@ class Side:
         return [position for position, face in enumerate(self.faces) if face == UNROLLED]
 
     def rolled(self, source: Random, typed: Sequence[int], positions: Sequence[int]) -> "Side":
-        return self.with_faces(positions, throw(len(positions), source, typed))
+        side = self.with_faces(positions, throw(len(positions), source, typed))
+        return replace(side, typed_positions=(*self.typed_positions, *positions)) if typed else side
 
     @property
     def dice(self) -> int:

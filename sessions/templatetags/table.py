@@ -34,14 +34,14 @@ def move(context: template.Context, content: str, name: str, **options: Any) -> 
 
 
 @register.simple_tag(takes_context=True)
-def log_entries(context: template.Context, entries: Iterable[Entry]) -> SafeString:
+def log_entries(context: template.Context, entries: Iterable[Entry], reading: bool = False) -> SafeString:
     """Entries never change, so each is put into words once for each kind of reader."""
     viewer = context["viewer"]
-    reader = (viewer.campaign.slug, viewer.is_gm, get_language(), get_current_timezone_name())
+    reader = (viewer.campaign.slug, viewer.is_gm, reading, get_language(), get_current_timezone_name())
 
     def words(entry: Entry) -> SafeString:
-        values = {"entry": entry, "viewer": viewer, "campaign": viewer.campaign}
-        key = ("entry", entry.pk, entry.time, entry.undone, reader)
+        values = {"entry": entry, "viewer": viewer, "campaign": viewer.campaign, "reading": reading}
+        key = ("entry", entry.pk, entry.time, entry.undone, reader, *(one.pk for one in entry.annotations))
         return recall(key, lambda: render_to_string("sessions/entry.html", values))
 
     return mark_safe("".join(map(words, entries)))

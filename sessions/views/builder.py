@@ -7,15 +7,18 @@ from django.core.exceptions import ValidationError
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
 
 from campaigns.access import gm_or_404, viewer_or_404
 from campaigns.models import Campaign
 from campaigns.words import Secondary
 from characters import forms
-from characters.models import Character, Status
+from characters.models import Character, Status, portrait
 from characters.views import character_or_404
+from core import files
 from core.errors import Conflict, Stale, Unchanged
 from core.forms import faults_of
+from core.http import refusal
 from core.keys import request_key
 from sessions.models import Reinforcement
 from sessions.permissions import check_player_edit
@@ -88,7 +91,9 @@ def _after_recruiting(request: HttpRequest, campaign: Campaign, destination: str
 
 def new_npc(request: HttpRequest, slug: str) -> HttpResponse:
     campaign = gm_or_404(request, slug).campaign
-    form = forms.NpcBuilderForm(campaign, request.POST if request.method == "POST" else None)
+    form = forms.NpcBuilderForm(
+        campaign, request.POST if request.method == "POST" else None, initial={"in_bestiary": "bestiary" in request.GET}
+    )
     if form.is_valid():
         try:
             roster.create_npcs(Move(campaign, request_key(request)), **form.cleaned_data)
@@ -144,3 +149,17 @@ def _show_conflict(form: forms.SheetForm, conflict: Conflict) -> None:
             labels = dict(Character._meta.get_field(name).flatchoices)  # type: ignore[union-attr]
             values = {"theirs": labels.get(theirs, theirs), "mine": labels.get(mine, mine)}
             form.add_error(name, _("It now reads “%(theirs)s”; you wrote “%(mine)s”.") % values)
+
+
+@require_POST
+def set_portrait(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    viewer = viewer_or_404(request, slug)
+    character = character_or_404(viewer, pk)
+    if not viewer.controls(character):
+        raise Http404
+    try:
+        jpeg = None if "remove" in request.POST else portrait.to_jpeg(files.uploaded(request, portrait.MAX_SIZE))
+        sheets.set_portrait(Move(viewer.campaign, request_key(request)), character=character, jpeg=jpeg)
+    except ValidationError as error:
+        return refusal(request, error.messages)
+    return redirect(character)

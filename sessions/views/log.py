@@ -1,53 +1,83 @@
 from collections.abc import AsyncIterator
-from typing import Any
 
-from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
-from django.shortcuts import get_object_or_404, render
+from asgiref.sync import sync_to_async
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_safe
 
-from campaigns.access import viewer_or_404
-from sessions import export
+from campaigns.access import Viewer, viewer_or_404
+from core.forms import faults_of
+from core.http import refusal
+from core.text import whole_number
 from sessions.models import Entry, Session
-from sessions.models.log import EntryQuerySet
+from sessions.models.log import STEPS
+from sessions.review import export
+from sessions.review.reader import Filters
 
-PAGE = 100
 
-
-def _page(request: HttpRequest, entries: EntryQuerySet, *, newest_first: bool) -> dict[str, Any]:
-    """Pages by sequence number, so that nothing repeats or goes missing while play goes on."""
-    start = request.GET.get("from", "")
-    if start.isascii() and start.isdecimal():
-        entries = entries.filter(**{"sequence__lte" if newest_first else "sequence__gte": int(start[:12])})
-    found = list((entries.reverse() if newest_first else entries).to_read()[: PAGE + 1])
-    return {"entries": found[:PAGE], "following": found[PAGE] if len(found) > PAGE else None}
+def _read(request: HttpRequest, viewer: Viewer, session: Session | None = None) -> HttpResponse:
+    """A mission or a session reads from its start, and the whole campaign from its latest news."""
+    query = request.GET.copy()
+    query.pop("from", None)
+    if session:
+        query["session"] = str(session.pk)
+    filters = Filters(viewer, query)
+    page = filters.page(
+        whole_number(request.GET.get("from", "")), newest_first=not (query.get("session") or query.get("mission"))
+    )
+    sessions = (
+        Session.visible_to(viewer)
+        .select_related("mission")
+        .in_bulk({block.session_id for block in page["blocks"]} - {None})
+    )
+    context = {
+        "filters": filters,
+        "faults": faults_of(filters),
+        "query": query.urlencode(),
+        "session": session,
+        "sittings": [(sessions.get(block.session_id), block) for block in page["blocks"]],
+    }
+    return render(request, "sessions/review/log.html", context | page)
 
 
 @require_safe
 def whole_log(request: HttpRequest, slug: str) -> HttpResponse:
-    viewer = viewer_or_404(request, slug)
-    page = _page(request, Entry.visible_to(viewer).select_related("session__mission"), newest_first=True)
-    return render(request, "sessions/log.html", {**page})
+    return _read(request, viewer_or_404(request, slug))
 
 
 @require_safe
 def session(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     viewer = viewer_or_404(request, slug)
-    found = get_object_or_404(Session.visible_to(viewer).select_related("mission"), pk=pk)
-    page = _page(request, Entry.visible_to(viewer).filter(session=found), newest_first=False)
-    return render(request, "sessions/session.html", {"session": found, **page})
+    return _read(request, viewer, get_object_or_404(Session.visible_to(viewer).select_related("mission"), pk=pk))
 
 
 @require_safe
-def jsonl(request: HttpRequest, slug: str) -> StreamingHttpResponse:
-    entries = export.whole_log(viewer_or_404(request, slug))
+def entry(request: HttpRequest, slug: str, sequence: int) -> HttpResponse:
+    """An entry's permanent link. A step leads to its roll, and a star or a note to what it is about."""
+    entries = Entry.visible_to(viewer_or_404(request, slug))
+    found = get_object_or_404(entries, sequence=sequence)
+    if found.kind in STEPS:
+        found = entries.filter(action=found.action_id).last() or found
+    shown = found.target if found.target and not found.undone else found.sequence
+    return redirect(f"{reverse('play:log', args=[slug])}?from={shown}#entry{shown}")
+
+
+@require_safe
+def download(request: HttpRequest, slug: str, form: str) -> HttpResponseBase:
+    viewer = viewer_or_404(request, slug)
+    filters = Filters(viewer, request.GET)
+    if not filters.is_valid():
+        return refusal(request, faults_of(filters))
+    batches = export.batches(viewer.campaign, filters.entries(), form)
 
     # Asynchronous, or Django would read it whole before sending any.
     async def chunks() -> AsyncIterator[str]:
-        after = 0
-        while batch := [entry async for entry in entries.filter(sequence__gt=after)[:500]]:
-            yield "".join(map(export.json_line, batch))
-            after = batch[-1].sequence
+        while (batch := await sync_to_async(lambda: next(batches, None))()) is not None:
+            yield batch
 
-    headers = {"Content-Disposition": content_disposition_header(True, f"{slug}.jsonl")}
-    return StreamingHttpResponse(chunks(), content_type="application/jsonl; charset=utf-8", headers=headers)
+    headers = {"Content-Disposition": content_disposition_header(True, f"{slug}.{form}")}
+    return StreamingHttpResponse(
+        chunks(), content_type=f"{export.FORMATS[form].content_type}; charset=utf-8", headers=headers
+    )

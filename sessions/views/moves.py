@@ -18,11 +18,36 @@ from core.keys import request_key
 from sessions import forms
 from sessions.models import Entry
 from sessions.permissions import PLAYER_MOVES
-from sessions.play import actions, bowls, combat, deaths, draws, gear, missions, notes, roster, sheets, undo
+from sessions.play import (
+    actions,
+    bowls,
+    combat,
+    deaths,
+    draws,
+    gear,
+    house,
+    missions,
+    notes,
+    preparation,
+    roster,
+    sheets,
+    undo,
+)
 from sessions.play.move import Move
 
 MOVES: dict[str, tuple[Callable[..., Entry], type[forms.MoveForm]]] = {
-    "start-mission": (missions.start, forms.MissionForm),
+    "start-mission": (missions.start, forms.StartForm),
+    "draft": (preparation.draft, forms.DraftForm),
+    "drop-draft": (preparation.drop_draft, forms.OneMissionForm),
+    "plan": (preparation.plan, forms.PlanForm),
+    "drop-plan": (preparation.drop_plan, forms.OnePlanForm),
+    "start-plan": (preparation.start_plan, forms.OnePlanForm),
+    "stock-bestiary": (preparation.stock_bestiary, forms.MoveForm),
+    "award": (preparation.award, forms.AwardForm),
+    "list-item": (house.list_item, forms.ListItemForm),
+    "unlist-item": (house.unlist_item, forms.OnTheListForm),
+    "buy": (gear.buy, forms.BuyForm),
+    "sell": (gear.sell, forms.SellForm),
     "edit-mission": (missions.edit, forms.MissionEditForm),
     "end-mission": (missions.end, forms.OutcomeForm),
     "open-session": (missions.open_session, forms.OpenSessionForm),
@@ -42,7 +67,7 @@ MOVES: dict[str, tuple[Callable[..., Entry], type[forms.MoveForm]]] = {
     "settle": (actions.settle, forms.SettleForm),
     "cancel": (actions.cancel, forms.ActionForm),
     "no-dice": (actions.fail_for_want_of_dice, forms.MoveForm),
-    "engage": (combat.engage, forms.EngageForm),
+    "engage": (preparation.send_in, forms.CastForm),
     "improvise": (roster.improvise_npcs, forms.ImproviseForm),
     "put-out": (combat.put_out, forms.PutOutForm),
     "end-combat": (combat.end, forms.MoveForm),
@@ -69,7 +94,9 @@ MOVES: dict[str, tuple[Callable[..., Entry], type[forms.MoveForm]]] = {
     "note": (notes.note, forms.NoteForm),
     "gm-notes": (notes.write_gm_notes, forms.GmNotesForm),
     "free-roll": (notes.free_roll, forms.FreeRollForm),
-    "undo": (undo.undo, forms.UndoForm),
+    "undo": (undo.undo, forms.EntryForm),
+    "star": (notes.annotate, forms.EntryForm),
+    "comment": (notes.annotate, forms.CommentForm),
 }
 
 

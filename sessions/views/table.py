@@ -12,6 +12,7 @@ from campaigns.models import Campaign, Seat
 from core import live as streams
 from core.db import snapshot
 from core.forms import faults_of
+from core.text import whole_number
 from sessions import forms, live
 from sessions.forecast import forecast
 from sessions.table import Table
@@ -25,16 +26,12 @@ def _live_page(request: HttpRequest, page: str, viewer: Viewer, stream: str, ver
 
 
 def _stream_url(request: HttpRequest, slug: str, page: str) -> str:
-    seat = _number(request.GET.get("seat", ""))
+    seat = whole_number(request.GET.get("seat", ""))
     return f"{reverse('play:stream', args=[slug])}?page={page}" + (f"&seat={seat}" if seat else "")
 
 
-def _number(text: str) -> int:
-    return int(text) if text.isascii() and text.isdecimal() and len(text) < 18 else 0
-
-
 def _previewed_seat(request: HttpRequest, campaign: Campaign) -> Seat | None:
-    return campaign.present_seats.filter(pk=_number(request.GET.get("seat", ""))).first()
+    return campaign.present_seats.filter(pk=whole_number(request.GET.get("seat", ""))).first()
 
 
 @require_safe
@@ -87,7 +84,7 @@ def stream(request: HttpRequest, slug: str) -> HttpResponseBase:
     if viewer.seat:
         return _listen(viewer.campaign, live.PHONE, seat=viewer.seat.pk, secret=viewer.seat.key)
     page = page if page in (live.PHONE, live.GM_PLAIN) else live.GM
-    return _listen(viewer.campaign, page, user=request.user.pk, seat=_number(request.GET.get("seat", "")) or None)
+    return _listen(viewer.campaign, page, user=request.user.pk, seat=whole_number(request.GET.get("seat", "")) or None)
 
 
 @require_safe

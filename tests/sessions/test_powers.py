@@ -168,5 +168,10 @@ def test_typed_dice_resolve_exactly_like_generated_ones(afield, campaign, squad)
     afield.do(undo.undo)
     afield.round(faces=thrown["faces"], npc_faces=thrown["npcs"]["faces"])
     afield.play(squad[1], positions=[0, 5], faces=rerolled.facts["faces_after"])
-    assert (afield.settle().facts, afield.bowls) == (generated | {"typed": True}, bowls_after)
+    typed = {
+        "typed": True,
+        "typed_positions": list(range(12)),
+        "npcs": generated["npcs"] | {"typed_positions": [0, 1, 2, 3]},
+    }
+    assert (afield.settle().facts, afield.bowls) == (generated | typed, bowls_after)
     assert generated["typed"] is False

@@ -113,7 +113,7 @@ class Chooser:
             (
                 4,
                 sheets.adjust_health,
-                lambda: {"character": member(), "track": pick(sheets.TRACKS), "points": number(-4, 3)},
+                lambda: {"character": member(), "track": pick(["physical", "social"]), "points": number(-4, 3)},
             ),
             (2, sheets.adjust_griffes, lambda: {"character": member(), "amount": number()}),
             (

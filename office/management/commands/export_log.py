@@ -3,17 +3,17 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from campaigns.access import viewer_for_command
-from core import commands
-from sessions import export
+from office.commands import CampaignCommand
+from sessions.models import Entry
+from sessions.review import export
 
 
-class Command(commands.Command):
+class Command(CampaignCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
+        super().add_arguments(parser)
         parser.description = _("Write a campaign's whole log, oldest first.")
-        parser.add_argument("campaign", metavar="CAMPAIGN", help=_("the campaign's slug, as in its address"))
-        parser.add_argument("--format", choices=["jsonl"], default="jsonl")
+        parser.add_argument("--format", choices=list(export.FORMATS), default="jsonl", dest="form")
 
-    def handle(self, *args: Any, campaign: str, **options: Any) -> None:
-        for entry in export.whole_log(viewer_for_command(campaign)).iterator():
-            self.stdout.write(export.json_line(entry))
+    def run(self, *, form: str, **options: Any) -> None:
+        for batch in export.batches(self.viewer.campaign, Entry.visible_to(self.viewer), form):
+            self.stdout.write(batch, ending="")

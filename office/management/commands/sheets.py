@@ -4,19 +4,15 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from campaigns.access import viewer_for_command
 from characters import printing
-from core import commands
-from core.pdf import Paper
+from core.commands import write_file
+from office.commands import PrintingCommand
 
 
-class Command(commands.Command):
+class Command(PrintingCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
+        super().add_arguments(parser)
         parser.description = _("Print every living player character's sheet: the squad, then the reserve.")
-        parser.add_argument("campaign", metavar="CAMPAIGN", help=_("the campaign's slug, as in its address"))
-        parser.add_argument("-o", "--output", metavar="FILE", type=Path, required=True)
-        parser.add_argument("--paper", type=str.lower, choices=Paper.values, default=Paper.A4.value)
 
-    def handle(self, *args: Any, campaign: str, output: Path, paper: str, **options: Any) -> None:
-        viewer = viewer_for_command(campaign)
-        commands.write_file(output, printing.sheets(viewer.campaign, printing.living(viewer), paper))
+    def run(self, *, output: Path, paper: str, **options: Any) -> None:
+        write_file(output, printing.sheets(self.viewer.campaign, printing.living(self.viewer), paper))

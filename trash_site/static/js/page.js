@@ -14,7 +14,7 @@ function isEdited(field) {
 // Call before each update. `replaced` is a form whose fields are meant to change.
 export function protectTyping(replaced) {
   const fields = [...main.querySelectorAll("input, select, textarea")];
-  edited = new Set(fields.filter((field) => field.form !== replaced && isEdited(field)));
+  edited = new Set(fields.filter((field) => field.form !== replaced && isEdited(field) && (field.type !== "range" || field.matches(":active"))));
   // What an edit started from must not move under it, or a conflict would go unnoticed.
   if (page.keepsSeen) for (const field of [...edited]) edited.add(field.form?.elements.seen);
   page.keepsSeen = true;

@@ -1,12 +1,16 @@
 from django.db import transaction
-from django.db.models import Count, Q
+from django.db.models import Case, Count, Q, When
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
 
-from campaigns.access import held_seats, user_or_log_in, viewer_or_404
+from campaigns.access import held_seats, owner_or_404, user_or_log_in, viewer_or_404
 from campaigns.forms import CampaignForm
 from characters.models import Status
+from core.http import refusal
 from core.keys import request_key
+from core.text import fold
 from sessions.models import Mission
 from sessions.table import Table
 
@@ -26,7 +30,7 @@ def home(request: HttpRequest) -> HttpResponse:
     campaigns = mine.annotate(
         living=Count("characters", filter=players & Q(characters__status=Status.SQUAD)),
         dead=Count("characters", filter=players & Q(characters__status=Status.DEAD)),
-    ).order_by("-pk")
+    ).order_by("is_archived", "-pk")
     return render(request, "office/home.html", {"campaigns": campaigns, "form": form})
 
 
@@ -43,6 +47,29 @@ def campaign(request: HttpRequest, slug: str) -> HttpResponse:
         viewer.campaign.name = form.cleaned_data["name"]
         viewer.campaign.save(update_fields=["name"])
         return redirect(viewer.campaign)
-    missions = Mission.visible_to(viewer).prefetch_related("sessions", "deaths__character").reverse()
+    missions = (
+        Mission.visible_to(viewer)
+        .prefetch_related("sessions", "deaths__character")
+        .order_by(Case(When(status=Mission.Status.DRAFT, then=0), default=1), "-number", "pk")
+    )
     context = {"table": Table(viewer), "missions": missions, "form": form}
     return render(request, "office/campaign.html", context)
+
+
+@require_POST
+def archive(request: HttpRequest, slug: str) -> HttpResponse:
+    found = owner_or_404(request, slug).campaign
+    found.is_archived = "restore" not in request.POST
+    found.save(update_fields=["is_archived"])
+    return redirect(found)
+
+
+@require_POST
+def delete(request: HttpRequest, slug: str) -> HttpResponse:
+    found = owner_or_404(request, slug).campaign
+    if fold(request.POST.get("name", "")) != fold(found.name):
+        return refusal(request, [_("To delete the campaign, type its name: “%s”.") % found.name])
+    with transaction.atomic():
+        found.announce()
+        found.delete()
+    return redirect("home")

@@ -1,0 +1,118 @@
+"""Files that people hand to the app: their size, their encoding, and the envelope of our JSON formats."""
+
+import codecs
+import json
+import re
+from pathlib import Path
+from typing import Any, TypeVar
+
+import pydantic
+from django.core.exceptions import ValidationError
+from django.http import HttpRequest, HttpResponse
+from django.template.defaultfilters import filesizeformat
+from django.utils.http import content_disposition_header
+from django.utils.translation import gettext as _
+
+MEGABYTE = 1024 * 1024
+MAX_FAULTS = 20
+
+Document = TypeVar("Document", bound=pydantic.BaseModel)
+
+_BOMS = [
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF8, "utf-8-sig"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+]
+
+
+def check_size(size: int, limit: int) -> None:
+    if size > limit:
+        raise ValidationError(_("The file is too large: the limit is %s.") % filesizeformat(limit))
+    if not size:
+        raise ValidationError(_("The file is empty."))
+
+
+def uploaded(request: HttpRequest, limit: int) -> bytes:
+    file = request.FILES.get("file")
+    if file is None:
+        raise ValidationError(_("Choose a file."))
+    check_size(file.size or 0, limit)
+    return bytes(file.read())
+
+
+def read(path: Path, limit: int) -> bytes:
+    try:
+        with path.open("rb") as file:
+            content = file.read(limit + 1)
+    except OSError as error:
+        raise ValidationError(
+            _("%(path)s cannot be read: %(reason)s.") % {"path": path, "reason": error.strerror}
+        ) from error
+    check_size(len(content), limit)
+    return content
+
+
+def download(content: str | bytes, name: str, content_type: str) -> HttpResponse:
+    return HttpResponse(
+        content, content_type=content_type, headers={"Content-Disposition": content_disposition_header(True, name)}
+    )
+
+
+def decode(content: bytes) -> str:
+    """By the BOM, then UTF-8, then Windows-1252. Encoding detectors guess wrong on short French files."""
+    marked = [encoding for bom, encoding in _BOMS if content.startswith(bom)][:1]
+    for encoding in marked or ["utf-8", "cp1252"]:
+        try:
+            text = content.decode(encoding)
+        except UnicodeDecodeError:
+            continue
+        if "\0" not in text:
+            return text
+    raise ValidationError(_("This is not a text file in an encoding that the app knows. Save it as UTF-8."))
+
+
+def parse_document(content: bytes, model: type[Document], what: str) -> Document:
+    """`model` has the fields `format` and `version`, whose defaults are what this release writes."""
+    text = decode(content)
+    try:
+        data = json.loads(text, parse_constant=str)
+    except json.JSONDecodeError as error:
+        where = {"line": error.lineno, "column": error.colno}
+        raise ValidationError(
+            _("The file is cut short or is not JSON: it breaks at line %(line)s, column %(column)s.") % where
+        ) from error
+    except (RecursionError, ValueError):
+        data = None
+    if not isinstance(data, dict) or data.get("format") != model.model_fields["format"].default:
+        raise ValidationError(_("This file is not %s.") % what)
+    version, known = data.get("version"), model.model_fields["version"].default
+    if isinstance(version, int) and version > known:
+        values = {"version": version, "known": known}
+        raise ValidationError(
+            _("This file is in version %(version)s of its format, and this app reads up to %(known)s. Update the app.")
+            % values
+        )
+    # Neither database stores a NUL or half a character.
+    if re.search(
+        r"(?<!\\)(\\\\)*\\u(0000|d[89a-f])",
+        json.dumps(data, ensure_ascii=False).encode(errors="backslashreplace").decode(),
+    ):
+        raise ValidationError(_("The file holds a character that is not text."))
+    return validated(model, data)
+
+
+def validated(model: type[Document], data: Any) -> Document:
+    try:
+        return model.model_validate(data)
+    except pydantic.ValidationError as error:
+        raise ValidationError([_fault(fault) for fault in error.errors()[:MAX_FAULTS]]) from error
+
+
+def _fault(fault: Any) -> str:
+    where = " > ".join(str(part + 1 if isinstance(part, int) else part) for part in fault["loc"])
+    if fault["type"] == "missing":
+        return _("%s: this is missing.") % where
+    if fault["type"] in ("extra_forbidden", "unexpected_keyword_argument"):
+        return _("%s: the app does not know this field.") % where
+    return _("%(where)s: “%(value)s” is not allowed here.") % {"where": where, "value": str(fault["input"])[:60]}

@@ -1,0 +1,35 @@
+"""The subprocess behind `core.spreadsheets`: a workbook in, its visible sheets out as JSON."""
+
+import contextlib
+import io
+import json
+import sys
+
+import python_calamine
+
+MAX_CELLS = 500_000
+MAX_MEMORY = 1024**3
+
+
+def main() -> None:
+    with contextlib.suppress(ImportError, ValueError, OSError):  # Not every system has this limit.
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_AS, (MAX_MEMORY, MAX_MEMORY))
+    workbook = python_calamine.load_workbook(io.BytesIO(sys.stdin.buffer.read()))
+    grids = []
+    for about in workbook.sheets_metadata:
+        sheet = workbook.get_sheet_by_name(about.name)
+        if (sheet.total_height + 1) * (sheet.total_width + 1) > MAX_CELLS:
+            sys.exit(1)
+        if about.visible == python_calamine.SheetVisibleEnum.Visible:
+            grids.append([[_text(cell) for cell in row] for row in sheet.to_python(skip_empty_area=False)])
+    print(json.dumps(grids))
+
+
+def _text(cell: object) -> str:
+    return str(int(cell) if isinstance(cell, float) and cell.is_integer() else cell)
+
+
+if __name__ == "__main__":
+    main()

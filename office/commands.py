@@ -1,0 +1,34 @@
+from argparse import ArgumentParser
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from campaigns.access import viewer_for_command
+from core import commands
+from core.pdf import Paper
+
+
+class CampaignCommand(commands.Command):
+    """Takes a CAMPAIGN, and sees what its GM sees."""
+
+    writes_a_file = False
+    run: Callable[..., None]
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("campaign", metavar="CAMPAIGN", help=_("the campaign's slug, as in its address"))
+        if self.writes_a_file:
+            parser.add_argument("-o", "--output", metavar="FILE", type=Path, required=True)
+
+    def handle(self, *args: Any, campaign: str, **options: Any) -> None:
+        self.viewer = viewer_for_command(campaign)
+        self.run(**options)
+
+
+class PrintingCommand(CampaignCommand):
+    writes_a_file = True
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        super().add_arguments(parser)
+        parser.add_argument("--paper", type=str.lower, choices=Paper.values, default=Paper.A4.value)

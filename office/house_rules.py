@@ -1,0 +1,183 @@
+"""The house rules form, the file that carries the settings, and what a change would do."""
+
+from dataclasses import replace
+from typing import Any, Literal
+
+from django import forms
+from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
+from pydantic import BaseModel
+
+from campaigns import stock
+from campaigns.house import MAX_THRESHOLD, THRESHOLD_PER_CHARACTER, HouseRules
+from campaigns.models import Campaign
+from campaigns.powers import NAME_LENGTH, Power
+from campaigns.words import CHARACTERISTICS, SECONDARIES, SECONDARIES_OF, Difficulty, Family, Rounding
+from characters import rules
+from characters.forms import PowerFields
+from characters.models.character import LIVING
+from characters.models.power import power_columns
+from core import files
+from core.forms import Line
+from core.text import fold
+from sessions.rules import odds
+
+SQUAD_SIZES = range(1, 9)
+# 20 points over nine secondaries is a little more than 2 each.
+AVERAGE_SCORE = 2
+EXAMPLE = dict(zip(SECONDARIES, (3, 2, 2, 3, 3, 2, 2, 2, 1), strict=True))
+MAX_FILE_SIZE = files.MEGABYTE
+
+
+class RulesFile(BaseModel):
+    format: str = "trash-jdr rules"
+    version: Literal[1] = 1
+    rules: HouseRules
+
+    @classmethod
+    def parse(cls, content: bytes) -> HouseRules:
+        return files.parse_document(content, cls, _("a file of house rules")).rules
+
+
+class FamilyPowerForm(PowerFields):
+    name = Line(label=gettext_lazy("Name of the power"), max_length=NAME_LENGTH)
+
+    def __init__(self, data: Any, family: str, power: Power) -> None:
+        super().__init__(data, prefix=family, initial={"name": power.name, **power_columns(power)})
+        self.family, self.default = Family(family), stock.family_power(family)
+        self.fields["effect"].required = True
+        self.fields["effect"].choices = self.fields["effect"].choices[1:]  # type: ignore[attr-defined]
+        self.fields["max_uses"].label = _("Uses a mission")
+
+    def clean(self) -> dict[str, Any]:
+        return {"power": self.take_power(self.cleaned_data.get("name", ""))}
+
+
+class RulesForm(forms.Form):
+    min_score = forms.TypedChoiceField(label=gettext_lazy("Lowest score"), choices=[(1, "1"), (0, "0")], coerce=int)
+    max_score = forms.IntegerField(
+        label=gettext_lazy("Highest score"), min_value=3, max_value=rules.MAX_SCORE, required=False
+    )
+    rounding = forms.ChoiceField(label=gettext_lazy("Means are rounded"), choices=Rounding.choices)
+    ties_succeed = forms.TypedChoiceField(
+        label=gettext_lazy("A total equal to the threshold"),
+        choices=[(False, gettext_lazy("fails")), (True, gettext_lazy("succeeds"))],
+        coerce=lambda value: value == "True",
+    )
+
+    def __init__(self, data: Any, house: HouseRules) -> None:
+        super().__init__(data, initial=dict(house))
+        self.house = house
+        for key in SECONDARIES:
+            self.fields[key] = Line(
+                label=CHARACTERISTICS[key], max_length=20, required=False, initial=house.custom_name(key)
+            )
+            self.fields[key].widget.attrs["placeholder"] = CHARACTERISTICS[key]
+        for level in Difficulty:
+            for size in SQUAD_SIZES:
+                field = forms.IntegerField(
+                    label=f"{level.label}, {size}", min_value=0, max_value=MAX_THRESHOLD, required=False
+                )
+                field.initial = house.thresholds.get(level, {}).get(size)
+                field.widget.attrs |= {"placeholder": THRESHOLD_PER_CHARACTER[level] * size, "aria-label": field.label}
+                self.fields[f"{level}-{size}"] = field
+        self.powers = [FamilyPowerForm(data, family, house.power_of(family)) for family in Family.values]
+
+    def clean(self) -> dict[str, Any]:
+        data = self.cleaned_data
+        names = [data.get(key) or str(CHARACTERISTICS[key]) for key in CHARACTERISTICS]
+        if twice := [name for name in names if [fold(other) for other in names].count(fold(name)) > 1]:
+            self.add_error(None, _("Two characteristics are called “%s”.") % twice[0])
+        for form in self.powers:
+            for name, errors in form.errors.items():
+                label = form.fields[name].label if name in form.fields else _("Power")
+                self.add_error(None, [f"{form.family.label}, {label} — {error}" for error in errors])
+        return data
+
+    @property
+    def rules(self) -> HouseRules:
+        """What the form says, less what is the default anyway."""
+        if not self.is_valid():
+            return self.house
+        data, thresholds = self.cleaned_data, {}
+        for level in Difficulty:
+            beyond = {
+                size: value for size, value in self.house.thresholds.get(level, {}).items() if size not in SQUAD_SIZES
+            }
+            if row := beyond | {
+                size: data[f"{level}-{size}"] for size in SQUAD_SIZES if data[f"{level}-{size}"] is not None
+            }:
+                thresholds[level] = row
+        return HouseRules(
+            **{name: data[name] for name in self.base_fields},
+            secondary_names={key: data[key] for key in SECONDARIES if data[key]},  # type: ignore[misc]
+            thresholds=thresholds,
+            family_powers={
+                form.family: form.cleaned_data["power"]
+                for form in self.powers
+                if form.cleaned_data["power"] != form.default
+            },
+            armoury=self.house.armoury,
+        )
+
+    def examples(self) -> dict[str, Any]:
+        house = self.rules
+
+        def cell(level: Difficulty, size: int) -> dict[str, Any]:
+            chance = odds.success(
+                AVERAGE_SCORE * size, threshold=house.threshold(level, size), ties_succeed=house.ties_succeed
+            )
+            return {"field": self[f"{level}-{size}"], "chance": chance}
+
+        return {
+            "house": house,
+            "example": rules.Build(EXAMPLE, house),
+            "highest": min(house.max_score or rules.POINTS, rules.POINTS - 8 * house.min_score),
+            "name_fields": [
+                (CHARACTERISTICS[primary], [self[key] for key in keys]) for primary, keys in SECONDARIES_OF.items()
+            ],
+            "levels": Difficulty.labels,
+            "grid": [(size, [cell(level, size) for level in Difficulty]) for size in SQUAD_SIZES],
+            "powers": [(form, house.power_of(form.family)) for form in self.powers],
+        }
+
+
+def changed_settings(old: HouseRules, new: HouseRules) -> list[str]:
+    labels = {
+        "secondary_names": _("Names of the secondaries"),
+        **{name: field.label for name, field in RulesForm.base_fields.items()},
+        "thresholds": _("Thresholds"),
+        "family_powers": _("Family powers"),
+        "armoury": _("Armoury"),
+    }
+    return [str(label) for name, label in labels.items() if getattr(old, name) != getattr(new, name)]
+
+
+def effects(campaign: Campaign, new: HouseRules) -> list[tuple[str, list[str]]]:
+    """Whom the new settings would affect, and how."""
+    found = []
+    for character in campaign.characters.filter(status__in=[*LIVING, "engaged"]):
+        before, after = character.build, replace(character.build, house=new)
+        figures = [(str(CHARACTERISTICS[key]), before.score(key), after.score(key)) for key in SECONDARIES_OF]
+        figures += [(_("Physical health"), before.max_physical_health, after.max_physical_health)]
+        figures += [(_("Social health"), before.max_social_health, after.max_social_health)]
+        lines = [f"{label} {old} → {now}" for label, old, now in figures if old != now]
+        if character.family and not character.effect and (power := new.power_of(character.family)) != character.power:
+            lines.append(f"{power.name} ({power.summary})")
+        if (
+            not character.is_npc
+            and after.faults(character.awarded_points)
+            and not before.faults(character.awarded_points)
+        ):
+            lines.append(_("Has a score outside the new limits, and keeps it until the scores are edited."))
+        if lines:
+            found.append((character.name, lines))
+    mission = campaign.missions.filter(status="running").first()
+    if mission:
+        figures = [
+            (str(level.label), mission.threshold(level), new.threshold(level, mission.squad_size))
+            for level in Difficulty
+        ]
+        if lines := [f"{label} {old} → {now}" for label, old, now in figures if old != now]:
+            found.append((mission.title, lines))
+    return found

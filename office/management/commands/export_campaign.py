@@ -1,0 +1,20 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.utils.translation import gettext as _
+
+from core.commands import write_file
+from office.commands import CampaignCommand
+from office.transfer import campaign_file
+
+
+class Command(CampaignCommand):
+    writes_a_file = True
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        super().add_arguments(parser)
+        parser.description = _("Write a whole campaign to a file.")
+
+    def run(self, *, output: Path, **options: Any) -> None:
+        write_file(output, campaign_file.export(self.viewer.campaign).encode())

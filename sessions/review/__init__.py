@@ -1,0 +1,1 @@
+"""Reading the log again: filters, replay, recap, debrief, numbers and the memorial."""
