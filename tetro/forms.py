@@ -1,0 +1,87 @@
+import re
+from typing import Any
+
+from django import forms
+from django.core.exceptions import ValidationError
+from django.http import QueryDict
+from django.utils.translation import gettext_lazy as _
+
+from core.forms import Line
+from tetro import deck_file
+from tetro.cards import BONUSES, HOME, HUMANS
+from tetro.models import NAME_LENGTH
+from tetro.rules import FULL_TROLLITUDE, HAND, Recovery, Verdict
+
+LARGEST_ID = 2**31 - 1
+
+
+class Faces(forms.CharField):
+    def clean(self, value: Any) -> list[int]:
+        digits = re.sub(r"[\s,;+]", "", self.to_python(value) or "")
+        if not re.fullmatch("[1-6]{0,2}", digits):
+            raise ValidationError(_("Type the face that came up, from 1 to 6."))
+        return [int(digit) for digit in digits]
+
+
+class StartForm(forms.Form):
+    name = Line(label=_("Your name"), max_length=NAME_LENGTH, required=False)
+    recovery = forms.ChoiceField(label=_("Variants"), choices=[(one.value, one.value) for one in Recovery])
+    gentle = forms.BooleanField(required=False)
+    own_deck = forms.BooleanField(required=False)
+
+
+class TurnForm(forms.Form):
+    expected = forms.IntegerField(label=_("Move"))
+
+
+class RollForm(TurnForm):
+    faces = Faces(label=_("Real dice"), required=False)
+
+
+class AttackForm(RollForm):
+    human = forms.IntegerField(label=_("Human"), min_value=0, max_value=HUMANS - 1)
+    bonus = forms.IntegerField(label=_("Bonus"), min_value=0, max_value=BONUSES - 1, required=False)
+
+
+class PickForm(TurnForm):
+    bonus = forms.IntegerField(label=_("Bonus"), min_value=0, max_value=BONUSES - 1)
+
+
+class TellForm(TurnForm):
+    verdict = forms.TypedChoiceField(
+        label=_("What happened?"), choices=[(one.value, one.value) for one in Verdict], coerce=Verdict
+    )
+    trollitude = forms.IntegerField(
+        label=_("Trollitude gained"), min_value=0, max_value=FULL_TROLLITUDE, required=False
+    )
+    dice = forms.IntegerField(label=_("Dice gained"), min_value=0, max_value=HAND, required=False)
+
+
+class JoinForm(forms.Form):
+    name = Line(label=_("Your name"), max_length=NAME_LENGTH)
+
+
+class PlayerForm(forms.Form):
+    player = forms.IntegerField(label=_("Player"), min_value=1, max_value=LARGEST_ID)
+
+
+def typed_deck(fields: QueryDict) -> dict[str, Any]:
+    """The deck form in the shape of a deck file, which checks it. It is also what the form shows again."""
+
+    def card(prefix: str, *names: str) -> dict[str, Any]:
+        values: dict[str, Any] = {name: fields.get(f"{prefix}-{name}", "") for name in ("name", *names)}
+        if "faces" in values:
+            values["faces"] = fields.getlist(f"{prefix}-faces")
+        if values.get("amount") == "":
+            values["amount"] = 0
+        return values
+
+    return {
+        "format": deck_file.FORMAT,
+        "version": deck_file.VERSION,
+        "name": fields.get("name", ""),
+        "places": [card(f"place{at}", "humans") for at in range(HOME)],
+        "home": card("home", "humans"),
+        "humans": [card(f"human{at}", "faces") for at in range(HUMANS)],
+        "bonuses": [card(f"bonus{at}", "effect", "faces", "amount", "text") for at in range(BONUSES)],
+    }
