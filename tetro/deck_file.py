@@ -73,7 +73,7 @@ class _Bonus(_Part):
 
 class _File(_Part):
     format: Literal["tetro-deck"]
-    version: Literal[1]
+    version: Annotated[int, Field(ge=1, le=VERSION)]
     places: list[_Place]
     home: _Place
     humans: list[_Human]
@@ -171,7 +171,6 @@ def _what(fault: Mapping[str, Any]) -> str:
         "invincible": _("With no face, this human could never be flattened."),
         "idle_bonus": _("Its effect needs a value: the extra faces, the amount to add, or the text."),
         "enum": _("Choose among: %s.") % ", ".join(Effect),
-        "literal_error": _("Choose among: %s.") % VERSION,
     }
     other = number if fault["type"].startswith("int_") else _("This is the wrong kind of value.")
     return str(messages.get(fault["type"], other) % fault.get("ctx", {}))

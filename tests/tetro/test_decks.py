@@ -63,7 +63,7 @@ def test_a_written_deck_reads_back():
         (b"9" * 50_000, "not a Têtrô deck"),
         (b" " * 100_001, "too large"),
         (changed(["version"], 2), "is 2, and this app reads version 1"),
-        (changed(["version"], "one"), "version — Choose among: 1."),
+        (changed(["version"], "one"), "version — A whole number is needed."),
         (changed(["humans", 2, "faces"], []), "Human 3 — With no face"),
         (changed(["humans", 2, "faces"], [7]), "Human 3, faces — 6 at most."),
         (changed(["humans", 0, "name"], "a\0"), "Human 1, name — This holds a character"),
