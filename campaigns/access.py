@@ -10,6 +10,7 @@ from django.http import Http404, HttpRequest
 from django.utils.translation import gettext as _
 
 from campaigns.models import Campaign, Seat, User
+from core import limits
 from core.errors import NotLoggedIn
 
 SEAT_KEYS = "seat_keys"
@@ -75,6 +76,8 @@ def viewer_or_404(request: HttpRequest, slug: str) -> Viewer:
     viewer = find_viewer(request, slug)
     if viewer is None:
         raise Http404 if request.user.is_authenticated else NotLoggedIn
+    if request.method == "POST":
+        limits.WRITES.spend(limits.person(request))
     request.viewer = viewer  # type: ignore[attr-defined]
     return viewer
 

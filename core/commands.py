@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from django.core.exceptions import ValidationError
-from django.core.management import BaseCommand, call_command
+from django.core.management import BaseCommand, CommandError, call_command
 from django.db import DatabaseError
 from django.utils.translation import gettext as _
 
@@ -22,8 +22,10 @@ class Command(BaseCommand):
             return super().execute(*args, **options)
         except ValidationError as error:
             faults = error.messages
+        except CommandError as error:
+            faults = [str(error)]
         except DatabaseError as error:
-            faults = [_("The database cannot be used: %s") % error]
+            faults = [_("The database cannot be used: %s") % " ".join(str(error).split())]
         except BrokenPipeError:
             # The reader, such as `head`, has had enough. Python would complain again on its last flush.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

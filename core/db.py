@@ -1,8 +1,13 @@
 import contextlib
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
+from django.core.exceptions import ValidationError
 from django.db import connection, transaction
+from django.db.migrations.executor import MigrationExecutor
+from django.utils import timezone
+from django.utils.translation import gettext as _
 
 
 @contextlib.contextmanager
@@ -21,3 +26,33 @@ def snapshot() -> Iterator[None]:
         if database.vendor == "postgresql":
             database.cursor().execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
         yield
+
+
+@contextlib.contextmanager
+def one_at_a_time(name: str) -> Iterator[None]:
+    """A transaction for a check followed by an insert, where there is no row yet to lock."""
+    with transaction.atomic():
+        if connection.vendor == "postgresql":  # SQLite has one writer anyway.
+            connection.cursor().execute("SELECT pg_advisory_xact_lock(hashtext(%s))", [name])
+        yield
+
+
+def is_behind(database: Any) -> bool:
+    """Whether it holds data that must be migrated. Refuses one that a later release has migrated."""
+    executor = MigrationExecutor(database)
+    applied, known = set(executor.loader.applied_migrations), executor.loader.disk_migrations
+    if unknown := applied - set(known) - {old for migration in known.values() for old in migration.replaces}:
+        raise ValidationError(
+            _("This data comes from a newer version of the app (%s). Update the app.") % ".".join(min(unknown))
+        )
+    return bool(applied and executor.migration_plan(executor.loader.graph.leaf_nodes()))
+
+
+def copy_aside(reason: str) -> None:
+    """Keeps the embedded database as it is now, beside itself."""
+    if connection.vendor == "sqlite":
+        target = Path(connection.settings_dict["NAME"]).with_name(
+            f"before-{reason}-{timezone.now():%Y%m%d-%H%M%S-%f}.sqlite3"
+        )
+        with connection.cursor() as cursor:
+            cursor.execute("VACUUM INTO %s", [str(target)])

@@ -16,9 +16,10 @@ def go_back(request: HttpRequest, default: str) -> HttpResponse:
     return HttpResponseRedirect(previous_page(request, default), status=303)
 
 
-def refusal(request: HttpRequest, faults: list[str], status: int = 422) -> HttpResponse:
+def refusal(request: HttpRequest, faults: list[str], status: int = 422, *, offline: bool = False) -> HttpResponse:
     """Says why nothing was done: in the page's alert under htmx, which keeps what was typed."""
     template = "core/refusal.html#faults" if is_htmx(request) else "core/refusal.html"
-    response = render(request, template, {"faults": faults}, status=status)
+    # Without the request, the page does not ask the database who is logged in.
+    response = render(None if offline else request, template, {"faults": faults}, status=status)
     response["X-Refusal"] = "true"
     return response

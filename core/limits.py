@@ -16,13 +16,28 @@ class Limit:
     times: int
     seconds: int
 
-    def spend(self, who: Hashable) -> None:
+    def spend(self, who: Hashable, amount: int = 1) -> None:
         """Raises `TooMany`, which the middleware turns into a refusal that says how long to wait."""
         window, elapsed = divmod(int(time.time()), self.seconds)
         cache, key = caches["limits"], f"{self.name}:{window}:{hash(who)}"
-        cache.add(key, 0, self.seconds + 1)
-        if cache.incr(key) > self.times:
+        cache.add(key, 0, 2 * self.seconds)
+        if cache.incr(key, amount) > self.times and amount > 0:
             raise TooMany(self.seconds - elapsed)
+
+
+# By address, so loose enough for a whole convention.
+ACCOUNT_ATTEMPTS = Limit("accounts", 200, 300)
+JOINS = Limit("joins", 1500, 600)
+# By person.
+PASSWORD_ATTEMPTS = Limit("passwords", 10, 300)
+WRITES = Limit("writes", 3000, 60)
+PRINTS = Limit("prints", 120, 60)
+# Open at once.
+STREAMS_A_TOPIC, STREAMS = 200, 3000
+
+
+def person(request: HttpRequest) -> Hashable:
+    return request.user.pk or request.session.session_key or address(request)
 
 
 def address(request: HttpRequest) -> str:

@@ -17,7 +17,9 @@ from typing import Any
 from django.db import connections, transaction
 from django.http import HttpResponse, StreamingHttpResponse
 
+from core import limits, relay
 from core.db import snapshot
+from core.errors import TooMany
 
 PING_SECONDS = 15
 RETRY_SECONDS = 1
@@ -76,6 +78,10 @@ class Hub:
     @property
     def streams(self) -> int:
         return sum(len(topic.listeners) for topic in list(self._topics.values()))
+
+    def has_room(self, name: str) -> bool:
+        topic = self._topics.get(name)
+        return self.streams < limits.STREAMS and (topic is None or len(topic.listeners) < limits.STREAMS_A_TOPIC)
 
     def wake(self, name: str | None = None) -> None:
         """From any thread. With no name, every topic."""
@@ -152,6 +158,8 @@ def _render(loop: asyncio.AbstractEventLoop, render: Renderer, listeners: list[_
         logger.exception("A live page could not be made")
         connections.close_all()
         return False
+    if relay.is_in_use():
+        connections.close_all()  # Back to the pool, which checks it before lending it again.
     for group in waiting.values():
         loop.call_soon_threadsafe(send, group, BYE)
     return True
@@ -162,11 +170,16 @@ hub = Hub()
 
 def publish(name: str) -> None:
     """Once the transaction has committed, so that no page shows what is then rolled back."""
-    transaction.on_commit(lambda: hub.wake(name))
+    if relay.is_in_use():
+        relay.send(name)
+    else:
+        transaction.on_commit(lambda: hub.wake(name))
 
 
 def stream(name: str, ticket: Hashable, render: Renderer) -> StreamingHttpResponse:
     """Its address must end in /stream/, so that `trash_site.asgi` spares it a thread of its own."""
+    if not hub.has_room(name):
+        raise TooMany(PING_SECONDS)
     if not transaction.get_connection().in_atomic_block:
         connections.close_all()
     return StreamingHttpResponse(hub.listen(name, ticket, render), headers=_HEADERS)

@@ -1,8 +1,10 @@
+import logging
 import zoneinfo
 from typing import Any, cast
 from urllib.parse import urlsplit
 
 from django.contrib.auth.views import redirect_to_login
+from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.middleware.csrf import get_token
 from django.middleware.gzip import GZipMiddleware
@@ -16,6 +18,16 @@ from core.errors import NotLoggedIn, TooMany
 from core.http import is_htmx, previous_page, refusal
 from core.keys import KEYS_MARK, page_key
 
+logger = logging.getLogger(__name__)
+
+
+def _database_fault(error: Exception) -> str:
+    if "full" in str(error) or "No space" in str(error) or "disk I/O" in str(error):
+        return _("The server's disk is full or failing, so this was not saved. Free some space, then try again.")
+    if "locked" in str(error):
+        return _("The database is busy, so nothing was done. Try again in a moment.")
+    return _("The database does not answer. Try again in a moment: nothing will be counted twice.")
+
 
 class RefusalMiddleware(MiddlewareMixin):
     """Answers the exceptions that any view may raise."""
@@ -26,6 +38,9 @@ class RefusalMiddleware(MiddlewareMixin):
             refused = refusal(request, [message], 429)
             refused["Retry-After"] = exception.wait_seconds
             return refused
+        if isinstance(exception, OperationalError | InterfaceError):
+            logger.error("Database: %s", exception)
+            return refusal(request, [_database_fault(exception)], 503, offline=True)
         if not isinstance(exception, NotLoggedIn):
             return None
         if request.method == "GET" and not is_htmx(request):

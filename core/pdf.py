@@ -19,7 +19,7 @@ from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
-from core import pdf_worker
+from core import limits, pdf_worker
 from core.http import refusal
 
 TIMEOUT_SECONDS = 120
@@ -110,6 +110,7 @@ def respond(request: HttpRequest, title: str, make: Callable[[str], bytes]) -> H
     paper = request.GET.get("paper", Paper.A4).lower()
     if paper not in Paper.values:
         return refusal(request, [_("The paper is A4 or Letter.")], 400)
+    limits.PRINTS.spend(limits.person(request))
     try:
         content = make(paper)
     except ValidationError as error:

@@ -10,8 +10,9 @@ ROOT = Path(__file__).resolve().parents[1]
 
 class Installation:
     def __init__(self, folder, program=(sys.executable, ROOT / "manage.py"), **environment):
+        folder.mkdir(exist_ok=True)
         self.folder, self.program = folder, program
-        self.environment = os.environ | {"TRASH_DATA_DIR": str(folder / "data")} | environment
+        self.environment = os.environ | {"TRASH_DATA_DIR": str(folder / "data"), "DATABASE_URL": ""} | environment
         self.server = None
         self.port = 0
 

@@ -5,13 +5,16 @@ import tempfile
 
 # Never the developer's own data.
 os.environ["TRASH_DATA_DIR"] = tempfile.mkdtemp(prefix="trash-tests-")
-os.environ.pop("TRASH_LANGUAGE", None)
+for name in ("TRASH_LANGUAGE", "TRASH_HOSTS", "TRASH_SIGN_UP", "TRASH_LAN"):
+    os.environ.pop(name, None)
+os.environ["DATABASE_URL"] = os.environ.get("TEST_DATABASE_URL", "")
 atexit.register(shutil.rmtree, os.environ["TRASH_DATA_DIR"], ignore_errors=True)
 
 from trash_site.settings import *  # noqa: F403
 from trash_site.settings import DATA_DIR, DATABASES
 
 # A file, because races cannot be tested in memory.
-DATABASES["default"]["TEST"] = {"NAME": DATA_DIR / "test.sqlite3"}
+if not os.environ["DATABASE_URL"]:
+    DATABASES["default"]["TEST"] = {"NAME": DATA_DIR / "test.sqlite3"}
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 LANGUAGE_CODE = "en"

@@ -1,7 +1,11 @@
 """Short ways to set a scene."""
 
+import io
+
 from django.apps import apps
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
+from PIL import Image
 
 from campaigns.powers import Effect, Gear, Power, Reach
 from campaigns.words import Secondary
@@ -10,6 +14,20 @@ from sessions.models import Action, Mission
 from sessions.play import actions, deaths, draws, roster
 from sessions.play.move import Move
 
+
+def picture(form="JPEG", size=(8, 8), mode="RGB", **options):
+    """Red on the left, blue on the right."""
+    image, output = Image.new(mode, size, "red"), io.BytesIO()
+    image.paste("blue", (size[0] // 2, 0, *size))
+    image.save(output, form, **options)
+    return output.getvalue()
+
+
+def upload(content, name="file"):
+    return {"file": SimpleUploadedFile(name, content)}
+
+
+JPEG = picture()
 AVERAGE = "3 2 2  2 2 2  3 2 2"
 BRUTE = "5 5 4  1 1 1  1 1 1"
 
@@ -53,7 +71,7 @@ class Game:
 
     @property
     def mission(self):
-        return Mission.objects.filter(campaign=self.campaign).last()
+        return Mission.objects.filter(campaign=self.campaign).exclude(status="draft").last()
 
     @property
     def bowls(self):
@@ -102,5 +120,7 @@ class Game:
 def present():
     """Every row that describes the present, for before and after comparisons."""
     names = ["campaigns.Campaign", "characters.Character", "characters.Item"]
-    names += [f"play.{name}" for name in ("Mission", "Session", "Encounter", "Action", "Death", "Reinforcement")]
+    names += [
+        f"play.{name}" for name in ("Mission", "Session", "Plan", "Encounter", "Action", "Death", "Reinforcement")
+    ]
     return {name: list(apps.get_model(name).objects.order_by("pk").values()) for name in names}

@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
 from core import live
+from core.db import one_at_a_time
 from core.errors import Stale
 from tetro import deck_file, house_deck
 from tetro.cards import Deck
@@ -27,11 +28,12 @@ def roll() -> int:
 @transaction.atomic
 def start(*, device: str, name: str = "", deck: Deck | None = None, recovery: str, gentle: bool, key: str = "") -> Game:
     """With no deck, the house's."""
-    if key and (earlier := Game.objects.kept().filter(creation_key=key, players__device=device).first()):
-        return earlier
-    cards = deck_file.to_data(deck or house_deck.DECK)
-    game = _deal(Game(cards=cards, is_house_deck=deck is None, recovery=recovery, gentle=gentle, creation_key=key))
-    game.players.create(number=1, name=name, device=device)
+    with one_at_a_time(f"tetro-{device}"):
+        if key and (earlier := Game.objects.kept().filter(creation_key=key, players__device=device).first()):
+            return earlier
+        cards = deck_file.to_data(deck or house_deck.DECK)
+        game = _deal(Game(cards=cards, is_house_deck=deck is None, recovery=recovery, gentle=gentle, creation_key=key))
+        game.players.create(number=1, name=name, device=device)
     return game
 
 

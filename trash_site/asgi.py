@@ -1,11 +1,19 @@
+import asyncio
 import os
+import signal
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 from asgiref.sync import ThreadSensitiveContext
 from django.core.asgi import get_asgi_application
+from django.utils.translation import gettext as _
+
+from core import files, live, pdf, relay
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "trash_site.settings")
+
+# The largest file that any page takes, and its form.
+MAX_REQUEST = 101 * files.MEGABYTE
 
 _django = get_asgi_application()
 # Django keeps a thread for each request until it ends, and a stream lasts all evening: streams share one.
@@ -13,8 +21,45 @@ _streams = ThreadPoolExecutor(1, "streams")
 
 
 async def application(scope: Any, receive: Any, send: Any) -> None:
-    if scope["path"].endswith("/stream/"):
+    if scope["type"] == "lifespan":
+        await _lifespan(receive, send)
+    elif _is_too_large(dict(scope["headers"])):  # Django would write it all to disk before looking.
+        await send(
+            {"type": "http.response.start", "status": 413, "headers": [(b"content-type", b"text/plain; charset=utf-8")]}
+        )
+        await send(
+            {"type": "http.response.body", "body": (_("The file is too large: the limit is %s.") % "100 MB").encode()}
+        )
+    elif scope["path"].endswith("/stream/"):
         async with ThreadSensitiveContext(executor=_streams):
             await _django(scope, receive, send)
     else:
         await _django(scope, receive, send)
+
+
+def _is_too_large(headers: dict[bytes, bytes]) -> bool:
+    return int(headers.get(b"content-length", 0)) > MAX_REQUEST or b"transfer-encoding" in headers
+
+
+async def _lifespan(receive: Any, send: Any) -> None:
+    await receive()
+    _end_streams_on_exit()
+    relay.start(live.hub.wake)
+    pdf.printer.warm_up()
+    await send({"type": "lifespan.startup.complete"})
+    await receive()
+    await send({"type": "lifespan.shutdown.complete"})
+
+
+def _end_streams_on_exit() -> None:
+    """uvicorn waits for open requests before it tells the application that it is stopping."""
+    loop = asyncio.get_running_loop()
+    handlers: dict[int, Any] = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
+
+    def stop(number: int, frame: Any) -> None:
+        loop.call_soon_threadsafe(live.hub.close)
+        handlers[number](number, frame)
+
+    for number, handler in handlers.items():
+        if callable(handler):
+            signal.signal(number, stop)

@@ -14,12 +14,17 @@ def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "trash_site.settings"
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", newline="")  # Windows would write a redirected export in cp1252
+    # Django's translations need the settings, which need what is checked here.
+    _ = gettext.translation(
+        "django", environment.PACKAGE_DIR / "locale", [environment.language()], fallback=True
+    ).gettext
     try:
         environment.secret_key()
+        environment.database()
     except OSError as error:
-        # Django's translations need the settings, which need this folder.
-        _ = gettext.translation(
-            "django", environment.PACKAGE_DIR / "locale", [environment.language()], fallback=True
-        ).gettext
         sys.exit(_("The data folder cannot be used (%s). Set TRASH_DATA_DIR to another one.") % error)
+    except ValueError:
+        sys.exit(
+            _("DATABASE_URL must read postgresql://user:password@host/name, and needs: pip install '.[postgresql]'")
+        )
     execute_from_command_line(["trash-jdr", *sys.argv[1:]])

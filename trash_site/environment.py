@@ -1,13 +1,17 @@
-"""What is known before Django starts: the data folder, the secret key and the default language."""
+"""What is known before Django starts: the data folder, the database, the secret key and the default language."""
 
+import importlib.util
 import os
 import secrets
 import tempfile
 from pathlib import Path
+from typing import Any
 
+import dj_database_url
 import platformdirs
 
 PACKAGE_DIR = Path(__file__).resolve().parent
+WAIT_SECONDS = 15  # for the database
 
 
 def language() -> str:
@@ -29,3 +33,24 @@ def secret_key() -> str:
             draft.write(secrets.token_urlsafe(50))
         Path(draft.name).replace(path)
     return path.read_text().strip()
+
+
+def database() -> dict[str, Any]:
+    """Raises ValueError for a DATABASE_URL that cannot be used."""
+    if url := os.environ.get("DATABASE_URL"):
+        chosen: dict[str, Any] = dict(dj_database_url.parse(url, conn_health_checks=True))
+        if chosen["ENGINE"] != "django.db.backends.sqlite3":
+            if chosen["ENGINE"] != "django.db.backends.postgresql" or not importlib.util.find_spec("psycopg_pool"):
+                raise ValueError(url)
+            chosen.setdefault("OPTIONS", {})["pool"] = {"min_size": 2, "max_size": 12, "timeout": WAIT_SECONDS}
+            return chosen
+    return {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": chosen["NAME"] if url else data_dir() / "trash.sqlite3",
+        "OPTIONS": {
+            # SQLite ignores select_for_update: writers queue at BEGIN instead.
+            "transaction_mode": "IMMEDIATE",
+            "timeout": WAIT_SECONDS,
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+        },
+    }

@@ -1,11 +1,22 @@
+import os
+
 from trash_site import environment
 from trash_site.environment import PACKAGE_DIR
 
 DATA_DIR = environment.data_dir()
 SECRET_KEY = environment.secret_key()
 DEBUG = False
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
-LAN = False  # set by `serve --lan`
+# Naming the server's hosts is what makes it a hosted one, behind an HTTPS proxy.
+HOSTS = os.environ.get("TRASH_HOSTS", "").replace(",", " ").split()
+OPEN_SIGN_UP = os.environ.get("TRASH_SIGN_UP") == "open"
+LAN = bool(os.environ.get("TRASH_LAN"))  # set by `serve --lan`
+# On a local network, any name: a laptop's address changes with the network that it joins.
+ALLOWED_HOSTS = ["*"] if LAN else [*HOSTS, "localhost", "127.0.0.1", "[::1]"]
+if HOSTS:
+    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_REDIRECT_EXEMPT = ["^health/$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 3600
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 ROOT_URLCONF = "trash_site.urls"
 
 INSTALLED_APPS = [
@@ -34,6 +45,7 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "core.middleware.RefusalMiddleware",
     "core.middleware.TimeZoneMiddleware",
@@ -73,18 +85,7 @@ TEMPLATES = [
     }
 ]
 
-DATABASES = {
-    "default": {
-        "ENGINE": "django.db.backends.sqlite3",
-        "NAME": DATA_DIR / "trash.sqlite3",
-        "OPTIONS": {
-            # SQLite ignores select_for_update: writers queue at BEGIN instead.
-            "transaction_mode": "IMMEDIATE",
-            "timeout": 20,
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
-        },
-    }
-}
+DATABASES = {"default": environment.database()}
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 CACHES = {
@@ -126,7 +127,8 @@ CONTENT_SECURITY_POLICY = {
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "handlers": {"stderr": {"class": "logging.StreamHandler"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "without_tokens"}},
+    "formatters": {"without_tokens": {"class": "core.logs.WithoutTokens"}},
     "root": {"handlers": ["stderr"], "level": "ERROR"},
     "loggers": {"django": {"level": "ERROR"}},
 }

@@ -1,4 +1,5 @@
+from campaigns.models.account_invitation import AccountInvitation
 from campaigns.models.campaign import DEMO_SLUG, Campaign, User
 from campaigns.models.seat import Seat
 
-__all__ = ["DEMO_SLUG", "Campaign", "Seat", "User"]
+__all__ = ["DEMO_SLUG", "AccountInvitation", "Campaign", "Seat", "User"]

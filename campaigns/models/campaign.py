@@ -15,6 +15,7 @@ from django.utils.translation import gettext as _
 
 from campaigns.house import HouseRules
 from core import live
+from core.db import one_at_a_time
 
 if TYPE_CHECKING:
     from campaigns.models.seat import Seat
@@ -68,7 +69,7 @@ class Campaign(models.Model):
         return self.name
 
     def save(self, *args: Any, **kwargs: Any) -> None:
-        with transaction.atomic():
+        with one_at_a_time("campaigns") if self._state.adding else transaction.atomic():
             self.slug = self.slug or self._free_slug()
             self.full_clean(exclude=["owner"], validate_unique=False)
             super().save(*args, **kwargs)

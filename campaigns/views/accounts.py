@@ -1,24 +1,104 @@
-from django.contrib.auth import login, views
+from django.conf import settings
+from django.contrib import auth
+from django.contrib.auth import views
+from django.contrib.auth.forms import PasswordChangeForm
+from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
 
+from campaigns.access import user_or_log_in
 from campaigns.forms import SignUpForm
-from campaigns.models import Campaign, User
+from campaigns.models import AccountInvitation, Campaign, User
+from core import limits
+from core.db import one_at_a_time
+from core.http import refusal
+from core.text import fold
+
+
+def _is_open() -> bool:
+    """On a hosted server, a passer-by never gets the first account."""
+    return not settings.HOSTS or (settings.OPEN_SIGN_UP and User.has_first_gm())
 
 
 def log_in(request: HttpRequest) -> HttpResponse:
-    if not User.objects.exists():
+    if not settings.HOSTS and not User.objects.exists():
         return redirect("sign_up")
-    view = views.LoginView.as_view(extra_context={"is_first": not User.has_first_gm()})
-    return view(request)  # type: ignore[return-value]
+    view = views.LoginView.as_view(extra_context={"is_first": not User.has_first_gm(), "is_open": _is_open()})
+    if request.method != "POST":
+        return view(request)  # type: ignore[return-value]
+    address = limits.address(request)
+    attempts = [
+        (limits.ACCOUNT_ATTEMPTS, address),
+        (limits.PASSWORD_ATTEMPTS, (address, fold(request.POST.get("username", "")))),
+    ]
+    for limit, who in attempts:
+        limit.spend(who)
+    response: HttpResponse = view(request)  # type: ignore[assignment]
+    for limit, who in attempts if response.status_code == 302 else ():
+        limit.spend(who, -1)  # Only failures count.
+    return response
 
 
 def sign_up(request: HttpRequest) -> HttpResponse:
+    invitation = AccountInvitation.valid(request.GET.get("invitation", ""))
     form = SignUpForm(request.POST if request.method == "POST" else None)
+    if form.is_bound:
+        limits.ACCOUNT_ATTEMPTS.spend(limits.address(request))
+    if not (_is_open() or invitation.exists()):
+        return refusal(
+            request, [_("Accounts here are by invitation. Ask one of this server's GMs for a new link.")], 403
+        )
     if form.is_valid():
-        user = form.save()
-        Campaign.objects.filter(owner=None).update(owner=user)
-        login(request, user)
+        user = form.save(commit=False)
+        with one_at_a_time("sign-up"):
+            # Asked again under the lock: the same link or name may have been sent twice at once.
+            if User.objects.filter(username__iexact=user.username).exists() or not (
+                invitation.delete()[0] or _is_open()
+            ):
+                return redirect("login")
+            user.save()
+            Campaign.objects.filter(owner=None).update(owner=user)
+        auth.login(request, user)
         return redirect("home")
     context = {"form": form, "is_first": not User.has_first_gm(), "has_accounts": User.objects.exists()}
     return render(request, "registration/sign_up.html", context)
+
+
+def account(request: HttpRequest) -> HttpResponse:
+    user = user_or_log_in(request)
+    form = PasswordChangeForm(user, request.POST if request.method == "POST" else None)
+    form.fields["old_password"].widget.attrs.pop("autofocus")
+    form.fields["new_password1"].help_text, form.fields["new_password2"].help_text = _("At least 8 characters."), ""
+    if form.is_bound:
+        limits.PASSWORD_ATTEMPTS.spend(user.pk)
+    if form.is_valid():
+        auth.update_session_auth_hash(request, form.save())
+        return redirect(f"{request.path}?changed")
+    return render(
+        request, "registration/account.html", {"form": form, "may_invite": not _is_open() and not user.is_demo}
+    )
+
+
+@require_POST
+def invite(request: HttpRequest) -> HttpResponse:
+    if user_or_log_in(request).is_demo:
+        return refusal(request, [_("The demo's account cannot invite anybody.")], 403)
+    limits.ACCOUNT_ATTEMPTS.spend(limits.address(request))
+    link = request.build_absolute_uri(AccountInvitation.objects.create().path)
+    return render(request, "registration/invitation.html", {"link": link})
+
+
+@require_POST
+def delete_account(request: HttpRequest) -> HttpResponse:
+    user = user_or_log_in(request)
+    limits.PASSWORD_ATTEMPTS.spend(user.pk)
+    if not user.check_password(request.POST.get("password", "")):
+        return refusal(request, [_("That is not your password.")])
+    with transaction.atomic():
+        for campaign in user.all_campaigns:
+            campaign.announce()
+        user.delete()
+    auth.logout(request)
+    return redirect("login")

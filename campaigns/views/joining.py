@@ -9,6 +9,7 @@ from campaigns.access import find_viewer, hold_seat
 from campaigns.forms import JoinForm
 from campaigns.models import Campaign, Seat
 from campaigns.models.seat import MAX_SEATS
+from core import limits
 from core.keys import request_key
 
 
@@ -41,6 +42,8 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
     if find_viewer(request, campaign.slug):
         return redirect("play:phone", campaign.slug)
     form = JoinForm(request.POST if request.method == "POST" else None)
+    if form.is_bound:
+        limits.JOINS.spend(limits.address(request))
     if form.is_valid() and (seat := _take_seat(request, campaign, form)):
         hold_seat(request, seat)
         return redirect("play:phone", campaign.slug)

@@ -8,6 +8,8 @@ from django.views.decorators.http import require_POST
 from campaigns.access import held_seats, owner_or_404, user_or_log_in, viewer_or_404
 from campaigns.forms import CampaignForm
 from characters.models import Status
+from core import limits
+from core.db import one_at_a_time
 from core.http import refusal
 from core.keys import request_key
 from core.text import fold
@@ -23,7 +25,8 @@ def home(request: HttpRequest) -> HttpResponse:
     form = CampaignForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
         key = request_key(request)
-        with transaction.atomic():
+        limits.WRITES.spend(user.pk)
+        with one_at_a_time("campaigns"):
             earlier = mine.filter(creation_key=key).first() if key else None
             return redirect(earlier or user.campaigns.create(creation_key=key, **form.cleaned_data))
     players = Q(characters__void=False, characters__is_npc=False)

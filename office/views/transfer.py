@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST, require_safe
 from campaigns.access import gm_or_404, user_or_log_in
 from characters.models import Character
 from characters.models.character import LIVING
-from core import files, pdf, spreadsheets
+from core import files, limits, pdf, spreadsheets
 from core.http import refusal
 from core.keys import request_key
 from office import kit
@@ -59,6 +59,7 @@ def export_campaign(request: HttpRequest, slug: str) -> HttpResponse:
 @require_POST
 def import_campaign(request: HttpRequest) -> HttpResponse:
     user = user_or_log_in(request)
+    limits.PRINTS.spend(user.pk)  # It is as heavy.
     try:
         return redirect(campaign_file.import_campaign(files.uploaded(request, campaign_file.MAX_SIZE), user))
     except ValidationError as error:

@@ -178,6 +178,15 @@ def test_pages_are_accessible_and_never_scroll_sideways(new_page):
         "characters/new-npc/",
         "loot/",
         "log/",
+        "people/",
+        "play/",
+        "rules/",
+        "armoury/",
+        "missions/1/",
+        "sessions/1/replay/",
+        "numbers/",
+        "memorial/",
+        "characters/import/",
     ]:
         check(f"/c/jeudi/{path}")
     post(page, "moves/improvise", name="Garde", number=2, score=2)

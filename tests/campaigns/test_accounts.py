@@ -65,3 +65,23 @@ def test_the_stand_ins_are_six_different_powers_and_about_twenty_items(campaign)
         len({house.power_of(family).effect for family in ("imp", "fairy", "gnome", "goblin", "sprite", "yokai")}) == 6
     )
     assert len(house.gear) == 22
+
+
+def test_a_hosted_server_takes_accounts_by_invitation_each_good_once(client, gm, settings):
+    settings.HOSTS = ["trash.example.org"]
+    link, stranger = gm.post("/accounts/me/invite/").context["link"], type(client)()
+    assert stranger.post("/accounts/signup/", NEW_GM).status_code == 403
+    assert [stranger.post(link, NEW_GM | {"username": name}).status_code for name in "ab"] == [302, 403]
+    settings.OPEN_SIGN_UP = True
+    assert stranger.post("/accounts/signup/", NEW_GM).status_code == 302
+
+
+def test_a_gm_changes_their_password_then_deletes_their_account(gm, afield):
+    gm.post(
+        "/accounts/me/",
+        {"old_password": "a long password", "new_password1": "another one", "new_password2": "another one"},
+    )
+    assert [
+        gm.post("/accounts/me/delete/", {"password": word}).status_code for word in ("a long password", "another one")
+    ] == [422, 302]
+    assert (User.objects.count(), Campaign.objects.count()) == (0, 0)

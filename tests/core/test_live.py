@@ -3,7 +3,7 @@ import asyncio
 import pytest
 from django.db import transaction
 
-from core import live
+from core import live, relay
 from core.templatetags.ui import markdown
 
 
@@ -51,6 +51,7 @@ def test_a_failed_rendering_is_tried_again_and_a_lost_right_ends_the_stream(hub)
     asyncio.run(scene())
 
 
+@pytest.mark.skipif(relay.is_in_use(), reason="PostgreSQL itself holds a notice back")
 def test_only_a_commit_is_published(transactional_db, monkeypatch):
     woken = []
     monkeypatch.setattr(live.hub, "wake", woken.append)

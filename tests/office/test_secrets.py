@@ -11,8 +11,8 @@ from django.test import Client
 from campaigns.models import Campaign
 from office import demo
 from sessions import live
-from sessions.models import Entry, Session
-from sessions.play import combat, missions
+from sessions.models import Entry, Mission, Session
+from sessions.play import combat, missions, notes, preparation
 from sessions.play.undo import undo
 from tests.support import Game, give, magic
 from tests.trash_site.test_access import routes
@@ -38,11 +38,15 @@ def game(db):
 
 def everything_seen_by(client, game):
     """Each route of the campaign, with each id that it could take."""
-    ids = {"play:session": Session.objects.all()}
+    ids = dict.fromkeys(["play:session", "play:replay"], Session.objects.order_by("-pk")[:2])
+    ids |= dict.fromkeys(["play:mission", "play:mission_report"], Mission.objects.order_by("-pk")[:2])
+    ids["play:certificate"] = game.campaign.characters.filter(status="dead", is_npc=False)[:1]
     seen = {}
     for name, parameters in routes():
         if "slug" in parameters and name != "play:stream":
             rows = ids.get(name, game.campaign.characters.exclude(status="dead")) if "pk" in parameters else [None]
+            if "sequence" in parameters:
+                rows = [Entry(pk=one.sequence) for one in Entry.objects.filter(secret=True).reverse()[:3]]
             for url in (game.url(name, *([row.pk] if row else [])) for row in rows):
                 seen[url] = text_of(client.get(url, {"reserve": 1}))
     return seen
@@ -74,6 +78,11 @@ def test_no_secret_reaches_a_player_or_the_screen(game):
     seat = campaign.characters.exclude(gm_notes="").get().seat
     phone.post(seat.return_path)
     seat.refresh_from_db()
+    game.do(preparation.draft, title=MARK, briefing=MARK)
+    game.do(notes.annotate, entry=Entry.objects.filter(kind="roll").last(), text=MARK, secret=True)
+    for starred in (Entry.objects.filter(kind="roll").last(), Entry.objects.filter(kind="note").last()):
+        game.do(notes.annotate, entry=starred)
+    game.do(notes.note, text=MARK, secret=True)
     game.do(undo)  # An undone secret, and the entry that says so, stay secret.
     guard, _other = game.guards()
     give(guard, magic(name=MARK))
@@ -81,8 +90,7 @@ def test_no_secret_reaches_a_player_or_the_screen(game):
     guard.save()
     for step in (
         lambda: game.round(call=True),
-        lambda: (game.do(undo), game.do(combat.put_out, npc=guard)),
-        lambda: game.do(missions.end, outcome="success"),
+        lambda: (game.do(undo), game.do(combat.put_out, npc=guard), game.do(missions.close_session)),
     ):
         step()
         seen = everything_seen_by(phone, game) | {"screen": Client().get(campaign.screen_path).text}

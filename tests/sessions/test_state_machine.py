@@ -12,17 +12,42 @@ from hypothesis import Phase, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule, run_state_machine_as_test
 
+from campaigns.access import Role, Viewer
+from campaigns.house import HouseRules
 from campaigns.models import Campaign, User
 from campaigns.words import CHARACTERISTICS
 from characters.models import Character, Item
+from office.transfer import campaign_file
 from sessions import wording
-from sessions.models import Action, Death, Encounter, Entry, Kind, Mission, Reinforcement, Session
-from sessions.play import actions, bowls, combat, deaths, draws, gear, missions, notes, roster, sheets
+from sessions.models import Action, Death, Encounter, Entry, Kind, Mission, Plan, Reinforcement, Session
+from sessions.play import (
+    actions,
+    bowls,
+    combat,
+    deaths,
+    draws,
+    gear,
+    house,
+    missions,
+    notes,
+    preparation,
+    roster,
+    sheets,
+)
 from sessions.play.move import Move
 from sessions.play.undo import undo
-from tests.support import AVERAGE, BRUTE, Game, give, make, present, scores
+from sessions.review import debrief, export, replay
+from tests.support import AVERAGE, BRUTE, JPEG, Game, give, make, present, scores
 
-RESIZING = {Kind.POOL_RESIZED, Kind.SQUAD_RESIZED, Kind.JOINED, Kind.LEFT, Kind.NPC_JOINED, Kind.UNDO}
+RESIZING = {
+    Kind.MISSION_STARTED,
+    Kind.POOL_RESIZED,
+    Kind.SQUAD_RESIZED,
+    Kind.JOINED,
+    Kind.LEFT,
+    Kind.NPC_JOINED,
+    Kind.UNDO,
+}
 
 
 class Chooser:
@@ -59,11 +84,13 @@ class Chooser:
         """(weight, function, arguments)"""
         row, member, flip, number, pick = self.row, self.member, self.flip, self.number, self.source.choice
         action = lambda: {"action": row(Action, status="open")}  # noqa: E731
+        listed = lambda: pick(list(self.campaign.house.gear.values()))  # noqa: E731
+        in_realms = Campaign.objects.get().in_realms
         on_the_table = Action.objects.filter(status="open").first()
         is_open = on_the_table and on_the_table.is_rolled
         is_called = on_the_table and not is_open
         return [
-            (25 if Campaign.objects.get().in_realms else 1, missions.start, dict),
+            (15 if in_realms else 1, missions.start, dict),
             (1, missions.edit, lambda: {"title": str(number())}),
             (1, missions.end, lambda: {"outcome": pick(Mission.Status.values)}),
             (1, missions.close_session, dict),
@@ -84,6 +111,35 @@ class Chooser:
             (15 if is_called else 1, draws.roll_rest, action),
             (1, roster.seat, lambda: {"character": member(), "seat": self.campaign.seats.get()}),
             (1, notes.write_gm_notes, lambda: {"subject": pick([member(), row(Session)]), "text": str(number())}),
+            (
+                1,
+                house.change_rules,
+                lambda: {"rules": HouseRules(rounding=pick(["up", "down"]), max_score=pick([None, 3]))},
+            ),
+            (1, house.unlist_item, lambda: {"gear": listed()}),
+            (1, preparation.draft, lambda: {"title": "Draft"}),
+            (10 if in_realms else 1, missions.start, lambda: {"draft": row(Mission, status="draft")}),
+            (1, preparation.drop_draft, lambda: {"mission": row(Mission, status="draft")}),
+            (
+                2,
+                preparation.plan,
+                lambda: {
+                    "mission": row(Mission),
+                    "name": "Plan",
+                    "cast": [(row(Character, is_npc=True), number(1, 2))],
+                },
+            ),
+            (1, preparation.start_plan, lambda: {"plan": row(Plan)}),
+            (1, preparation.stock_bestiary, dict),
+            (
+                8 if in_realms else 1,
+                preparation.award,
+                lambda: {"characters": [member()], "points": number(0, 2), "capacity": number(-1, 1), "griffes": 20},
+            ),
+            (8 if in_realms else 1, gear.buy, lambda: {"gear": listed(), "carrier": member()}),
+            (8 if in_realms else 1, gear.sell, lambda: {"item": row(Item)}),
+            (1, sheets.set_portrait, lambda: {"character": member(), "jpeg": pick([None, JPEG])}),
+            (2, notes.annotate, lambda: {"entry": row(Entry), "text": pick(["", "Ha"])}),
             (2, actions.fail_for_want_of_dice, dict),
             (2, bowls.rest, lambda: {"dice": pick([None, number()]), "npcs": flip()}),
             (2, bowls.move_dice, lambda: {"to_pot": number(-8), "npcs": flip()}),
@@ -155,6 +211,10 @@ class Chooser:
                 continue
 
 
+def jsonl(campaign):
+    return "".join(export.batches(campaign, Entry.objects.filter(campaign=campaign), "jsonl"))
+
+
 def pool_sizes():
     return {(type(row), row.pk): row.pool.size for model in (Mission, Encounter) for row in model.objects.all()}
 
@@ -197,12 +257,13 @@ class Table(RuleBasedStateMachine):
 
     @invariant()
     def characters_are_legal(self):
-        in_realms = Campaign.objects.get().in_realms
+        self.campaign.refresh_from_db()
+        in_realms = self.campaign.in_realms
         characters = list(self.campaign.characters.prefetch_related("items"))
         living = [one.name for one in characters if not one.is_npc and one.status in ("squad", "absent", "reserve")]
         assert len(living) == len(set(living))
         for one in characters:
-            assert one.is_npc or one.build.points == 20
+            assert one.is_npc or 20 <= one.build.points <= 20 + one.awarded_points
             assert one.physical_health <= one.max_physical_health
             assert one.social_health <= one.max_social_health
             assert one.load <= one.carry_capacity
@@ -231,12 +292,47 @@ class Table(RuleBasedStateMachine):
                 action.encounter.is_running and action.roll.npcs.dice <= action.encounter.pot
             )
 
+    def check_replay(self):
+        """Replaying to the last entry gives the live state."""
+        viewer = Viewer(self.campaign, Role.OWNER)
+        replayed = [
+            (one["pk"], one["physical_health"], one["social_health"], one["build"])
+            for one in replay.squad_at(viewer, 10**6)
+        ]
+        squad = self.campaign.characters.filter(status="squad")
+        assert replayed == [(one.pk, one.physical_health, one.social_health, one.build) for one in squad]
+        for mission in Mission.objects.exclude(status="draft"):
+            assert replay.pools(debrief.story(viewer, mission=mission))[-1] == mission.pool
+
+    def check_round_trip(self):
+        """Exported, imported where it does not exist and exported again, a campaign is the same, and so is its log."""
+        exported, log = campaign_file.export(self.campaign), jsonl(self.campaign)
+        with transaction.atomic():
+            Campaign.objects.all().delete()
+            imported = campaign_file.import_campaign(exported.encode(), None)
+            assert (campaign_file.export(imported), jsonl(imported)) == (exported, log)
+            while Entry.objects.in_force().exists():
+                Game(imported).do(undo)
+            assert [one.name for one in imported.characters.all()] == ["A", "B", "C", "D", "Spare"]
+            transaction.set_rollback(True)
+
     def teardown(self):
         try:
             client, game = Client(), Game(self.campaign)
             client.force_login(self.campaign.owner)
-            for page in ("campaign", "play:table", "play:phone", "play:log", "characters:files", "characters:loot"):
+            for page in (
+                "campaign",
+                "play:table",
+                "play:phone",
+                "play:log",
+                "characters:files",
+                "characters:loot",
+                "play:numbers",
+                "play:memorial",
+            ):
                 assert client.get(game.url(page)).status_code == 200
+            self.check_replay()
+            self.check_round_trip()
             while Entry.objects.in_force().exists():
                 game.do(undo)
             assert present() == self.start

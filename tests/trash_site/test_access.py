@@ -1,16 +1,21 @@
 """Every route, as everybody, by GET and by POST."""
 
 import re
+from collections import defaultdict
 
 import pytest
+from django.core.cache import caches
 from django.db import transaction
 from django.test import Client
 from django.urls import URLResolver, get_resolver, reverse
 
 from campaigns.models import Campaign, User
+from core import pdf
 from sessions.permissions import PLAYER_MOVES
+from sessions.play import sheets
 from sessions.views.moves import MOVES
 from tests.support import give, present
+from tetro import play as tetro
 
 OWNER = {"owner"}
 GMS = OWNER | {"co-GM"}
@@ -34,11 +39,26 @@ EXPECTED = {
     **dict.fromkeys(
         ["play:phone", "play:stream", "play:new_character", "play:log", "play:jsonl", "play:session"], MEMBERS
     ),
-    "play:edit_character": THIS_PLAYER,
+    **dict.fromkeys(["play:edit_character", "play:set_portrait"], THIS_PLAYER),
+    **dict.fromkeys(["import_campaign", "account", "invite", "delete_account"], ACCOUNTS),
+    "health": ANYBODY,
+    **dict.fromkeys(["archive", "delete_campaign"], OWNER),
+    **dict.fromkeys(["rules", "borrow_rules", "apply_rules", "rules_file", "kit_pdf"], GMS),
+    **dict.fromkeys(["import_characters", "export_characters", "export_campaign"], GMS),
+    **dict.fromkeys(["armoury", "characters:portrait", "play:mission", "play:entry", "play:csv", "play:md"], MEMBERS),
+    **dict.fromkeys(
+        ["play:replay", "play:report", "play:mission_report", "play:numbers", "play:memorial", "play:certificate"],
+        MEMBERS,
+    ),
+    **{
+        f"tetro:{name}": ANYBODY
+        for name in ["home", "deck", "cards", "load_deck", "game", "log", "stream", "join", "claim"]
+    },
+    **{f"tetro:{name}": ANYBODY for name in ["leave", "skip", "again", "attack", "roll", "pick", "tell"]},
     **{f"play:{name}": GMS for name in MOVES},
     **{
         f"play:{name}": THIS_PLAYER
-        for name in ["declare", "withdraw", "roll-hand", "power", "use", "hand-item", "hand-griffes"]
+        for name in ["declare", "withdraw", "roll-hand", "power", "use", "hand-item", "hand-griffes", "buy", "sell"]
     },
 }
 # Where a player is sent to their own page instead.
@@ -64,7 +84,7 @@ def test_every_route_has_a_stated_expectation():
 
 
 @pytest.fixture
-def scene(afield, campaign, owner, phones, squad):
+def scene(afield, campaign, owner, phones, squad, monkeypatch):
     co_gm, rival = User.objects.create(username="co"), User.objects.create(username="rival")
     campaign.co_gms.add(co_gm)
     Campaign.objects.create(owner=rival, name="Rival")
@@ -74,7 +94,13 @@ def scene(afield, campaign, owner, phones, squad):
         clients[role] = Client()
         clients[role].force_login(user)
     ana, ladle, seat = squad[0], give(squad[0]), phones[0].seat
+    afield.do(sheets.set_portrait, character=ana, jpeg=b"jpeg")
+    afield.kill(squad[3])
     afield.throw(call=True)
+    troll = tetro.start(device="x", recovery="none", gentle=False)
+    monkeypatch.setattr(
+        pdf.printer, "render", lambda html: pdf.Printed(b"%PDF", defaultdict(int))
+    )  # Only to save time.
 
     def url(name, parameters):
         tokens = {"join": campaign.invitation_token, "return_to_seat": seat.return_token}
@@ -84,11 +110,27 @@ def scene(afield, campaign, owner, phones, squad):
             "remove_seat": seat.pk,
             "play:session": afield.mission.sessions.get().pk,
         }
-        values = {"slug": campaign.slug, "token": tokens.get(name, campaign.screen_token), "pk": ids.get(name, ana.pk)}
+        ids |= {
+            "play:mission": afield.mission.pk,
+            "play:mission_report": afield.mission.pk,
+            "play:certificate": squad[3].pk,
+        }
+        ids["play:replay"] = ids["play:session"]
+        tokens |= {name: troll.token} if name.startswith("tetro:") else {}
+        values = {
+            "sequence": 1,
+            "slug": campaign.slug,
+            "token": tokens.get(name, campaign.screen_token),
+            "pk": ids.get(name, ana.pk),
+        }
         return reverse(name, kwargs={parameter: values[parameter] for parameter in parameters})
 
     data = {"action": afield.action.pk, "step": 1, "character": ana.pk, "holder": ana.token, "item": ladle.pk}
-    return clients, url, data | {"giver": ana.pk, "to": squad[1].pk, "amount": 1}
+    return (
+        clients,
+        url,
+        data | {"giver": ana.pk, "to": squad[1].pk, "amount": 1, "carrier": ana.pk, "gear": "Bent fork"},
+    )
 
 
 def is_turned_away(name, response):
@@ -106,6 +148,7 @@ def test_each_route_lets_through_exactly_those_it_should(scene):
     for name, parameters in routes():
         for role, client in clients.items():
             codes = []
+            caches["limits"].clear()
             for method in ("get", "post"):
                 cookies = {key: morsel.value for key, morsel in client.cookies.items()}
                 with transaction.atomic():

@@ -11,7 +11,7 @@ from django.core.management import call_command
 
 from tests.servers import ROOT, Installation
 
-PACKAGES = ["campaigns", "characters", "core", "office", "sessions", "templates", "trash_site"]
+PACKAGES = ["campaigns", "characters", "core", "office", "sessions", "templates", "tetro", "trash_site"]
 CATALOGUE = "trash_site/locale/fr/LC_MESSAGES/django"
 
 

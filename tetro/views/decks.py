@@ -3,13 +3,11 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
-from core import pdf
-from core.http import refusal
+from core import files, pdf
 from core.limits import Limit, address
 from tetro import deck_file, forms, house_deck, printing, wording
 from tetro.cards import Deck
@@ -58,17 +56,13 @@ def load(request: HttpRequest) -> HttpResponse:
 
 
 def _download(deck: Deck) -> HttpResponse:
-    disposition = content_disposition_header(True, f"{slugify(deck.name) or 'tetro'}.json")
-    headers = {"Content-Disposition": disposition}
-    return HttpResponse(deck_file.write(deck), content_type="application/json", headers=headers)
+    return files.download(deck_file.write(deck), f"{slugify(deck.name) or 'tetro'}.json", "application/json")
 
 
 @require_safe
 def cards(request: HttpRequest) -> HttpResponse:
     PRINTS.spend(address(request))
     own = visitor.own_deck(request) if "own" in request.GET else None
-    paper = pdf.Paper.LETTER if request.GET.get("paper") == pdf.Paper.LETTER else pdf.Paper.A4
-    try:
-        return pdf.pdf_response(printing.cards(own or house_deck.translated(), own is None, paper), "tetro")
-    except pdf.PrintingFailed as error:
-        return refusal(request, error.messages, 503)
+    return pdf.respond(
+        request, "tetro", lambda paper: printing.cards(own or house_deck.translated(), own is None, pdf.Paper(paper))
+    )

@@ -1,0 +1,169 @@
+import contextlib
+import shutil
+import sqlite3
+import subprocess
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from random import Random
+
+import pytest
+
+from tests.hosting import crashes
+from tests.hosting.visitor import Visitor, checked_log, demo, read_until
+from tests.postgres import free_port
+from tests.servers import ROOT
+
+
+def test_killing_the_server_loses_no_acknowledged_write(install):
+    assert crashes.survive(install(), kills=3).startswith("3 kills")
+
+
+@pytest.mark.parametrize(("database", "workers"), [("sqlite", "1"), ("postgresql", "2")])
+def test_twenty_clients_on_one_pot(install, database, workers):
+    site = install(database)
+    account = demo(site)
+    visitor = Visitor(site.start("--workers", workers).url).log_in(account)
+    before = len(checked_log(site))
+
+    def play(number):
+        source = Random(number)
+        return {status for _turn in range(5) for status in visitor.play_on(source)}
+
+    with ThreadPoolExecutor(20) as pool:
+        assert set().union(*pool.map(play, range(20))) <= {200, 204, 409, 422}
+    assert len(checked_log(site)) > before + 4
+
+
+def test_updates_cross_processes_and_resume_after_the_database_restarts(cluster, install):
+    writer = install("postgresql")
+    account = demo(writer)
+    reader = type(writer)(writer.folder, **writer.environment)
+    with contextlib.ExitStack() as stack:
+        stack.callback(reader.stop)
+        gm = Visitor(writer.start().url).log_in(account)
+        stream = stack.enter_context(Visitor(reader.start().url).log_in(account).open("/c/demo/stream/"))
+        gm.move("note", text="Before")
+        read_until(stream, "Before")
+        cluster.stop()
+        try:
+            status, page = gm.ask("/c/demo/moves/note/", {"text": "During", "key": "a"})
+        finally:
+            cluster.start()
+        assert (status, "database does not answer" in page) == (503, True)
+        assert 204 in (gm.move("note", text="During", key="a") for _try in range(4))
+        read_until(stream, "During")
+        assert gm.ask("/health/") == (200, "ok\n")
+
+
+def test_a_backup_taken_during_play_moves_to_postgresql_and_back(install, cluster):
+    laptop, club, again = install(), install("postgresql"), install()
+    account, is_done = demo(laptop), threading.Event()
+    gm = Visitor(laptop.start().url).log_in(account)
+
+    def play():
+        source = Random(0)
+        while not is_done.is_set():
+            gm.play_on(source)
+
+    with ThreadPoolExecutor(1) as pool:
+        playing = pool.submit(play)
+        try:
+            laptop.run("backup", "../first.zip")
+        finally:
+            is_done.set()
+        playing.result()
+    club.run("restore", "../first.zip")
+    gm.origin = club.start().url  # Still logged in, and new rows get new ids.
+    assert gm.move("note", text="At the club") == 204
+    club.run("backup", "../second.zip")
+    again.run("restore", "../second.zip")
+    assert checked_log(again) == checked_log(club)
+    assert (again.folder / "state.json").read_bytes() == (club.folder / "state.json").read_bytes()
+
+
+def test_restore_checks_the_file_and_replaces_nothing_without_force(install):
+    site = install()
+    demo(site)
+    site.run("backup", "good.zip")
+    good = (site.folder / "good.zip").read_bytes()
+    (site.folder / "short.zip").write_bytes(good[:-200])
+    (site.folder / "flipped.zip").write_bytes(good[:5000] + bytes([good[5000] ^ 1]) + good[5001:])
+    for arguments, fault in [
+        ("short.zip --force", "damaged"),
+        ("flipped.zip --force", "damaged"),
+        ("good.zip", "--force"),
+    ]:
+        result = site.run("restore", *arguments.split(), check=False)
+        assert (result.returncode, fault in result.stderr, result.stderr.count("\n")) == (1, True, 1)
+    site.run("restore", "good.zip", "--force")
+    assert len(list(site.folder.glob("data/before-restore-*"))) == 1
+    assert checked_log(site)
+
+
+def test_the_database_is_copied_before_a_migration_and_refused_when_newer(install):
+    site = install()
+    site.run("migrate", "sessions")
+    site.run("invite")
+    site.run("invite")
+    assert len(list(site.folder.glob("data/before-migration-*"))) == 1
+    with contextlib.closing(sqlite3.connect(site.folder / "data/trash.sqlite3")) as database, database:
+        database.execute(
+            "INSERT INTO django_migrations (app, name, applied) VALUES ('play', '0099_later', '2030-01-01')"
+        )
+    result = site.run("serve", "--port", "0", check=False)
+    assert (result.returncode, result.stderr) == (
+        1,
+        "This data comes from a newer version of the app (play.0099_later). Update the app.\n",
+    )
+
+
+@contextlib.contextmanager
+def nginx(folder, upstream):
+    """The documented site, on loopback ports and with a certificate of its own."""
+    port, subject = free_port(), ["-subj", "/CN=localhost", "-addext", "subjectAltName=DNS:localhost"]
+    keys = ["-keyout", folder / "privkey.pem", "-out", folder / "fullchain.pem"]
+    subprocess.run(
+        ["openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", *subject, *keys], check=True, capture_output=True
+    )
+    site = (ROOT / "deploy/nginx.conf").read_text()
+    places = {"/etc/letsencrypt/live/trash.example.org": folder, "/var/log/nginx": folder, ":8000": f":{upstream}"}
+    for old, new in (
+        places | {"listen 80": f"listen 127.0.0.1:{free_port()}", "listen 443": f"listen 127.0.0.1:{port}"}
+    ).items():
+        site = site.replace(old, str(new))
+    temporary = "".join(
+        f"{kind}_temp_path {folder}/{kind};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+    )
+    (folder / "nginx.conf").write_text(
+        f"daemon off; master_process off; pid {folder}/pid; events {{}} http {{ {temporary} {site} }}"
+    )
+    with subprocess.Popen(["nginx", "-e", folder / "start.log", "-c", folder / "nginx.conf"]) as process:
+        try:
+            while not (folder / "pid").exists():
+                assert process.poll() is None
+                time.sleep(0.05)
+            yield f"https://localhost:{port}"
+        finally:
+            process.terminate()
+
+
+@pytest.mark.skipif(not shutil.which("nginx"), reason="nginx is not installed")
+def test_hosted_behind_nginx_with_invitations_and_streams(cluster, install, tmp_path):
+    site = install("postgresql", TRASH_HOSTS="localhost", TRASH_SIGN_UP="open")
+    assert "no issues (0 silenced)" in site.run("check", "--deploy", "--fail-level", "WARNING").stdout
+    account, invitation = demo(site), site.run("invite").stdout.strip().removeprefix("https://localhost")
+    new_gm = {"username": "gm", "password1": "a long password", "password2": "a long password"}
+    with nginx(tmp_path, site.start("--workers", "2").port) as origin:
+        first, gm, player = (Visitor(origin, tmp_path / "fullchain.pem") for _each in range(3))
+        assert [first.ask(path)[0] for path in ("/accounts/signup/", invitation)] == [403, 200]
+        assert "New campaign" in first.ask(invitation, new_gm)[1]
+        player.ask(account["invitation"])
+        player.ask(account["invitation"], {"name": "Late"})
+        with player.open("/c/demo/stream/") as stream:
+            read_until(stream, "Welcome, Late")
+            gm.log_in(account).move("note", text="Through nginx")
+            read_until(stream, "Through nginx")
+            site.stop()
+    assert "Traceback" not in site.log
+    assert "Cancel" not in site.log

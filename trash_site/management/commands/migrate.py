@@ -1,0 +1,21 @@
+from typing import Any
+
+from django.core.exceptions import ValidationError
+from django.core.management import CommandError
+from django.core.management.commands import migrate
+from django.db import connections
+
+from core import db
+
+
+class Command(migrate.Command):
+    """Django's own, which every command runs first, with two precautions."""
+
+    def handle(self, *args: Any, **options: Any) -> None:
+        database = connections[options["database"]]
+        try:
+            if db.is_behind(database) and options["database"] == "default":
+                db.copy_aside("migration")
+        except ValidationError as error:
+            raise CommandError(error.messages[0]) from error
+        super().handle(*args, **options)
