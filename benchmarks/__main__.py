@@ -31,6 +31,7 @@ def measure() -> dict[str, float]:
         figures |= asyncio.run(measures.rolls(port, table))
         figures |= asyncio.run(measures.crowd(port, crowd, process.pid))
         printed, files = measures.sheets(table, folder)
+        figures |= measures.debrief(tables.seed("debrief", entries=525).slug)
         with sync_playwright() as playwright:
             figures |= printed | measures.in_chromium(measures.launch(playwright), files, port, table)
     return figures

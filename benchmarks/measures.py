@@ -17,8 +17,10 @@ from playwright.sync_api import Browser, Playwright, Request
 
 from benchmarks.client import Connection
 from benchmarks.tables import Table
+from campaigns.access import Role, Viewer
 from campaigns.models import Campaign
 from characters import printing
+from sessions.review.debrief import report
 
 Figures = dict[str, float]
 CROWD_SECONDS, CROWD_PERIOD = 40, 10
@@ -140,6 +142,13 @@ def in_chromium(browser: Browser, files: Sequence[Path], port: int, table: Table
     page.wait_for_timeout(1500)
     size = sum(request.sizes()["responseBodySize"] + request.sizes()["responseHeadersSize"] for request in requests)
     return {"chromium_sheet_ms": p50(times[3:]), "page_kb": (size + page.evaluate("window.pushed")) / 1000}
+
+
+def debrief(slug: str) -> Figures:
+    campaign = Campaign.objects.get(slug=slug)
+    start = time.perf_counter()
+    report(Viewer(campaign, Role.OWNER), list(campaign.missions.all()), "a4")
+    return {"debrief_ms": 1000 * (time.perf_counter() - start)}
 
 
 def odds() -> Figures:

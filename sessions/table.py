@@ -271,7 +271,8 @@ class Table:
 
     @cached_property
     def to_undo(self) -> Entry | None:
-        return Entry.visible_to(self.viewer).in_force().last()
+        shown = next((entry for entry in self.entries[:1] if entry.can_be_undone), None)
+        return shown or Entry.visible_to(self.viewer).in_force().last()
 
     @cached_property
     def result(self) -> Entry | None:
@@ -299,7 +300,9 @@ class Table:
 
     @cached_property
     def next_action(self) -> dict[str, Any]:
-        last = self.mission and self.mission.actions.filter(encounter=None).last()
+        last = self.last_action
+        if last and last.encounter_id:
+            last = last.mission.actions.filter(encounter=None).last()
         return {
             "characteristic": last.characteristic if last else "physique",
             "difficulty": (last and last.difficulty) or Difficulty.MEDIUM.value,

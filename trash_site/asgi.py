@@ -1,4 +1,5 @@
 import asyncio
+import gc
 import os
 import signal
 from concurrent.futures import ThreadPoolExecutor
@@ -6,6 +7,7 @@ from typing import Any
 
 from asgiref.sync import ThreadSensitiveContext
 from django.core.asgi import get_asgi_application
+from django.urls import get_resolver
 from django.utils.translation import gettext as _
 
 from core import files, live, pdf, relay
@@ -46,6 +48,10 @@ async def _lifespan(receive: Any, send: Any) -> None:
     _end_streams_on_exit()
     relay.start(live.hub.wake)
     pdf.printer.warm_up()
+    get_resolver().check()  # Imports every view now, rather than during the first request.
+    # What is loaded by now stays for good: the collector need not walk through it in the middle of a roll.
+    gc.freeze()
+    gc.set_threshold(20_000)
     await send({"type": "lifespan.startup.complete"})
     await receive()
     await send({"type": "lifespan.shutdown.complete"})

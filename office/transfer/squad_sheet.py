@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from decimal import Decimal
 from typing import Any
 
 from django.conf import settings
@@ -97,6 +98,8 @@ def _find_table(
 
 def _number(cell: str) -> str:
     """`3,0` is 3 and `1 200` is 1200. `1,000` could be either, so it is left for the form to refuse."""
+    if re.fullmatch(r"\d([.,]\d{1,9})?[eE]\+?0?\d", cell):  # A cell in scientific format.
+        return re.sub(r"\.0*$", "", f"{Decimal(cell.replace(',', '.')):f}")
     digits = re.sub(r"(?<=\d)[\s'’](?=\d{3}\b)", "", cell)
     return (
         digits.replace(".", ",") if re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", digits) else re.sub(r"[.,]0*$", "", digits)

@@ -14,7 +14,7 @@ from sessions.rules.pool import Pool
 _COLUMNS = ("name", "family", "status", "physical_health", "social_health", *SECONDARIES)
 _CHANGE_CHARACTERS = (
     *(Kind.JOINED, Kind.LEFT, Kind.DEATH, Kind.REINFORCEMENT),
-    *(Kind.HEALTH, Kind.EDITED, Kind.RULES_CHANGED, Kind.MISSION_ENDED),
+    *(Kind.HEALTH, Kind.EDITED, Kind.RULES_CHANGED, Kind.ARMOURY, Kind.MISSION_ENDED),
 )
 
 

@@ -95,6 +95,7 @@ VARIANTS = {
     "no accents": CLEAN.replace("Agilité", " agilite ").replace("Fée", "FEE").encode(),
     "reversed, with an extra column": as_csv([["Notes", *reversed(row)] for row in ROWS], "|"),
     "decimals": as_csv([[f"{cell},0" if cell.isdigit() else cell for cell in row] for row in ROWS], ";"),
+    "scientific": as_csv([[f"{int(cell):.2E}" if cell.isdigit() else cell for cell in row] for row in ROWS]),
     "XLSX": as_xlsx([["Title"], [], *ROWS]),
     "ODS": as_ods(ROWS),
 }

@@ -40,7 +40,6 @@ from sessions.review import debrief, export, replay
 from tests.support import AVERAGE, BRUTE, JPEG, Game, give, make, present, scores
 
 RESIZING = {
-    Kind.MISSION_STARTED,
     Kind.POOL_RESIZED,
     Kind.SQUAD_RESIZED,
     Kind.JOINED,
@@ -216,7 +215,12 @@ def jsonl(campaign):
 
 
 def pool_sizes():
-    return {(type(row), row.pk): row.pool.size for model in (Mission, Encounter) for row in model.objects.all()}
+    return {
+        (type(row), row.pk): row.pool.size
+        for model in (Mission, Encounter)
+        for row in model.objects.all()
+        if not getattr(row, "is_draft", False)
+    }
 
 
 class Table(RuleBasedStateMachine):

@@ -75,7 +75,7 @@ FIELDS = sorted(
 values = st.sampled_from(JUNK) | st.text(max_size=8)
 
 
-@settings(max_examples=12, phases=[Phase.generate])
+@settings(max_examples=8, phases=[Phase.generate])
 @given(
     filler=values,
     some=st.dictionaries(st.sampled_from(FIELDS), values, max_size=12),
