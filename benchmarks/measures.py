@@ -56,7 +56,7 @@ async def pages(port: int, table: Table, long_table: Table) -> Figures:
     return {name: p50([turn[name] for turn in turns]) for name in targets}
 
 
-async def _rolls(table: Table) -> list[tuple[float, float]]:
+async def _rolls(table: Table) -> list[float]:
     delays = []
     for _write in range(130):
         delays.append(await table.write())
@@ -65,8 +65,11 @@ async def _rolls(table: Table) -> list[tuple[float, float]]:
 
 
 async def rolls(port: int, table: Table) -> Figures:
+    await table.connect(port, with_gm_page=True)
+    gm = await _rolls(table)
+    table.disconnect()
     await table.connect(port)
-    phones, gm = zip(*await _rolls(table), strict=True)
+    phones = await _rolls(table)
 
     async def print_on() -> None:
         while True:
@@ -74,7 +77,7 @@ async def rolls(port: int, table: Table) -> Figures:
 
     printer = Connection(port, table.gm_cookie)
     task = asyncio.create_task(print_on())
-    busy = [delay for delay, _gm in await _rolls(table)]
+    busy = await _rolls(table)
     assert not task.done(), task.exception()
     task.cancel()
     printer.close()
@@ -91,7 +94,7 @@ async def crowd(port: int, tables: Sequence[Table], pid: int) -> Figures:
         delays = []
         for turn in range(CROWD_SECONDS // CROWD_PERIOD):
             await asyncio.sleep(start + offset + turn * CROWD_PERIOD - time.monotonic())
-            delays.append((await table.write())[0])
+            delays.append(await table.write())
         return delays
 
     played = await asyncio.gather(*(play(table, offsets.uniform(0, CROWD_PERIOD)) for table in tables))

@@ -4,7 +4,7 @@ import asyncio
 import re
 import secrets
 import time
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from random import Random
 
 from django.conf import settings
@@ -28,41 +28,38 @@ class Table:
     slug: str
     gm_cookie: str
     phone_cookies: list[str]
-    characters: list[int]
-    phones: list[Listener] = field(default_factory=list)
     open_action: dict[str, object] | None = None
     pot: int = 4 * PLAYERS
 
     def path(self, rest: str) -> str:
         return f"/c/{self.slug}/{rest}"
 
-    async def connect(self, port: int) -> None:
-        """Six phones, and the GM's own page."""
+    async def connect(self, port: int, *, with_gm_page: bool = False) -> None:
         self.gm = Connection(port, self.gm_cookie)
-        self.gm_page = Listener(port, self.gm_cookie, self.path("stream/"))
-        self.phones = [Listener(port, cookie, self.path("stream/")) for cookie in self.phone_cookies]
-        for listener in [*self.phones, self.gm_page]:
+        cookies = [*self.phone_cookies, self.gm_cookie] if with_gm_page else self.phone_cookies
+        self.listeners = [Listener(port, cookie, self.path("stream/")) for cookie in cookies]
+        for listener in self.listeners:
             await listener.open()
 
     def disconnect(self) -> None:
-        for listener in [*self.phones, self.gm_page]:
+        for listener in self.listeners:
             listener.close()
         self.gm.close()
 
-    async def write(self) -> tuple[float, float]:
-        """A throw for all six, its settling, or a rest. Returns its delay to the last phone, and to the GM."""
+    async def write(self) -> float:
+        """A throw for all six, its settling, or a rest. Returns its delay to the last listener."""
         move, form = (
             ("settle", self.open_action) if self.open_action else ("rest", {}) if self.pot < 14 else ("throw", THROW)
         )
         start = time.perf_counter()
-        status, body = await self.gm.request(self.path(f"moves/{move}/"), {**form, "key": secrets.token_hex()})
-        assert status == 204, (status, body)
-        arrivals = await asyncio.gather(*(phone.page() for phone in self.phones))
-        gm_arrival, page = await self.gm_page.page()
-        found = re.search(rb'name="action" value="(\d+)"><input type="hidden" name="step" value="(\d+)"', page)
-        self.open_action = {"action": int(found[1]), "step": int(found[2])} if found else None
+        status, _body = await self.gm.request(self.path(f"moves/{move}/"), {**form, "key": secrets.token_hex()})
+        assert status == 204, status
+        arrivals = await asyncio.gather(*(listener.page() for listener in self.listeners))
+        page = arrivals[0][1]
+        action, step = re.search(rb'id="action(\d+)"', page), re.findall(rb'data-sequence="(\d+)"', page)[0]
+        self.open_action = {"action": int(action[1]), "step": int(step)} if action else None
         self.pot = int(re.findall(rb'id="pot-squad">(\d+)', page)[0])
-        return max(arrival for arrival, _page in arrivals) - start, gm_arrival - start
+        return max(arrival for arrival, _page in arrivals) - start
 
 
 @transaction.atomic
@@ -101,4 +98,4 @@ def seed(name: str, entries: int = 100) -> Table:
     browser = Client()
     browser.force_login(owner)
     gm_cookie = f"{settings.SESSION_COOKIE_NAME}={browser.cookies[settings.SESSION_COOKIE_NAME].value}"
-    return Table(campaign.slug, gm_cookie, cookies, list(campaign.characters.values_list("pk", flat=True)))
+    return Table(campaign.slug, gm_cookie, cookies)

@@ -107,12 +107,14 @@ class Hub:
                     async with asyncio.timeout(PING_SECONDS):
                         await listener.ready.wait()
                 listener.ready.clear()
-                message, listener.message = listener.message, b""
-                if message is BYE:
-                    yield message
-                    return
-                yield message or PING
+                message, listener.message = listener.message or PING, b""
+                is_last = message is BYE
+                yield message[:-1]
+                # Its last byte apart, or every layer above would hold on to the page until the next one.
                 del message
+                yield b"\n"
+                if is_last:
+                    return
         finally:
             topic.listeners.discard(listener)
             if not topic.listeners:

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from django.contrib.sessions.backends.db import SessionStore
 from django.template.loader import render_to_string
 from django.utils import timezone, translation
 
@@ -32,6 +33,7 @@ class Ticket:
     zone: str
     user: int | None = None
     seat: int | None = None
+    # The key of a seat or of a GM's session, or the screen's token.
     secret: str = ""
 
 
@@ -86,6 +88,6 @@ def _viewer(ticket: Ticket, campaign: Campaign, seat: Seat | None) -> Viewer | N
     if ticket.user is None:
         return Viewer(campaign, Role.PLAYER, seat) if seat and secrets.compare_digest(ticket.secret, seat.key) else None
     role = gm_role(campaign, ticket.user)
-    if role is None:
+    if role is None or not SessionStore().exists(ticket.secret):  # Dismissed, or logged out.
         return None
     return Viewer(campaign, Role.PLAYER, seat) if ticket.page == PHONE else Viewer(campaign, role)

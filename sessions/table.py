@@ -16,7 +16,7 @@ from sessions.rules import powers
 from sessions.rules.action import UNROLLED, Roll, Side
 from sessions.rules.pool import Pool, doomed
 
-RECENT_ENTRIES = 30
+RECENT_ENTRIES = 24
 
 
 @dataclass(frozen=True)

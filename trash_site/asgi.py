@@ -2,6 +2,7 @@ import asyncio
 import gc
 import os
 import signal
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
@@ -52,6 +53,9 @@ async def _lifespan(receive: Any, send: Any) -> None:
     # What is loaded by now stays for good: the collector need not walk through it in the middle of a roll.
     gc.freeze()
     gc.set_threshold(20_000)
+    # A writer gives up the GIL at each query. At Python's 5 ms, getting it back from a busy renderer took so long that
+    # the database stayed locked and writes piled up.
+    sys.setswitchinterval(0.0003)
     await send({"type": "lifespan.startup.complete"})
     await receive()
     await send({"type": "lifespan.shutdown.complete"})

@@ -15,7 +15,7 @@ from django.template.base import FilterExpression, Parser, Token
 from django.utils.safestring import SafeString
 from django.utils.translation import get_language
 
-MAX_CHARACTERS = 8_000_000
+MAX_CHARACTERS = 16_000_000
 
 register = template.Library()
 

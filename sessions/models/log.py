@@ -83,7 +83,7 @@ class EntryQuerySet(models.QuerySet["Entry"]):
         return (
             self.filter(~Q(kind__in=STEPS) | ~Exists(closing))
             .select_related("reversal")
-            .defer("search_text", "changes", "reads", "writes")
+            .defer("search_text", "changes", "reads", "writes", "key")
         )
 
 

@@ -84,7 +84,13 @@ def stream(request: HttpRequest, slug: str) -> HttpResponseBase:
     if viewer.seat:
         return _listen(viewer.campaign, live.PHONE, seat=viewer.seat.pk, secret=viewer.seat.key)
     page = page if page in (live.PHONE, live.GM_PLAIN) else live.GM
-    return _listen(viewer.campaign, page, user=request.user.pk, seat=whole_number(request.GET.get("seat", "")) or None)
+    return _listen(
+        viewer.campaign,
+        page,
+        user=request.user.pk,
+        secret=request.session.session_key,
+        seat=whole_number(request.GET.get("seat", "")) or None,
+    )
 
 
 @require_safe

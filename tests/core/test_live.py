@@ -13,6 +13,10 @@ def hub(transactional_db, monkeypatch):
     return live.Hub()
 
 
+async def read(stream):
+    return await anext(stream) + await anext(stream)
+
+
 def test_a_listener_that_does_not_read_holds_only_the_latest_page(hub):
     state = {"page": "first"}
 
@@ -21,12 +25,12 @@ def test_a_listener_that_does_not_read_holds_only_the_latest_page(hub):
 
     async def scene():
         slow, quick = hub.listen("topic", "slow", render), hub.listen("topic", "quick", render)
-        await anext(slow), await anext(quick)
+        await read(slow), await read(quick)
         for page in ("second", "third\nline"):
             state["page"] = page
             hub.wake("topic")
-            last = await anext(quick)
-        assert await anext(slow) == last
+            last = await read(quick)
+        assert await read(slow) == last
         assert last.endswith(b"data: third\ndata: line\n\n")
         await slow.aclose(), await quick.aclose()
         assert hub.streams == 0
@@ -44,9 +48,9 @@ def test_a_failed_rendering_is_tried_again_and_a_lost_right_ends_the_stream(hub)
 
     async def scene():
         stream = hub.listen("topic", "me", render)
-        assert b"data: page" in await anext(stream)
+        assert b"data: page" in await read(stream)
         hub.wake()
-        assert [message async for message in stream] == [live.BYE]
+        assert b"".join([piece async for piece in stream]) == live.BYE
 
     asyncio.run(scene())
 

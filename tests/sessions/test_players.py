@@ -4,6 +4,7 @@ from django.test import Client
 
 from campaigns.models import Campaign
 from characters.models import Character
+from sessions import live
 from sessions.play import bowls, draws, gear, missions, sheets
 from sessions.play.undo import undo
 from tests.sessions.test_builder import ZOG, Tab
@@ -125,3 +126,10 @@ def test_a_player_edits_words_at_any_time_but_scores_only_before_serving(game, c
         "Scarred",
         True,
     )
+
+
+def test_a_gms_stream_ends_when_they_log_out(gm, campaign, owner):
+    ticket = live.Ticket(campaign.pk, live.GM, "en", "UTC", user=owner.pk, secret=gm.session.session_key)
+    assert len(list(live.render([ticket]))) == 1
+    gm.logout()
+    assert list(live.render([ticket])) == []
