@@ -125,7 +125,7 @@ class Entry(models.Model):
         ]
         indexes = [
             models.Index(name="entries_of_a_mission", fields=["mission", "sequence"]),
-            models.Index(name="annotations", fields=["campaign", "target"]),
+            models.Index(name="annotations", fields=["campaign", "target", "sequence"]),
             models.Index(name="entries_of_a_session", fields=["session", "sequence"]),
         ]
 

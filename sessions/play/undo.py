@@ -20,7 +20,7 @@ def undo(move: Move, *, entry: Entry | None = None) -> Entry:
     target = in_force.filter(pk=entry.pk).first() if entry else in_force.last()
     if target is None:
         raise Stale(_("That is already undone.") if entry else _("There is nothing to undo."))
-    group = list(in_force.filter(action=target.action_id)) if target.kind == Kind.ROLL else [target]
+    group = list(Entry.objects.filter(action=target.action_id).in_force()) if target.kind == Kind.ROLL else [target]
     obstacle = _obstacle(move, group)
     if obstacle and obstacle.sequence < target.sequence:
         # Something happened while the dice were on the table. Put them back there, and no further.

@@ -36,6 +36,7 @@ def _starred(viewer: Viewer, entries: Sequence[Entry]) -> list[Entry]:
             Entry.visible_to(viewer)
             .in_force()
             .filter(target__gte=entries[0].sequence, target__lte=entries[-1].sequence)
+            .order_by("target", "sequence")
         )
         if entries
         else []

@@ -93,7 +93,7 @@ class Filters(forms.Form):
         return entries.filter(*(Q(search_text__contains=word) for word in fold(data["q"]).split()))
 
     def _annotations(self) -> EntryQuerySet:
-        return Entry.visible_to(self.viewer).in_force().filter(target__isnull=False)
+        return Entry.visible_to(self.viewer).in_force().filter(target__isnull=False).order_by("target", "sequence")
 
     def page(self, start: int, *, newest_first: bool) -> dict[str, Any]:
         """Pages by sequence number, so that nothing repeats or goes missing while play goes on."""

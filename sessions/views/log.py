@@ -56,10 +56,9 @@ def session(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
 @require_safe
 def entry(request: HttpRequest, slug: str, sequence: int) -> HttpResponse:
     """An entry's permanent link. A step leads to its roll, and a star or a note to what it is about."""
-    entries = Entry.visible_to(viewer_or_404(request, slug))
-    found = get_object_or_404(entries, sequence=sequence)
+    found = get_object_or_404(Entry.visible_to(viewer_or_404(request, slug)), sequence=sequence)
     if found.kind in STEPS:
-        found = entries.filter(action=found.action_id).last() or found
+        found = Entry.objects.filter(action=found.action_id).last() or found
     shown = found.target if found.target and not found.undone else found.sequence
     return redirect(f"{reverse('play:log', args=[slug])}?from={shown}#entry{shown}")
 
