@@ -1,6 +1,5 @@
 """A deck as a file. The form goes through the same checks."""
 
-import codecs
 import json
 import unicodedata
 from collections.abc import Mapping
@@ -13,6 +12,7 @@ from django.utils.translation import gettext as _
 from pydantic import AfterValidator, BeforeValidator, Field
 from pydantic_core import PydanticCustomError
 
+from core import files
 from tetro.cards import BONUSES, HOME, HUMANS, Bonus, Deck, Effect, Human, Place
 
 FORMAT, VERSION = "tetro-deck", 1
@@ -127,22 +127,13 @@ def read(content: bytes) -> Deck:
     if len(content) > MAX_BYTES:
         raise ValidationError(_("This file is too large to be a deck: the limit is 100 kB."))
     try:
-        data = json.loads(_decode(content))
+        data = json.loads(files.decode(content))
     except json.JSONDecodeError as error:
         message = _("This file is cut short, or is not JSON: reading stopped at line %(line)s, column %(column)s.")
         raise ValidationError(message % {"line": error.lineno, "column": error.colno}) from error
     except (ValueError, RecursionError):  # A number of thousands of digits, or brackets without end.
         data = None
     return from_data(data)
-
-
-def _decode(content: bytes) -> str:
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return content.decode("utf-16", "replace")
-    try:
-        return content.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        return content.decode("cp1252", "replace")
 
 
 def _where(location: tuple[int | str, ...]) -> str:

@@ -22,10 +22,13 @@ def photograph(site, account, browser):
         page.locator(f"[name={field}]").fill(account[field])
     tap(page, "Se connecter")
     tap(page, "Bols")
+    page.locator("#rest-dice").fill(page.locator("#cemetery-squad").inner_text())
     tap(page, "Repos")
     tap(page, "Difficile", "radio")
     page.locator("#description").fill("Sortir par la chatière")
     tap(page, "Lancer")
+    page.locator("#show-powers").uncheck()
+    page.evaluate("scrollTo(0, 0)")
     page.screenshot(path=IMAGES / "table.png")
     tap(page, "Valider")
 

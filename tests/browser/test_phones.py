@@ -59,7 +59,7 @@ def test_typing_survives_another_players_roll(table):
     tap(ana, "Lancer 3 dés")
     tap(ana, "Crise de hargne")
     expect(gm.locator("#hand-of1 .thrown")).to_contain_text("6 5 4")
-    expect(bob.locator(".hands")).to_contain_text("+3")
+    expect(bob.locator("#side1 .hands")).to_contain_text("+3")
 
 
 def test_a_phone_that_was_offline_says_so_then_catches_up_exactly(table, site):

@@ -29,6 +29,7 @@ def test_the_tap_budget(new_page):
         expect(latest(page)).to_contain_text("Cid et Ana font un jet en Ruse")
     tap(page, "Lancer")
     with taps_at_most(page, 2):
+        page.locator("#show-powers").check()
         tap(page, "Crise de hargne")
         expect(latest(page)).to_contain_text("Ana utilise")
     tap(page, "Annuler l’action")
@@ -96,6 +97,8 @@ def test_a_double_tap_rolls_once_and_spends_one_use(new_page, site):
     page = new_page()
     set_out(page)
     for name, delay in [("Lancer", 0), ("Louche du Courroux", 150), ("Valider", 150)]:
+        for powers in page.locator("#show-powers").all():
+            powers.check()
         page.get_by_role("button", name=name).first.dblclick(delay=delay)
         settled(page)
     assert [entry["kind"] for entry in log_of(site)[-4:]] == ["mission_started", "throw", "power", "roll"]

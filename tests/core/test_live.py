@@ -24,7 +24,7 @@ def test_a_listener_that_does_not_read_holds_only_the_latest_page(hub):
         return ((ticket, state["page"]) for ticket in tickets)
 
     async def scene():
-        slow, quick = hub.listen("topic", "slow", render), hub.listen("topic", "quick", render)
+        slow, quick = hub.listen("topic", "me", render), hub.listen("topic", "me", render)
         await read(slow), await read(quick)
         for page in ("second", "third\nline"):
             state["page"] = page

@@ -164,6 +164,13 @@ def test_each_route_lets_through_exactly_those_it_should(scene):
     assert wrong == []
 
 
+def test_pages_allow_no_inline_or_foreign_script(gm, afield):
+    response = gm.get(afield.url("play:table"))
+    assert "default-src 'self'" in response["Content-Security-Policy"]
+    assert "unsafe" not in response["Content-Security-Policy"]
+    assert not re.search(r"<script(?![^>]* src=\"/static/)", response.text)
+
+
 def test_every_form_needs_the_csrf_token(owner, afield):
     client = Client(enforce_csrf_checks=True)
     client.force_login(owner)
