@@ -57,7 +57,7 @@ def test_a_written_deck_reads_back():
     ("content", "fault"),
     [
         (SAMPLE.read_bytes()[:110], "cut short, or is not JSON: reading stopped at line 6"),
-        (b"\x89PNG\r\n\x1a\n\0", "not JSON"),
+        (b"\x89PNG\r\n\x1a\n\0", "not a text file"),
         (b'{"format": "other"}', "not a Têtrô deck"),
         (b"[" * 50_000, "not a Têtrô deck"),
         (b"9" * 50_000, "not a Têtrô deck"),
