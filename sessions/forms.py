@@ -285,7 +285,7 @@ class BuyForm(ListedGearForm):
 
 
 class ListItemForm(MoveForm, sheet_forms.TypedGearForm):
-    replaces = Line(required=False)
+    replaces = forms.CharField(required=False)
 
 
 class TypedGearForm(MoveForm, sheet_forms.TypedGearForm):

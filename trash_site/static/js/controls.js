@@ -9,7 +9,7 @@ function setScore(input, score) {
 document.addEventListener("click", ({ target }) => {
   const { step, allScores } = target.dataset;
   if (step) {
-    const input = target.closest(".stepper").querySelector("input");
+    const input = target.closest(".stepper").querySelector("input[type=number]");
     setScore(input, Math.round(Number(input.value)) + Number(step));
   }
   if (allScores) for (const input of document.querySelectorAll(".stepper input")) setScore(input, Number(allScores));
