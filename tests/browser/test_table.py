@@ -197,3 +197,20 @@ def test_pages_are_accessible_and_never_scroll_sideways(new_page):
     post(page, "moves/throw-round", characteristic="strength", npc_characteristic="strength")
     check("/c/jeudi/table/")
     assert faults == []
+
+
+def test_an_answer_that_comes_after_a_push_removed_its_form_is_still_merged(new_page):
+    """As happens to a move sent before the stream has opened."""
+    page = new_page()
+    set_out(page)
+
+    def answer_late(route):
+        route.fetch()
+        page.wait_for_selector("#settle-button")
+        route.fulfill(response=page.request.get(page.url))
+
+    page.route("**/moves/throw/", answer_late)
+    with page.expect_response("**/moves/throw/"):
+        page.locator("#throw").click()
+    page.wait_for_timeout(300)  # Nothing changes when all is well, so there is nothing to wait for.
+    assert page.locator("header.top").count() == 1

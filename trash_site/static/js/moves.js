@@ -69,6 +69,8 @@ document.addEventListener("htmx:beforeSwap", ({ detail }) => {
     source.reset();
     if (!source.dataset.mode) source.closest(".drawer")?.togglePopover(false);
   }
+  // A push may have removed the form meanwhile, and then it no longer inherits these from <main>.
+  Object.assign(detail, { selectOverride: "#main", swapOverride: "morph" });
   const version = Number(xhr.getResponseHeader("X-Version"));
   if (xhr.status === 204) return awaitPush(version);
   if (version && version < page.version) detail.shouldSwap = false;
