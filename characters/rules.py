@@ -72,21 +72,17 @@ class Build:
         return []
 
     def _limit_faults(self) -> list[str]:
-        faults = []
+        faults, least, most = [], self.house.min_score, self.house.max_score
         for key, score in self.secondaries.items():
-            if score < self.house.min_score:
-                wording, limit = (
-                    _("%(name)s is %(score)s: the minimum is %(limit)s (house rule)."),
-                    self.house.min_score,
+            said = {"name": self.house.name_of(key), "score": score}
+            if score < least:
+                faults.append(
+                    _("%(name)s is %(score)s: the minimum is %(limit)s (house rule).") % (said | {"limit": least})
                 )
-            elif self.house.max_score is not None and score > self.house.max_score:
-                wording, limit = (
-                    _("%(name)s is %(score)s: the maximum is %(limit)s (house rule)."),
-                    self.house.max_score,
+            elif most is not None and score > most:
+                faults.append(
+                    _("%(name)s is %(score)s: the maximum is %(limit)s (house rule).") % (said | {"limit": most})
                 )
-            else:
-                continue
-            faults.append(wording % {"name": self.house.name_of(key), "score": score, "limit": limit})
         return faults
 
 

@@ -1,6 +1,5 @@
 import os
 import sys
-from pathlib import Path
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -33,12 +32,3 @@ class Command(BaseCommand):
         for fault in faults:
             self.stderr.write(fault)
         sys.exit(1)
-
-
-def write_file(path: Path, content: bytes) -> None:
-    try:
-        path.write_bytes(content)
-    except OSError as error:
-        raise ValidationError(
-            _("%(path)s cannot be written: %(reason)s.") % {"path": path, "reason": error.strerror}
-        ) from error

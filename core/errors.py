@@ -2,6 +2,7 @@ from collections.abc import Collection, Mapping
 from typing import Any
 
 from django.core.exceptions import ValidationError
+from django.forms import BaseForm
 from django.utils.translation import gettext as _
 
 
@@ -33,18 +34,27 @@ class Conflict(Stale):
         super().__init__(_("This was changed elsewhere while you were editing. Save again to keep your version."))
         self.theirs = theirs
 
+    def show_on(self, form: BaseForm) -> None:
+        """Puts both values beside each field."""
+        form.add_error(None, self.messages)
+        for name, theirs in self.theirs.items():
+            if (mine := form.cleaned_data[name]) != theirs:
+                labels = dict(getattr(form.fields[name], "choices", ()))
+                values = {"theirs": labels.get(theirs, theirs), "mine": labels.get(mine, mine)}
+                form.add_error(name, _("It now reads “%(theirs)s”; you wrote “%(mine)s”.") % values)
+
     @classmethod
     def merge(
         cls,
         current: Mapping[str, Any],
-        seen: Mapping[str, Any],
+        seen: Mapping[str, Any] | None,
         wanted: Mapping[str, Any],
         together: Collection[str] = (),
     ) -> dict[str, Any]:
         """What to write, given what a form showed and what it now holds. Fields in `together` count as one."""
-        groups = [[field] for field in wanted if field not in together] + [
-            [field for field in wanted if field in together]
-        ]
+        seen = {**current, **(seen or {})}
+        groups = [[field] for field in wanted if field not in together]
+        groups.append([field for field in wanted if field in together])
         changes: dict[str, Any] = {}
         theirs: dict[str, Any] = {}
         for group in groups:

@@ -1,8 +1,10 @@
 """Files that people hand to the app: their size, their encoding, and the envelope of our JSON formats."""
 
 import codecs
+import contextlib
 import json
 import re
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -41,16 +43,32 @@ def uploaded(request: HttpRequest, limit: int) -> bytes:
     return bytes(file.read())
 
 
-def read(path: Path, limit: int) -> bytes:
+@contextlib.contextmanager
+def _naming(path: Path, wording: str) -> Iterator[None]:
     try:
-        with path.open("rb") as file:
-            content = file.read(limit + 1)
+        yield
     except OSError as error:
-        raise ValidationError(
-            _("%(path)s cannot be read: %(reason)s.") % {"path": path, "reason": error.strerror}
-        ) from error
+        raise ValidationError(wording % {"path": path, "reason": error.strerror}) from error
+
+
+def reading(path: Path) -> contextlib.AbstractContextManager[None]:
+    return _naming(path, _("%(path)s cannot be read: %(reason)s."))
+
+
+def writing(path: Path) -> contextlib.AbstractContextManager[None]:
+    return _naming(path, _("%(path)s cannot be written: %(reason)s."))
+
+
+def read(path: Path, limit: int) -> bytes:
+    with reading(path), path.open("rb") as file:
+        content = file.read(limit + 1)
     check_size(len(content), limit)
     return content
+
+
+def write(path: Path, content: bytes) -> None:
+    with writing(path):
+        path.write_bytes(content)
 
 
 def download(content: str | bytes, name: str, content_type: str) -> HttpResponse:

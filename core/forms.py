@@ -1,3 +1,4 @@
+import json
 import unicodedata
 from typing import Any
 
@@ -19,6 +20,20 @@ class Paragraphs(forms.CharField):
 
     def to_python(self, value: Any) -> str:
         return "\n".join(unicodedata.normalize("NFC", super().to_python(value) or "").splitlines())
+
+
+class Seen(forms.Field):
+    """What an edit started from, as a JSON object, for `Conflict.merge`. Without it, the edit simply wins."""
+
+    def __init__(self) -> None:
+        super().__init__(required=False)
+
+    def to_python(self, value: Any) -> dict[str, Any]:
+        try:
+            seen = json.loads(value or "{}")
+        except (ValueError, RecursionError):
+            return {}
+        return seen if isinstance(seen, dict) else {}
 
 
 def faults_of(form: forms.BaseForm) -> list[str]:

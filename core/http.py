@@ -1,6 +1,7 @@
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
 from django.utils.http import url_has_allowed_host_and_scheme
+from django.utils.translation import gettext as _
 
 
 def is_htmx(request: HttpRequest) -> bool:
@@ -16,10 +17,16 @@ def go_back(request: HttpRequest, default: str) -> HttpResponse:
     return HttpResponseRedirect(previous_page(request, default), status=303)
 
 
+def error_page(request: HttpRequest | None, status: int, title: str, advice: str) -> HttpResponse:
+    """Without the request, the page does not ask the database who is logged in."""
+    return render(request, "core/error.html", {"title": title, "advice": advice}, status=status)
+
+
 def refusal(request: HttpRequest, faults: list[str], status: int = 422, *, offline: bool = False) -> HttpResponse:
     """Says why nothing was done: in the page's alert under htmx, which keeps what was typed."""
-    template = "core/refusal.html#faults" if is_htmx(request) else "core/refusal.html"
-    # Without the request, the page does not ask the database who is logged in.
-    response = render(None if offline else request, template, {"faults": faults}, status=status)
+    template = "core/error.html#faults" if is_htmx(request) else "core/error.html"
+    advice = _("Your browser's Back button returns to the page, with what you typed.")
+    context = {"title": _("Nothing was done"), "faults": faults, "advice": advice}
+    response = render(None if offline else request, template, context, status=status)
     response["X-Refusal"] = "true"
     return response

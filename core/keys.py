@@ -2,18 +2,12 @@
 
 import hashlib
 import json
-import secrets
 
 from django.http import HttpRequest
 
 # Where a form's CSRF token and key go. Remembered and pushed HTML is the same for everybody, so they are added last:
 # by `FormKeysMiddleware` to a response, by the script to a request.
 KEYS_MARK = "<!--keys-->"
-
-
-def page_key(request: HttpRequest) -> dict[str, str]:
-    """The key for forms sent without JavaScript. With it, the browser makes its own."""
-    return {"page_key": secrets.token_hex(16)}
 
 
 def request_key(request: HttpRequest) -> str:

@@ -1,11 +1,12 @@
 import logging
+import secrets
 import zoneinfo
 from typing import Any, cast
 from urllib.parse import urlsplit
 
 from django.contrib.auth.views import redirect_to_login
 from django.db import InterfaceError, OperationalError
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseNotAllowed
 from django.middleware.csrf import get_token
 from django.middleware.gzip import GZipMiddleware
 from django.utils import timezone
@@ -14,9 +15,10 @@ from django.utils.translation import gettext as _
 from django_htmx.http import HttpResponseClientRedirect
 from servestatic.middleware import ServeStaticMiddleware
 
+from core.error_views import wrong_method
 from core.errors import NotLoggedIn, TooMany
 from core.http import is_htmx, previous_page, refusal
-from core.keys import KEYS_MARK, page_key
+from core.keys import KEYS_MARK
 
 logger = logging.getLogger(__name__)
 
@@ -30,7 +32,14 @@ def _database_fault(error: Exception) -> str:
 
 
 class RefusalMiddleware(MiddlewareMixin):
-    """Answers the exceptions that any view may raise."""
+    """Answers the exceptions that any view may raise, and words Django's empty 405."""
+
+    def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
+        if not isinstance(response, HttpResponseNotAllowed):
+            return response
+        page = wrong_method(request)
+        page["Allow"] = response["Allow"]
+        return page
 
     def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponseBase | None:
         if isinstance(exception, TooMany):
@@ -71,7 +80,7 @@ class FormKeysMiddleware(MiddlewareMixin):
             and "text/html" in response.get("Content-Type", "")
             and mark in response.content
         ):
-            values = {"csrfmiddlewaretoken": get_token(request), "key": page_key(request)["page_key"]}
+            values = {"csrfmiddlewaretoken": get_token(request), "key": secrets.token_hex(16)}
             fields = "".join(f'<input type="hidden" name="{name}" value="{value}">' for name, value in values.items())
             response.content = response.content.replace(mark, fields.encode())
         return response

@@ -6,6 +6,11 @@ from django.db import connection, models, transaction
 R = TypeVar("R", bound="Row")
 
 
+def token_of(row: models.Model) -> str:
+    """Names a row where a form may take one of several models."""
+    return f"{row._meta.model_name}-{row.pk}"
+
+
 class RowManager(models.Manager[R]):
     def get_queryset(self) -> models.QuerySet[R]:
         return super().get_queryset().filter(void=False)

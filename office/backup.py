@@ -22,7 +22,7 @@ from django.core.management.color import no_style
 from django.db import DatabaseError, connection, connections, transaction
 from django.utils.translation import gettext as _
 
-from core import db
+from core import db, files
 
 MANIFEST = {"format": "trash-jdr backup", "version": 1}
 DATABASE, KEY, SPARE = "trash.sqlite3", "secret-key", "spare"
@@ -64,23 +64,25 @@ def back_up(path: Path) -> None:
         call_command("migrate", database=SPARE, verbosity=0, skip_checks=True)
         with db.snapshot(), transaction.atomic(SPARE):
             _copy_rows("default", SPARE)
-        # Written aside, so that a failure leaves yesterday's backup whole.
-        draft = path.with_name(f"{path.name}.part")
-        try:
-            draft.touch(0o600)
-            with draft.open("wb") as file:
-                with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
-                    archive.writestr("manifest.json", json.dumps(MANIFEST))
-                    archive.writestr(KEY, settings.SECRET_KEY)
-                    archive.write(spare, DATABASE)
-                file.flush()
-                os.fsync(file.fileno())
-            draft.replace(path)
-        except OSError as error:
-            draft.unlink(missing_ok=True)
-            raise ValidationError(
-                _("%(path)s cannot be written: %(reason)s.") % {"path": path, "reason": error.strerror}
-            ) from error
+        with files.writing(path):
+            _pack(spare, path)
+
+
+def _pack(spare: Path, path: Path) -> None:
+    """Written aside, so that a failure leaves yesterday's backup whole."""
+    draft = path.with_name(f"{path.name}.part")
+    try:
+        draft.touch(0o600)
+        with draft.open("wb") as file:
+            with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+                archive.writestr("manifest.json", json.dumps(MANIFEST))
+                archive.writestr(KEY, settings.SECRET_KEY)
+                archive.write(spare, DATABASE)
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def restore(path: Path, *, force: bool) -> None:
@@ -106,7 +108,7 @@ def _unpack(path: Path, spare: Path) -> bytes:
     """Checks the backup and migrates its database. Returns its secret key."""
     damaged = ValidationError(_("%s is damaged, cut short or not a backup. Nothing was changed.") % path)
     try:
-        with zipfile.ZipFile(path) as archive:
+        with files.reading(path), zipfile.ZipFile(path) as archive:
             manifest, key = json.loads(archive.read("manifest.json")), archive.read(KEY)
             if manifest["format"] != MANIFEST["format"] or not key.strip():
                 raise damaged
@@ -121,10 +123,6 @@ def _unpack(path: Path, spare: Path) -> bytes:
             cursor.execute("SELECT 1 FROM django_migrations")
         call_command("migrate", database=SPARE, verbosity=0, skip_checks=True)
         connections[SPARE].check_constraints()
-    except OSError as error:
-        raise ValidationError(
-            _("%(path)s cannot be read: %(reason)s.") % {"path": path, "reason": error.strerror}
-        ) from error
     except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, TypeError, DatabaseError) as error:
         raise damaged from error
     return key

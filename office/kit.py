@@ -6,7 +6,7 @@ from campaigns.access import Viewer
 from campaigns.words import Difficulty
 from characters import printing
 from characters.models import Character, Item, Status
-from office.house_rules import SQUAD_SIZES
+from office.house_rules.form import SQUAD_SIZES
 
 CARDS_A_PAGE = 12
 SPARES = 2

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from office.views import campaigns, rules, transfer
+from office.views import armoury, campaigns, rules, transfer
 
 urlpatterns = [
     path("", campaigns.home, name="home"),
@@ -12,7 +12,7 @@ urlpatterns = [
     path("c/<slug:slug>/rules/borrow/", rules.borrow_rules, name="borrow_rules"),
     path("c/<slug:slug>/rules/apply/", rules.apply_rules, name="apply_rules"),
     path("c/<slug:slug>/rules.json", rules.rules_file, name="rules_file"),
-    path("c/<slug:slug>/armoury/", rules.armoury, name="armoury"),
+    path("c/<slug:slug>/armoury/", armoury.armoury, name="armoury"),
     path("c/<slug:slug>/characters/import/", transfer.import_characters, name="import_characters"),
     path("c/<slug:slug>/characters.csv", transfer.export_characters, name="export_characters"),
     path("c/<slug:slug>/campaign.json", transfer.export_campaign, name="export_campaign"),

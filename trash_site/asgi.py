@@ -1,5 +1,6 @@
 import asyncio
 import gc
+import io
 import os
 import signal
 import sys
@@ -8,15 +9,18 @@ from typing import Any
 
 from asgiref.sync import ThreadSensitiveContext
 from django.core.asgi import get_asgi_application
+from django.core.handlers.asgi import ASGIRequest
 from django.urls import get_resolver
-from django.utils.translation import gettext as _
+from django.utils import translation
+from django_htmx.middleware import HtmxDetails
 
-from core import files, live, pdf, relay
+from core import error_views, files, live, pdf, relay
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "trash_site.settings")
 
-# The largest file that any page takes, and its form.
-MAX_REQUEST = 101 * files.MEGABYTE
+# The largest file that any page takes, and with its form.
+MAX_FILE = 100 * files.MEGABYTE
+MAX_REQUEST = MAX_FILE + files.MEGABYTE
 
 _django = get_asgi_application()
 # Django keeps a thread for each request until it ends, and a stream lasts all evening: streams share one.
@@ -27,12 +31,7 @@ async def application(scope: Any, receive: Any, send: Any) -> None:
     if scope["type"] == "lifespan":
         await _lifespan(receive, send)
     elif _is_too_large(dict(scope["headers"])):  # Django would write it all to disk before looking.
-        await send(
-            {"type": "http.response.start", "status": 413, "headers": [(b"content-type", b"text/plain; charset=utf-8")]}
-        )
-        await send(
-            {"type": "http.response.body", "body": (_("The file is too large: the limit is %s.") % "100 MB").encode()}
-        )
+        await _refuse(ASGIRequest(scope, io.BytesIO()), send)
     elif scope["path"].endswith("/stream/"):
         async with ThreadSensitiveContext(executor=_streams):
             await _django(scope, receive, send)
@@ -42,6 +41,13 @@ async def application(scope: Any, receive: Any, send: Any) -> None:
 
 def _is_too_large(headers: dict[bytes, bytes]) -> bool:
     return int(headers.get(b"content-length", 0)) > MAX_REQUEST or b"transfer-encoding" in headers
+
+
+async def _refuse(request: ASGIRequest, send: Any) -> None:
+    request.htmx = HtmxDetails(request)  # type: ignore[attr-defined]
+    with translation.override(translation.get_language_from_request(request)):
+        response = error_views.too_large(request, MAX_FILE)
+    await _django.send_response(response, send)
 
 
 async def _lifespan(receive: Any, send: Any) -> None:

@@ -18,6 +18,7 @@ if HOSTS:
     SECURE_HSTS_SECONDS = 365 * 24 * 3600
     SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 ROOT_URLCONF = "trash_site.urls"
+CSRF_FAILURE_VIEW = "core.error_views.expired_form"
 
 INSTALLED_APPS = [
     "trash_site",
@@ -40,16 +41,16 @@ MIDDLEWARE = [
     "core.middleware.CompressionMiddleware",
     "core.middleware.StaticFilesMiddleware",
     "csp.middleware.CSPMiddleware",
+    "django_htmx.middleware.HtmxMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
+    "core.middleware.FormKeysMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "django_htmx.middleware.HtmxMiddleware",
     "core.middleware.RefusalMiddleware",
     "core.middleware.TimeZoneMiddleware",
-    "core.middleware.FormKeysMiddleware",
 ]
 
 # A wheel carries the templates inside this package; a checkout has them beside it.
@@ -67,9 +68,7 @@ TEMPLATES = [
             ],
             "context_processors": [
                 "django.template.context_processors.request",
-                "django.template.context_processors.i18n",
                 "django.contrib.auth.context_processors.auth",
-                "core.keys.page_key",
                 "campaigns.access.context",
             ],
             "builtins": [

@@ -1,7 +1,12 @@
 from django.urls import include, path
 from django.views.i18n import set_language
 
+from core import error_views
 from core.views import health
+
+handler400 = error_views.bad_request
+handler404 = error_views.not_found
+handler500 = error_views.server_error
 
 urlpatterns = [
     path("", include("sessions.urls")),

@@ -24,4 +24,4 @@ class AccountInvitation(models.Model):
 
     @property
     def path(self) -> str:
-        return f"{reverse('sign_up')}?invitation={self.token}"
+        return reverse("sign_up", query={"invitation": self.token})

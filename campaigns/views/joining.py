@@ -10,11 +10,8 @@ from campaigns.forms import JoinForm
 from campaigns.models import Campaign, Seat
 from campaigns.models.seat import MAX_SEATS
 from core import limits
+from core.error_views import expired_link
 from core.keys import request_key
-
-
-def _expired(request: HttpRequest) -> HttpResponse:
-    return render(request, "campaigns/expired.html", status=404)
 
 
 @transaction.atomic
@@ -38,7 +35,7 @@ def _take_seat(request: HttpRequest, campaign: Campaign, form: JoinForm) -> Seat
 def join(request: HttpRequest, token: str) -> HttpResponse:
     campaign = Campaign.objects.filter(invitation_token=token, is_archived=False).first()
     if campaign is None:
-        return _expired(request)
+        return expired_link(request)
     if find_viewer(request, campaign.slug):
         return redirect("play:phone", campaign.slug)
     form = JoinForm(request.POST if request.method == "POST" else None)
@@ -54,10 +51,10 @@ def return_to_seat(request: HttpRequest, token: str) -> HttpResponse:
     seats = Seat.objects.select_related("campaign").filter(return_token=token, is_removed=False)
     if request.method != "POST":
         seat = seats.first()
-        return render(request, "campaigns/return.html", {"seat": seat}) if seat else _expired(request)
+        return render(request, "campaigns/return.html", {"seat": seat}) if seat else expired_link(request)
     with transaction.atomic():
         if seat := seats.select_for_update().first():
             seat.renew()
             hold_seat(request, seat)
             return redirect("play:phone", seat.campaign.slug)
-    return _expired(request)
+    return expired_link(request)

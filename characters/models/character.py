@@ -234,34 +234,32 @@ class Character(PowerHolder):
             faults.append(_("Choose one of the six families."))
         if self.effect or self.in_bestiary or self.status == Status.ENGAGED:
             faults.append(_("Only an NPC has a power of its own, or fights against the squad."))
+        faults += self._score_faults(stored) + self._award_faults(stored)
+        takes_its_name = not stored or stored.name != self.name or stored.status not in LIVING
+        if self.status in LIVING and takes_its_name and self._has_namesake():
+            faults.append(_("A living character is already called %s.") % self.name)
+        return faults
+
+    def _score_faults(self, stored: Self | None) -> list[str]:
+        if not stored:
+            return self.build.faults()
+        if stored.is_npc or stored.secondaries != self.secondaries:
+            return self.build.faults(self.awarded_points)
         # A change of house limits leaves existing characters legal until their scores are edited.
-        if not stored or (stored.secondaries, stored.awarded_points, stored.is_npc) != (
-            self.secondaries,
-            self.awarded_points,
-            False,
-        ):
-            is_only_an_award = stored and not stored.is_npc and stored.secondaries == self.secondaries
-            faults += (self.build.point_faults if is_only_an_award else self.build.faults)(
-                self.awarded_points if stored else 0
-            )
+        return self.build.point_faults(self.awarded_points)
+
+    def _award_faults(self, stored: Self | None) -> list[str]:
+        faults, least = [], rules.STARTING_CAPACITY
         if not stored and self.awarded_points:
             faults.append(_("A new character has no awarded points."))
-        if self.carry_capacity < rules.STARTING_CAPACITY or (
-            not stored and self.carry_capacity > rules.STARTING_CAPACITY
-        ):
-            faults.append(_("Carrying capacity starts at %s.") % rules.STARTING_CAPACITY)
-        if (
-            stored
-            and (self.awarded_points, self.carry_capacity) != (stored.awarded_points, stored.carry_capacity)
-            and not stored.campaign.in_realms
-        ):
+        if self.carry_capacity < least or (not stored and self.carry_capacity > least):
+            faults.append(_("Carrying capacity starts at %s.") % least)
+        is_award = stored and (self.awarded_points, self.carry_capacity) != (
+            stored.awarded_points,
+            stored.carry_capacity,
+        )
+        if stored and is_award and not stored.campaign.in_realms:
             faults.append(_("Points and capacity are awarded between missions (house rule)."))
-        if (
-            self.status in LIVING
-            and (not stored or stored.name != self.name or stored.status not in LIVING)
-            and self._has_namesake()
-        ):
-            faults.append(_("A living character is already called %s.") % self.name)
         return faults
 
     def _has_namesake(self) -> bool:

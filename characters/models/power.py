@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from campaigns.models import Campaign
 from campaigns.powers import DEFAULT_USES, NAME_LENGTH, POWER_TEXT_LENGTH, Effect, Power, Reach
-from core.models import Row
+from core.models import Row, token_of
 
 
 class PowerHolder(Row):
@@ -42,8 +42,7 @@ class PowerHolder(Row):
 
     @property
     def token(self) -> str:
-        """Tells characters and items apart in a form."""
-        return f"{self._meta.model_name}-{self.pk}"
+        return token_of(self)
 
     def use(self) -> None:
         """Spends one use of the power. In the Realms, a use costs nothing."""

@@ -5,10 +5,10 @@ The values must cover everything that the content shows. A row counts by its col
 
 import hashlib
 import threading
-from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from typing import Any
 
+import cachetools
 from django import template
 from django.db.models import Model
 from django.template.base import FilterExpression, Parser, Token
@@ -28,25 +28,12 @@ def _fingerprint(value: Any) -> Any:
     return list(map(_fingerprint, value)) if isinstance(value, list) else value
 
 
-class _Memory:
-    """The pieces last used. Django's cache pickles, and its tag takes only simple keys: too slow for this."""
-
-    def __init__(self) -> None:
-        self.pieces: OrderedDict[Hashable, SafeString] = OrderedDict()
-        self.size = 0
-        self.lock = threading.Lock()
-
-    def recall(self, key: Hashable, render: Callable[[], SafeString]) -> SafeString:
-        piece = self.pieces.get(key) or render()
-        with self.lock:
-            self.size += len(piece) - len(self.pieces.pop(key, ""))
-            self.pieces[key] = piece
-            while self.size > MAX_CHARACTERS:
-                self.size -= len(self.pieces.popitem(last=False)[1])
-        return piece
-
-
-recall = _Memory().recall
+# Django's cache pickles, and its tag takes only simple keys: too slow for this.
+@cachetools.cached(
+    cachetools.LRUCache(MAX_CHARACTERS, getsizeof=len), key=lambda key, render: key, lock=threading.Lock()
+)
+def recall(key: Hashable, render: Callable[[], SafeString]) -> SafeString:
+    return render()
 
 
 class Remember(template.Node):

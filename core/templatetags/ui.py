@@ -1,4 +1,5 @@
 import html
+import json
 from typing import Any
 
 from django import template
@@ -25,6 +26,18 @@ register.simple_tag(network.qr_code)
 @register.filter
 def markdown(text: str) -> SafeString:
     return mark_safe(f'<div class="markdown">{_MARKDOWN.render(text)}</div>')
+
+
+@register.simple_tag
+def form_keys() -> SafeString:
+    """For a form that the browser posts by itself: its CSRF token and its request key."""
+    return mark_safe(KEYS_MARK)
+
+
+@register.simple_tag
+def seen(**values: Any) -> str:
+    """The value of a form's `Seen` field."""
+    return json.dumps(values, ensure_ascii=False)
 
 
 @register.simple_block_tag

@@ -16,13 +16,19 @@ from characters import names, rules
 from characters.models import Character
 from office.demo.stories import Story, epitaphs, interludes, secret_notes, stories
 from sessions.models import Entry, Mission, Reinforcement
-from sessions.play import actions, bowls, combat, deaths, draws, gear, missions, notes, roster, sheets, undo
+from sessions.play import actions, combat, deaths, draws, gear, missions, notes, pools, roster, sheets, undo
 from sessions.play.move import Move
 from sessions.table import Playable, Table
 
 FIRST_EVENING = datetime(2025, 1, 9, 19, 30, tzinfo=UTC)
 PLAYERS = 4
 MARK = "CONFIDENTIEL"
+
+
+def _fair_difficulties(dice: int) -> list[str]:
+    if dice < 5:
+        return ["easy"]
+    return ["easy", "medium", "medium"] if dice < 7 else ["medium", "hard", "hard", "very_hard"]
 
 
 class GameMaster:
@@ -79,7 +85,7 @@ class GameMaster:
 
         subjects = [self.campaign, self.mission, self.table.session, self.table.squad[0]]
         for subject, text in zip(subjects, secret_notes(), strict=True):
-            self.do(notes.write_gm_notes, subject=subject, text=marked(text))
+            self.do(notes.write_gm_notes, subject=subject, gm_notes=marked(text))
         for _spare in range(2):
             sheet = self.new_sheet()
             self.do(roster.recruit, to_squad=False, **sheet | {"name": f"{sheet['name']} ({MARK})"})
@@ -150,7 +156,7 @@ class GameMaster:
 
     def action(self, description: str, characteristic: str, *, everybody: bool = False) -> Entry:
         if self.mission.pot < (1 if everybody else 5):
-            self.do(bowls.rest)
+            self.do(pools.rest)
         squad = self.table.squad
         picked = (
             squad
@@ -158,18 +164,11 @@ class GameMaster:
             else self.dice.sample(squad, self.dice.randint(2, len(squad)))
         )
         drawn = draws.draw(picked, characteristic, self.mission.pool).dice
-        fair = (
-            ["easy"]
-            if drawn < 5
-            else ["easy", "medium", "medium"]
-            if drawn < 7
-            else ["medium", "hard", "hard", "very_hard"]
-        )
         typed = [self.dice.randint(1, 6) for _die in range(drawn)] if self.rolls % 4 == 1 else []
         self.do(
             draws.throw,
             characteristic=characteristic,
-            difficulty=self.dice.choice(fair),
+            difficulty=self.dice.choice(_fair_difficulties(drawn)),
             participants=picked,
             faces=typed,
             description=description,
@@ -209,7 +208,7 @@ class GameMaster:
 
     def fight(self, foe: str) -> None:
         if self.mission.pot < 5:
-            self.do(bowls.rest)
+            self.do(pools.rest)
         scores = dict.fromkeys(Secondary.values, 3)
         self.do(roster.create_npcs, name=foe, number=2, griffes=3, to_combat=True, **scores)
         for _round in range(6):

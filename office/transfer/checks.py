@@ -13,7 +13,7 @@ from characters.models import Character, Item, Portrait, Status
 from characters.models.portrait import to_jpeg
 from office.transfer.format import MODELS, columns
 from sessions import live
-from sessions.models import Action, Death, Entry, Kind
+from sessions.models import Action, Death, Entry, Kind, Mission
 from sessions.rules.pool import MAX_DICE
 
 
@@ -74,7 +74,7 @@ def _check_entry(entry: Entry, position: int) -> None:
 
 
 def check_campaign(campaign: Campaign) -> None:
-    if campaign.in_realms == campaign.missions.filter(status="running").exists():
+    if campaign.in_realms == campaign.missions.filter(status=Mission.Status.RUNNING).exists():
         raise ValidationError(_("The squad is in the Realms exactly when no mission is under way."))
     dead = campaign.characters.filter(is_npc=False, status=Status.DEAD)
     if Death.objects.filter(character__campaign=campaign).exclude(character__in=dead).exists():

@@ -5,7 +5,7 @@ from pydantic import TypeAdapter
 from campaigns.powers import NAME_LENGTH
 from campaigns.words import CHARACTERISTICS, Difficulty
 from core.models import Row
-from sessions.models.mission import Bowls, Mission
+from sessions.models.mission import Mission, PoolHolder
 from sessions.rules.action import Roll
 
 DESCRIPTION_LENGTH = 200
@@ -13,7 +13,7 @@ DESCRIPTION_LENGTH = 200
 _ROLL = TypeAdapter(Roll)
 
 
-class Encounter(Bowls):
+class Encounter(PoolHolder):
     """A combat, with the NPCs' own bowls. Its NPCs are the campaign's engaged ones."""
 
     mission = models.ForeignKey(Mission, models.CASCADE, related_name="encounters")
@@ -21,9 +21,9 @@ class Encounter(Bowls):
     rounds = models.PositiveIntegerField(default=0)
     is_running = models.BooleanField(default=True)
 
-    class Meta(Bowls.Meta):
+    class Meta(PoolHolder.Meta):
         constraints = [
-            *Bowls.Meta.constraints,
+            *PoolHolder.Meta.constraints,
             models.UniqueConstraint(
                 name="one_running_encounter", fields=["mission"], condition=Q(is_running=True, void=False)
             ),

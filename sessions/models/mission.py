@@ -19,7 +19,7 @@ OBJECTIVE_LENGTH = 500
 BRIEFING_LENGTH = 5000
 
 
-class Bowls(Row):
+class PoolHolder(Row):
     pot = models.PositiveSmallIntegerField()
     cemetery = models.PositiveSmallIntegerField(default=0)
 
@@ -38,7 +38,7 @@ class Bowls(Row):
         self.pot, self.cemetery = pool.pot, pool.cemetery
 
 
-class Mission(Bowls):
+class Mission(PoolHolder):
     class Status(models.TextChoices):
         DRAFT = "draft", gettext_lazy("Draft")
         RUNNING = "running", gettext_lazy("Under way")
@@ -57,10 +57,10 @@ class Mission(Bowls):
     # Gives the thresholds. Deaths and reinforcements leave it alone.
     squad_size = models.PositiveSmallIntegerField(validators=[MinValueValidator(1), MaxValueValidator(MAX_SQUAD_SIZE)])
 
-    class Meta(Bowls.Meta):
+    class Meta(PoolHolder.Meta):
         ordering = ["number"]
         constraints = [
-            *Bowls.Meta.constraints,
+            *PoolHolder.Meta.constraints,
             models.UniqueConstraint(
                 name="one_running_mission", fields=["campaign"], condition=Q(status="running", void=False)
             ),

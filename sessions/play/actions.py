@@ -9,9 +9,9 @@ from django.utils.translation import gettext as _
 from characters.models import Character, Item, Status
 from core.errors import Stale
 from sessions.models import Action, Entry, Kind
-from sessions.play.bowls import set_pool
 from sessions.play.move import Move, logged
 from sessions.play.open_action import current, log_action
+from sessions.play.pools import set_pool
 from sessions.rules import powers
 
 

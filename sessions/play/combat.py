@@ -7,8 +7,8 @@ from django.utils.translation import gettext as _
 
 from characters.models import Character, Status
 from sessions.models import Encounter, Entry, Kind
-from sessions.play.bowls import set_pool
 from sessions.play.move import Move, logged
+from sessions.play.pools import set_pool
 from sessions.rules.pool import Pool
 
 

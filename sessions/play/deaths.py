@@ -1,5 +1,8 @@
 """Death, and the paperwork for a replacement."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
@@ -24,10 +27,14 @@ def die(move: Move, *, character: Character, cause: str = "", epitaph: str = "")
 
 
 @logged
-def write_epitaph(move: Move, *, death: Death, cause: str = "", epitaph: str = "") -> Entry:
+def write_epitaph(
+    move: Move, *, death: Death, cause: str = "", epitaph: str = "", seen: Mapping[str, Any] | None = None
+) -> Entry:
     """The right words often come after the death."""
-    death = move.change(move.fetch(death), cause=cause, epitaph=epitaph)
-    return move.log(Kind.EPITAPH, [death.character], name=death.character.name, cause=cause, epitaph=epitaph)
+    death = move.edit(death, seen, cause=cause, epitaph=epitaph)
+    return move.log(
+        Kind.EPITAPH, [death.character], name=death.character.name, cause=death.cause, epitaph=death.epitaph
+    )
 
 
 @logged

@@ -153,10 +153,8 @@ def _is_secret(carriers: list[Character]) -> bool:
 def _is_hidden_gift(giver: Character | None, receiver: Character | None) -> bool:
     """Between two NPCs, or involving somebody whom the table has not met."""
     parties = [party for party in (giver, receiver) if party]
-    return any(party.status == Status.RESERVE for party in parties) or [party.is_npc for party in parties] == [
-        True,
-        True,
-    ]
+    between_npcs = len(parties) == 2 and all(party.is_npc for party in parties)
+    return between_npcs or any(party.status == Status.RESERVE for party in parties)
 
 
 def _name(character: Character | None) -> str:

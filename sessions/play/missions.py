@@ -1,5 +1,8 @@
 """Missions and their sessions."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
@@ -7,8 +10,8 @@ from characters.models import Status
 from characters.models.character import LIVING
 from sessions.models import Entry, Kind, Mission, Reinforcement, Session
 from sessions.play import combat
-from sessions.play.bowls import set_pool
 from sessions.play.move import Move, logged, thing
+from sessions.play.pools import set_pool
 from sessions.rules.pool import Pool
 
 
@@ -42,13 +45,10 @@ def start(move: Move, *, title: str = "", objective: str = "", draft: Mission | 
 
 
 @logged
-def edit(
-    move: Move, *, title: str, objective: str = "", briefing: str | None = None, mission: Mission | None = None
-) -> Entry:
-    """With no `mission`, the one under way."""
-    mission = move.fetch(mission) if mission else move.running_mission()
-    move.change(mission, title=title, objective=objective, briefing=mission.briefing if briefing is None else briefing)
-    return move.log(Kind.MISSION_EDITED, secret=mission.is_draft, title=title, objective=objective)
+def edit(move: Move, /, *, mission: Mission, seen: Mapping[str, Any] | None = None, **orders: str) -> Entry:
+    """`orders` are any of the title, the objective and the briefing."""
+    mission = move.edit(mission, seen, **orders)
+    return move.log(Kind.MISSION_EDITED, secret=mission.is_draft, title=mission.title, objective=mission.objective)
 
 
 @logged

@@ -2,7 +2,7 @@
 
 import contextlib
 import functools
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from datetime import datetime
 from random import Random, SystemRandom
 from typing import Any, Concatenate, ParamSpec, TypeVar
@@ -14,7 +14,7 @@ from django.utils.translation import gettext as _
 
 from campaigns.models import Campaign
 from characters.models import Character, Status
-from core.errors import Stale
+from core.errors import Conflict, Stale, Unchanged
 from sessions import wording
 from sessions.models import Action, Encounter, Entry, Kind, Mission, Reversal, Session
 
@@ -37,7 +37,7 @@ def _columns(row: models.Model) -> dict[str, Any]:
 class Move:
     """One request to change a campaign.
 
-    Rows go through `fetch`, `watch`, `add` or `change`; `log` then records how they differ from before.
+    Rows go through `fetch`, `watch`, `add`, `change` or `edit`; `log` then records how they differ from before.
     """
 
     def __init__(
@@ -124,6 +124,13 @@ class Move:
             setattr(row, name, value)
         row.save()
         return row
+
+    def edit(self, row: M, seen: Mapping[str, Any] | None, **wanted: Any) -> M:
+        """Writes only what a form changed since it showed `seen`, so that two tabs lose nothing of each other's."""
+        row = self.fetch(row)
+        if changes := Conflict.merge({column: getattr(row, column) for column in wanted}, seen, wanted):
+            return self.change(row, **changes)
+        raise Unchanged
 
     def touch(self, *things: str) -> None:
         self._writes.update(things)

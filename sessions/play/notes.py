@@ -1,6 +1,6 @@
 """What the GM writes down."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from campaigns.models import Campaign
 from characters.models import Character
-from core.errors import Stale, Unchanged
+from core.errors import Stale
 from sessions.models import Entry, Kind, Mission, Session
 from sessions.play.move import Move, logged
 from sessions.rules import dice as dice_rules
@@ -50,15 +50,14 @@ def free_roll(
 
 @logged
 def write_gm_notes(
-    move: Move, *, subject: Campaign | Mission | Session | Character, text: str, seen: str | None = None
+    move: Move,
+    *,
+    subject: Campaign | Mission | Session | Character,
+    gm_notes: str,
+    seen: Mapping[str, Any] | None = None,
 ) -> Entry:
-    """`seen` is the text that the form showed. The entry says that the notes changed, not what they say."""
-    subject = move.fetch(subject)
-    if text == subject.gm_notes:
-        raise Unchanged
-    if seen is not None and seen != subject.gm_notes:
-        raise Stale(_("These notes were changed meanwhile, to: “%s”. Save again to keep yours.") % subject.gm_notes)
-    move.change(subject, gm_notes=text)
+    """The entry says that the notes changed, not what they say."""
+    subject = move.edit(subject, seen, gm_notes=gm_notes)
     title = subject.mission.title if isinstance(subject, Session) else str(subject)
     return move.log(Kind.GM_NOTES, [subject] if isinstance(subject, Character) else [], secret=True, subject=title)
 

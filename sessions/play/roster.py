@@ -17,7 +17,7 @@ from characters.models.character import LIVING
 from characters.models.power import power_columns
 from core.errors import Stale
 from sessions.models import Entry, Kind, Reinforcement
-from sessions.play import bowls, combat, deaths
+from sessions.play import combat, deaths, pools
 from sessions.play.move import Move, logged
 from sessions.play.sheets import claim_name
 
@@ -127,7 +127,7 @@ def join(move: Move, *, character: Character, recount: bool = False) -> Entry:
         claim_name(move, character)
     move.change(character, status=Status.SQUAD)
     move.touch("squad")
-    facts = bowls.recount(move, +1) if recount and move.mission else {}
+    facts = pools.recount(move, +1) if recount and move.mission else {}
     return move.log(Kind.JOINED, [character], name=character.name, family=character.family, back=is_back, **facts)
 
 
@@ -141,7 +141,7 @@ def leave(move: Move, *, character: Character, for_good: bool = False, recount: 
     move.change(character, status=Status.RETIRED if for_good else Status.ABSENT)
     move.touch("squad")
     claim_name(move, character)
-    facts = bowls.recount(move, -1) if recount and was_present and move.mission else {}
+    facts = pools.recount(move, -1) if recount and was_present and move.mission else {}
     return move.log(Kind.LEFT, [character], name=character.name, for_good=for_good, **facts)
 
 

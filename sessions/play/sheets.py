@@ -34,7 +34,7 @@ def edit(
     character.check_alive()
     current = {column: getattr(character, column) for column in values}
     # The nine scores stand or fall together: a merge could break the 20 points.
-    changes = Conflict.merge(current, seen or current, values, together=Secondary.values)
+    changes = Conflict.merge(current, seen, values, together=Secondary.values)
     if not changes:
         raise Unchanged
     if check:

@@ -1,4 +1,4 @@
-"""The Pot and the Cemetery over time, as the figures that `review/chart.svg` draws."""
+"""The Pot and the Cemetery over time, as the figures that `review/chart.html` draws."""
 
 from collections.abc import Sequence
 from typing import Any

@@ -3,7 +3,6 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 from fractions import Fraction
-from itertools import islice
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -80,12 +79,10 @@ def _awards(entries: Sequence[Entry], members: Sequence[str]) -> list[tuple[str,
     for entry in entries:
         facts = entry.facts
         if entry.kind == Kind.ROLL:
-            faces = iter(facts["faces"])
             idle.update(facts["sat_out"])
-            for hand in facts["participants"]:
-                own = list(islice(faces, hand["dice"]))
-                buried[hand["name"]] += doomed(own)
-                sixes[hand["name"]] += own.count(REVIVING_FACE)
+            for name, faces in wording.hands(facts):
+                buried[name] += doomed(faces)
+                sixes[name] += faces.count(REVIVING_FACE)
         elif entry.kind == Kind.HEALTH and facts["name"] in members:
             wounds[facts["name"]] += max(0, facts["before"] - facts["after"])
     prizes: list[tuple[str, Counter[str], Callable[[int], str]]] = [

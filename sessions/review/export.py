@@ -18,18 +18,8 @@ from sessions.models.log import STEPS, EntryQuerySet
 
 BATCH = 500
 CSV_COLUMNS = (
-    *(
-        "sequence",
-        "time",
-        "mission",
-        "session",
-        "kind",
-        "undone",
-        "secret",
-        "sentence",
-        "description",
-        "characteristic",
-    ),
+    *("sequence", "time", "mission", "session", "kind", "undone", "secret"),
+    *("sentence", "description", "characteristic"),
     *("participants", "faces", "modifier", "total", "threshold", "success", "overruled", "typed"),
     *("pot_before", "cemetery_before", "pot_after", "cemetery_after"),
 )

@@ -6,7 +6,7 @@ from typing import Any
 from django.db.models import Count, Max, Min, Q
 
 from campaigns.access import Viewer
-from characters.models import Character
+from characters.models import Character, Status
 from sessions.models import Death, Entry, Kind, Reinforcement
 
 
@@ -19,7 +19,7 @@ def graves(viewer: Viewer) -> list[dict[str, Any]]:
         Entry.visible_to(viewer)
         .in_force()
         .filter(
-            characters__status="dead",
+            characters__status=Status.DEAD,
             kind__in=[Kind.JOINED, Kind.REINFORCEMENT, Kind.MISSION_STARTED, Kind.ROLL, Kind.DEATH],
         )
         .order_by()
@@ -42,7 +42,7 @@ def lines(viewer: Viewer) -> list[tuple[str, list[Character]]]:
     """Each player's characters in order. With no player named, the reinforcements say who follows whom."""
     arrivals = Reinforcement.objects.filter(mission__campaign=viewer.campaign, status=Reinforcement.Status.ARRIVED)
     replaces = dict(arrivals.values_list("newcomer", "death__character"))
-    characters = Character.visible_to(viewer).filter(is_npc=False).exclude(status="reserve").in_bulk()
+    characters = Character.visible_to(viewer).filter(is_npc=False).exclude(status=Status.RESERVE).in_bulk()
     fell = {
         pk: at
         for at, pk in enumerate(Death.objects.filter(character__in=characters).values_list("character", flat=True))

@@ -2,19 +2,16 @@
 
 import statistics
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from fractions import Fraction
-from typing import Any
 
 from django.utils.translation import gettext as _
 
 from campaigns.words import Difficulty
-from sessions import wording
 from sessions.models import Kind
 from sessions.rules import odds
-
-Facts = Mapping[str, Any]
+from sessions.wording import Facts, characteristic_name
 
 # Fewer than these, and chance explains anything.
 MIN_ROLLS, MIN_FACES = 10, 60
@@ -28,6 +25,12 @@ def chance_of(roll: Facts) -> Fraction | None:
     return odds.success(
         len(roll["faces"]), threshold=roll["threshold_thrown"], npc_dice=npc_dice, ties_succeed=roll["ties_succeed"]
     )
+
+
+def _level(roll: Facts) -> str:
+    if "npcs" in roll:
+        return _("Combat")
+    return str(Difficulty(roll["difficulty"]).label) if roll["difficulty"] else _("Other")
 
 
 @dataclass
@@ -101,17 +104,10 @@ class Numbers:
 
     def _add_roll(self, roll: Facts) -> None:
         if (chance := chance_of(roll)) is not None and not roll["overruled"]:
-            level = (
-                _("Combat")
-                if "npcs" in roll
-                else str(Difficulty(roll["difficulty"]).label)
-                if roll["difficulty"]
-                else _("Other")
-            )
             for luck in (
                 self.overall,
-                self.by_difficulty[level],
-                self.by_characteristic[wording.characteristic_name(roll)],
+                self.by_difficulty[_level(roll)],
+                self.by_characteristic[characteristic_name(roll)],
             ):
                 luck.add(chance, roll["success"])
         self.took_part.update(hand["name"] for hand in roll["participants"] if hand["dice"])

@@ -20,16 +20,11 @@ _CHANGE_CHARACTERS = (
 
 def pools(entries: Sequence[Entry]) -> list[Pool]:
     """After each entry of a session or a mission, whose first entry always says what is in the bowls."""
-    found: list[Pool] = []
+    found, pool = [], Pool(0)
     for entry in entries:
-        facts = entry.facts
-        found.append(
-            Pool(facts["pot_after"], facts["cemetery_after"])
-            if "pot_after" in facts
-            else found[-1]
-            if found
-            else Pool(0)
-        )
+        if "pot_after" in entry.facts:
+            pool = Pool(entry.facts["pot_after"], entry.facts["cemetery_after"])
+        found.append(pool)
     return found
 
 

@@ -1,7 +1,6 @@
 import functools
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from fractions import Fraction
-from itertools import islice
 from typing import Any
 
 from django import template
@@ -14,12 +13,14 @@ from django.utils.timezone import get_current_timezone_name
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
+from core.models import token_of
 from core.templatetags.memory import recall
 from core.templatetags.ui import post
 from sessions import wording
 from sessions.models import Entry
 
 register = template.Library()
+register.filter(wording.hands)
 
 
 @functools.lru_cache(maxsize=4096)
@@ -52,8 +53,7 @@ def gm_notes(context: template.Context, row: Any, title: str = "") -> dict[str, 
     """The only place where a GM's notes reach a page."""
     if not context["viewer"].is_gm:
         return {}
-    token = f"{row._meta.model_name}-{row.pk}"
-    return {"subject": token, "notes": row.gm_notes, "title": title, "campaign": context["campaign"]}
+    return {"subject": token_of(row), "notes": row.gm_notes, "title": title, "campaign": context["campaign"]}
 
 
 @register.filter
@@ -79,14 +79,7 @@ def sentence(entry: Entry) -> str:
 
 
 @register.filter
-def hands(facts: Mapping[str, Any]) -> list[tuple[str, list[int]]]:
-    """A logged side's faces, dealt back to those who drew them."""
-    faces = iter(facts["faces"])
-    return [(hand["name"], list(islice(faces, hand["dice"]))) for hand in facts["participants"]]
-
-
-@register.filter
-def margin(facts: Mapping[str, Any]) -> int:
+def margin(facts: wording.Facts) -> int:
     return int(facts["total"] - facts["threshold"])
 
 

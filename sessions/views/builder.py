@@ -13,11 +13,11 @@ from campaigns.access import gm_or_404, viewer_or_404
 from campaigns.models import Campaign
 from campaigns.words import Secondary
 from characters import forms
-from characters.models import Character, Status, portrait
+from characters.models import Status, portrait
 from characters.views import character_or_404
 from core import files
 from core.errors import Conflict, Stale, Unchanged
-from core.forms import faults_of
+from core.forms import Seen, faults_of
 from core.http import refusal
 from core.keys import request_key
 from sessions.models import Reinforcement
@@ -112,7 +112,7 @@ def edit(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     seen = {column: getattr(character, column) for column in [*form_class.base_fields, *Secondary.values]}
     form = form_class(viewer.campaign, request.POST if request.method == "POST" else None, initial=dict(seen))
     form.awarded_points = character.awarded_points
-    seen |= _posted_seen(request)
+    seen |= Seen().clean(request.POST.get("seen"))
     if form.is_valid():
         try:
             sheets.edit(
@@ -126,29 +126,11 @@ def edit(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
         except Unchanged:
             return redirect(character)
         except Conflict as conflict:
-            _show_conflict(form, conflict)
+            conflict.show_on(form)
             seen |= conflict.theirs
         except ValidationError as error:
             form.add_error(None, error.messages)
     return _page(request, form, checked=form.is_bound, character=character, seen=json.dumps(seen))
-
-
-def _posted_seen(request: HttpRequest) -> dict[str, Any]:
-    try:
-        seen = json.loads(request.POST.get("seen", "{}"))
-    except (ValueError, RecursionError):
-        return {}
-    return seen if isinstance(seen, dict) else {}
-
-
-def _show_conflict(form: forms.SheetForm, conflict: Conflict) -> None:
-    form.add_error(None, conflict.messages)
-    for name, theirs in conflict.theirs.items():
-        mine = form.cleaned_data[name]
-        if mine != theirs:
-            labels = dict(Character._meta.get_field(name).flatchoices)  # type: ignore[union-attr]
-            values = {"theirs": labels.get(theirs, theirs), "mine": labels.get(mine, mine)}
-            form.add_error(name, _("It now reads “%(theirs)s”; you wrote “%(mine)s”.") % values)
 
 
 @require_POST

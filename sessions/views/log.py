@@ -60,7 +60,7 @@ def entry(request: HttpRequest, slug: str, sequence: int) -> HttpResponse:
     if found.kind in STEPS:
         found = Entry.objects.filter(action=found.action_id).last() or found
     shown = found.target if found.target and not found.undone else found.sequence
-    return redirect(f"{reverse('play:log', args=[slug])}?from={shown}#entry{shown}")
+    return redirect(reverse("play:log", args=[slug], query={"from": shown}, fragment=f"entry{shown}"))
 
 
 @require_safe

@@ -11,6 +11,7 @@ from campaigns.access import Role, Viewer, find_viewer, gm_or_404, viewer_or_404
 from campaigns.models import Campaign, Seat
 from core import live as streams
 from core.db import snapshot
+from core.error_views import expired_link
 from core.forms import faults_of
 from core.text import whole_number
 from sessions import forms, live
@@ -27,7 +28,7 @@ def _live_page(request: HttpRequest, page: str, viewer: Viewer, stream: str, ver
 
 def _stream_url(request: HttpRequest, slug: str, page: str) -> str:
     seat = whole_number(request.GET.get("seat", ""))
-    return f"{reverse('play:stream', args=[slug])}?page={page}" + (f"&seat={seat}" if seat else "")
+    return reverse("play:stream", args=[slug], query={"page": page, "seat": seat})
 
 
 def _previewed_seat(request: HttpRequest, campaign: Campaign) -> Seat | None:
@@ -65,7 +66,7 @@ def phone(request: HttpRequest, slug: str) -> HttpResponse:
 def screen(request: HttpRequest, token: str) -> HttpResponse:
     version, campaign = streams.version(), Campaign.objects.filter(screen_token=token).first()
     if campaign is None:
-        return render(request, "campaigns/expired.html", status=404)
+        return expired_link(request)
     return _live_page(
         request, live.SCREEN, Viewer(campaign, Role.SCREEN), reverse("screen_stream", args=[token]), version
     )
@@ -103,8 +104,8 @@ def screen_stream(request: HttpRequest, token: str) -> HttpResponseBase:
 @snapshot()
 def odds(request: HttpRequest, slug: str) -> HttpResponse:
     state = Table(gm_or_404(request, slug))
-    form_class = forms.RoundForm if "npc_characteristic" in request.GET else forms.ThrowForm
+    form_class = forms.actions.RoundForm if "npc_characteristic" in request.GET else forms.actions.ThrowForm
     form = form_class(state.viewer, request.GET)
     if state.mission and form.is_valid():
         return render(request, "sessions/table/forecast.html", {"forecast": forecast(state, form.cleaned_data)})
-    return render(request, "core/refusal.html#faults", {"faults": faults_of(form)})
+    return render(request, "core/error.html#faults", {"faults": faults_of(form)})

@@ -1,6 +1,7 @@
 """The register of wordings, and the phrases that several share."""
 
 from collections.abc import Callable, Mapping, Sequence
+from itertools import islice
 from typing import Any
 
 from django.conf import settings
@@ -38,6 +39,12 @@ def listed(names: Sequence[str]) -> str:
 
 def characteristic_name(facts: Facts) -> str:
     return str(facts["characteristic_name"] or CHARACTERISTICS[facts["characteristic"]])
+
+
+def hands(side: Facts) -> list[tuple[str, list[int]]]:
+    """A logged side's faces, dealt back to those who drew them."""
+    faces = iter(side["faces"])
+    return [(hand["name"], list(islice(faces, hand["dice"]))) for hand in side["participants"]]
 
 
 def words(*kinds: Kind) -> Callable[[Callable[[Facts], str]], Callable[[Facts], str]]:

@@ -147,7 +147,7 @@ def test_a_secret_never_crosses_a_players_stream(table):
     )
     mark = "CONFIDENTIEL"
     for subject in ("campaign-1", "mission-1", "session-1", "character-1"):
-        post(gm, "moves/gm-notes", subject=subject, text=mark)
+        post(gm, "moves/gm-notes", subject=subject, gm_notes=mark)
     post(gm, "moves/free-roll", dice=2, description=mark, secret=1)
     post(gm, "moves/note", text=mark, secret=1)
     post(gm, "moves/note", text="Au grand jour")

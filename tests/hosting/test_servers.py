@@ -1,4 +1,5 @@
 import contextlib
+import http.client
 import shutil
 import sqlite3
 import subprocess
@@ -167,3 +168,10 @@ def test_hosted_behind_nginx_with_invitations_and_streams(cluster, install, tmp_
             site.stop()
     assert "Traceback" not in site.log
     assert "Cancel" not in site.log
+
+
+def test_an_upload_over_the_limit_is_refused_unread_in_the_readers_language(install):
+    with contextlib.closing(http.client.HTTPConnection("127.0.0.1", install().start().port)) as connection:
+        connection.request("POST", "/import/", headers={"Content-Length": str(2**30), "Accept-Language": "fr"})
+        response = connection.getresponse()
+        assert (response.status, "la limite est de 100,0\xa0Mio" in response.read().decode()) == (413, True)

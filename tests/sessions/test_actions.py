@@ -2,7 +2,7 @@ import pytest
 from django.core.exceptions import ValidationError
 
 from core.errors import Stale
-from sessions.play import actions, bowls, missions, notes, roster, sheets
+from sessions.play import actions, missions, notes, pools, roster, sheets
 from sessions.play.move import Move
 from tests.support import fresh, make, present, set_house
 
@@ -28,7 +28,7 @@ def test_a_roll_logs_its_facts(afield, squad):
 
 
 def test_a_short_pot_leaves_the_last_without_dice(afield, squad):
-    afield.do(bowls.move_dice, to_pot=-12)
+    afield.do(pools.move_dice, to_pot=-12)
     assert [hand["dice"] for hand in afield.roll().facts["participants"]] == [3, 1, 0, 0]
 
 
@@ -58,28 +58,28 @@ def test_the_wrong_number_of_typed_faces_changes_nothing(afield, squad):
 
 
 def test_an_empty_pot_offers_choices_and_picks_none(gm, afield):
-    afield.do(bowls.move_dice, to_pot=-16)
+    afield.do(pools.move_dice, to_pot=-16)
     with pytest.raises(ValidationError, match="Pot is empty"):
         afield.throw()
     page = gm.get(afield.url("play:table")).text
     assert all(choice in page for choice in ["The action fails", "Rest (+8)", "The squad gives up"])
     afield.do(actions.fail_for_want_of_dice)
     assert afield.bowls == (0, 16)
-    afield.do(bowls.rest)
+    afield.do(pools.rest)
     assert afield.bowls == (8, 8)
 
 
 def test_a_rest_cannot_bring_back_more_than_is_buried(afield):
-    afield.do(bowls.move_dice, to_pot=-3)
+    afield.do(pools.move_dice, to_pot=-3)
     with pytest.raises(ValidationError, match="from 1 to 3 dice"):
-        afield.do(bowls.rest, dice=4)
+        afield.do(pools.rest, dice=4)
 
 
 @pytest.mark.parametrize(
     ("function", "arguments"),
     [
-        (bowls.move_dice, {"to_pot": -1}),
-        (bowls.resize, {"size": 3}),
+        (pools.move_dice, {"to_pot": -1}),
+        (pools.resize, {"size": 3}),
         (missions.end, {"outcome": "success"}),
         (missions.close_session, {}),
     ],
@@ -126,7 +126,7 @@ def test_health_stays_between_zero_and_its_maximum(afield, squad):
 
 
 def test_a_later_session_carries_on_or_refills(afield):
-    afield.do(bowls.move_dice, to_pot=-5)
+    afield.do(pools.move_dice, to_pot=-5)
     for refill, expected in [(False, (11, 5)), (True, (16, 0))]:
         afield.do(missions.close_session)
         with pytest.raises(ValidationError, match="next session"):
@@ -144,7 +144,7 @@ def test_a_late_player_may_be_counted_in(afield, campaign):
 
 @pytest.mark.parametrize(("recount", "expected"), [(True, ((11, 1), 3)), (False, ((11, 5), 4))])
 def test_an_absent_player_may_be_counted_out_from_the_cemetery_first(afield, squad, recount, expected):
-    afield.do(bowls.move_dice, to_pot=-5)
+    afield.do(pools.move_dice, to_pot=-5)
     afield.do(roster.leave, character=squad[0], recount=recount)
     assert (afield.bowls, afield.mission.squad_size) == expected
     assert len(afield.roll().facts["participants"]) == 3

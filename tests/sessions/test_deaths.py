@@ -3,7 +3,7 @@ from django.core.exceptions import ValidationError
 from django.db import IntegrityError
 
 from sessions.models import Reinforcement
-from sessions.play import bowls, deaths, gear, missions, roster, sheets
+from sessions.play import deaths, gear, missions, pools, roster, sheets
 from tests.support import fresh, give, make
 
 
@@ -13,7 +13,7 @@ def spare(campaign):
 
 
 def test_a_death_and_its_replacement_leave_threshold_and_bowls_alone(afield, squad, spare):
-    afield.do(bowls.move_dice, to_pot=-3)
+    afield.do(pools.move_dice, to_pot=-3)
     death = afield.kill(squad[0])
     assert afield.roll(squad[1], faces="333", threshold=None, difficulty="medium").facts["threshold"] == 16
     entry = afield.do(deaths.arrive, request=afield.request(death), newcomer=spare)

@@ -4,7 +4,7 @@ from itertools import product
 import pytest
 from django.core.exceptions import ValidationError
 
-from sessions.play import bowls
+from sessions.play import pools
 from sessions.rules import odds
 from sessions.rules.action import Hand, Roll, Side
 from sessions.rules.pool import Pool
@@ -71,7 +71,7 @@ def test_the_page_gives_the_odds_as_participants_are_picked(gm, afield, squad):
 @pytest.mark.parametrize(("pot", "npc_dice"), [(0, 0), (0, 4), (1, 0), (1, 4)])
 def test_the_table_shows_with_empty_bowls(gm, afield, pot, npc_dice):
     afield.guards()
-    afield.do(bowls.resize, size=pot)
-    afield.do(bowls.resize, size=npc_dice, npcs=True)
+    afield.do(pools.resize, size=pot)
+    afield.do(pools.resize, size=npc_dice, npcs=True)
     expected = {(0, 0): "<b>?</b>", (0, 4): "<b>0%</b>", (1, 0): "<b>100%</b>", (1, 4): "<b>&lt;\xa01%</b>"}
     assert expected[pot, npc_dice] in gm.get(afield.url("play:table")).text

@@ -5,7 +5,7 @@ from django.test import Client
 from campaigns.models import Campaign
 from characters.models import Character
 from sessions import live
-from sessions.play import bowls, draws, gear, missions, sheets
+from sessions.play import draws, gear, missions, pools, sheets
 from sessions.play.undo import undo
 from tests.sessions.test_builder import ZOG, Tab
 from tests.support import BRUTE, fresh, give, present, scores
@@ -49,7 +49,7 @@ def test_the_gm_never_waits_for_a_phone(called, squad):
 
 
 def test_stepping_back_passes_the_dice_on(afield, squad):
-    afield.do(bowls.move_dice, to_pot=-12)
+    afield.do(pools.move_dice, to_pot=-12)
     afield.throw(*squad[:3], call=True)
     afield.do(draws.withdraw, action=afield.action, character=squad[0])
     assert [(hand.name, hand.dice) for hand in afield.action.roll.squad.hands] == [("Bob", 3), ("Cid", 1)]

@@ -5,7 +5,7 @@ from django.core.exceptions import ValidationError
 
 from campaigns.powers import Effect, Reach
 from core.errors import Stale
-from sessions.play import actions, bowls, combat, draws, gear, missions, roster, undo
+from sessions.play import actions, combat, draws, gear, missions, pools, roster, undo
 from sessions.play.move import Move
 from tests.support import fresh, give, magic, present, scores
 
@@ -64,7 +64,7 @@ def test_a_badly_aimed_power_is_refused_and_not_spent(afield, squad, power, aim,
 
 
 def test_only_those_who_drew_a_die_use_powers(afield, squad):
-    afield.do(bowls.move_dice, to_pot=-13)
+    afield.do(pools.move_dice, to_pot=-13)
     afield.throw(squad[1], squad[0])
     for bystander in (squad[0], squad[2]):
         with pytest.raises(ValidationError, match="Only those who rolled"):
@@ -123,7 +123,7 @@ def test_powers_cross_the_line_in_both_directions(afield, squad):
 @pytest.mark.parametrize(("npcs", "success"), [(True, True), (False, False)])
 def test_the_side_whose_pot_is_dry_loses(afield, npcs, success):
     afield.guards()
-    afield.do(bowls.resize, size=0, npcs=npcs)
+    afield.do(pools.resize, size=0, npcs=npcs)
     afield.round()
     assert afield.settle().facts["success"] is success
 
@@ -131,7 +131,7 @@ def test_the_side_whose_pot_is_dry_loses(afield, npcs, success):
 def test_the_gm_rules_when_both_pots_are_dry(afield):
     afield.guards()
     for npcs in (True, False):
-        afield.do(bowls.resize, size=0, npcs=npcs)
+        afield.do(pools.resize, size=0, npcs=npcs)
     afield.round()
     with pytest.raises(ValidationError, match="say who wins"):
         afield.settle()

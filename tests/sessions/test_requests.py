@@ -9,7 +9,7 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 from sessions.models import Entry
-from sessions.play import bowls, notes, roster
+from sessions.play import notes, pools, roster
 from sessions.views.moves import MOVES
 from tests.support import fresh, give, make
 
@@ -73,7 +73,7 @@ def test_the_same_key_with_other_content_is_another_request(gm, afield):
 
 @pytest.mark.django_db(transaction=True)
 def test_when_several_reach_for_the_last_dice_one_order_wins(owner, afield, squad):
-    afield.do(bowls.move_dice, to_pot=-13)
+    afield.do(pools.move_dice, to_pot=-13)
     payloads = [{**THROW, "participants": one.pk, "key": one.name} for one in squad]
     assert at_once(owner, afield.url("play:throw"), payloads) == [303, 409, 409, 409]
     settles = [{"action": afield.action.pk, "step": afield.action.step, "key": key} for key in "abcd"]
@@ -139,7 +139,7 @@ def test_query_counts_do_not_grow_with_the_squad_or_the_log(gm, afield, campaign
             give(victim)
             afield.request(afield.kill(victim))
             afield.do(roster.roll_reserve, number=1)
-            afield.do(bowls.resize, size=afield.mission.pool.size + 4)
+            afield.do(pools.resize, size=afield.mission.pool.size + 4)
             afield.guards(1)
             afield.do(notes.note, text=name)
             afield.roll(squad[0], faces="333")

@@ -7,7 +7,7 @@ import pytest
 
 from campaigns.access import Role, Viewer
 from sessions.models import Entry
-from sessions.play import bowls, deaths, missions, notes, sheets
+from sessions.play import deaths, missions, notes, pools, sheets
 from sessions.play.undo import undo
 from sessions.review import debrief, memorial, numbers, replay
 from tests.office.test_commands import run
@@ -161,7 +161,7 @@ def test_the_memorial_follows_each_players_line_and_forgets_an_undone_death(play
 
 def test_the_csv_has_a_row_for_each_entry_and_no_formula(played):
     played.do(notes.note, text='=HYPERLINK("x");\n@y')
-    played.do(bowls.rest)
+    played.do(pools.rest)
     text = run("export_log", played.campaign.slug, "--format", "csv")
     rows = list(csv.DictReader(io.StringIO(text.removeprefix("\ufeff"), newline=""), delimiter=";"))
     assert (text[0], [int(row["sequence"]) for row in rows]) == ("\ufeff", list(range(1, Entry.objects.count() + 1)))

@@ -22,7 +22,6 @@ from sessions import wording
 from sessions.models import Action, Death, Encounter, Entry, Kind, Mission, Plan, Reinforcement, Session
 from sessions.play import (
     actions,
-    bowls,
     combat,
     deaths,
     draws,
@@ -30,6 +29,7 @@ from sessions.play import (
     house,
     missions,
     notes,
+    pools,
     preparation,
     roster,
     sheets,
@@ -90,7 +90,7 @@ class Chooser:
         is_called = on_the_table and not is_open
         return [
             (15 if in_realms else 1, missions.start, dict),
-            (1, missions.edit, lambda: {"title": str(number())}),
+            (1, missions.edit, lambda: {"mission": row(Mission), "title": str(number())}),
             (1, missions.end, lambda: {"outcome": pick(Mission.Status.values)}),
             (1, missions.close_session, dict),
             (1 if Session.objects.filter(is_open=True) else 15, missions.open_session, lambda: {"refill": flip()}),
@@ -109,7 +109,7 @@ class Chooser:
             (30 if is_called else 1, draws.roll_hand, lambda: {**action(), "character": member()}),
             (15 if is_called else 1, draws.roll_rest, action),
             (1, roster.seat, lambda: {"character": member(), "seat": self.campaign.seats.get()}),
-            (1, notes.write_gm_notes, lambda: {"subject": pick([member(), row(Session)]), "text": str(number())}),
+            (1, notes.write_gm_notes, lambda: {"subject": pick([member(), row(Session)]), "gm_notes": str(number())}),
             (
                 1,
                 house.change_rules,
@@ -140,10 +140,10 @@ class Chooser:
             (1, sheets.set_portrait, lambda: {"character": member(), "jpeg": pick([None, JPEG])}),
             (2, notes.annotate, lambda: {"entry": row(Entry), "text": pick(["", "Ha"])}),
             (2, actions.fail_for_want_of_dice, dict),
-            (2, bowls.rest, lambda: {"dice": pick([None, number()]), "npcs": flip()}),
-            (2, bowls.move_dice, lambda: {"to_pot": number(-8), "npcs": flip()}),
-            (2, bowls.resize, lambda: {"size": pick([0, number(-1, 20)]), "npcs": flip()}),
-            (1, bowls.resize_squad, lambda: {"players": number(-1, 1)}),
+            (2, pools.rest, lambda: {"dice": pick([None, number()]), "npcs": flip()}),
+            (2, pools.move_dice, lambda: {"to_pot": number(-8), "npcs": flip()}),
+            (2, pools.resize, lambda: {"size": pick([0, number(-1, 20)]), "npcs": flip()}),
+            (1, pools.resize_squad, lambda: {"players": number(-1, 1)}),
             (3, roster.improvise_npcs, lambda: {"name": "Guard", "number": number(0, 2), "score": number(0, 4)}),
             (1, combat.engage, lambda: {"npcs": [row(Character, is_npc=True)]}),
             (1, combat.put_out, lambda: {"npc": row(Character, status="engaged"), "fled": flip()}),

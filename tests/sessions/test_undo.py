@@ -3,7 +3,7 @@ from django.core.exceptions import ValidationError
 
 from campaigns.powers import Gear
 from sessions.models import Entry
-from sessions.play import actions, bowls, combat, deaths, gear, missions, notes, roster, sheets
+from sessions.play import actions, combat, deaths, gear, missions, notes, pools, roster, sheets
 from sessions.play.undo import undo
 from tests.support import BRUTE, fresh, give, make, present, scores
 
@@ -119,7 +119,7 @@ def higher_maximum_then_healing(game, squad):
 def cancelled_then_fewer_dice(game, squad):
     game.throw()
     cancelled = game.do(actions.cancel, action=game.action)
-    game.do(bowls.resize, size=2)
+    game.do(pools.resize, size=2)
     return cancelled, "2 dice in all"
 
 

@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 from campaigns.words import SECONDARIES
 from characters.forms import NpcBuilderForm
 from characters.models import portrait
-from office.house_rules import RulesFile
+from office.house_rules.file import RulesFile
 from office.transfer import campaign_file, squad_sheet
 from sessions.review.reader import Filters
 from sessions.rules.dice import parse_faces

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from core.commands import write_file
+from core import files
 from office.commands import CampaignCommand
 from office.transfer import campaign_file
 
@@ -17,4 +17,4 @@ class Command(CampaignCommand):
         parser.description = _("Write a whole campaign to a file.")
 
     def run(self, *, output: Path, **options: Any) -> None:
-        write_file(output, campaign_file.export(self.viewer.campaign).encode())
+        files.write(output, campaign_file.export(self.viewer.campaign).encode())

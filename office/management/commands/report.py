@@ -4,7 +4,7 @@ from typing import Any
 
 from django.utils.translation import gettext as _
 
-from core.commands import write_file
+from core import files
 from office.commands import PrintingCommand
 from sessions.models import Mission
 from sessions.review import debrief
@@ -16,4 +16,4 @@ class Command(PrintingCommand):
         parser.description = _("Print every mission's debrief.")
 
     def run(self, *, output: Path, paper: str, **options: Any) -> None:
-        write_file(output, debrief.report(self.viewer, list(Mission.visible_to(self.viewer)), paper))
+        files.write(output, debrief.report(self.viewer, list(Mission.visible_to(self.viewer)), paper))

@@ -5,7 +5,7 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from characters import printing
-from core.commands import write_file
+from core import files
 from office.commands import PrintingCommand
 
 
@@ -15,4 +15,4 @@ class Command(PrintingCommand):
         parser.description = _("Print every living player character's sheet: the squad, then the reserve.")
 
     def run(self, *, output: Path, paper: str, **options: Any) -> None:
-        write_file(output, printing.sheets(self.viewer.campaign, printing.living(self.viewer), paper))
+        files.write(output, printing.sheets(self.viewer.campaign, printing.living(self.viewer), paper))

@@ -1,23 +1,16 @@
-"""The house rules form, the file that carries the settings, and what a change would do."""
-
-from dataclasses import replace
-from typing import Any, Literal
+from typing import Any
 
 from django import forms
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
-from pydantic import BaseModel
 
 from campaigns import stock
 from campaigns.house import MAX_THRESHOLD, THRESHOLD_PER_CHARACTER, HouseRules
-from campaigns.models import Campaign
 from campaigns.powers import NAME_LENGTH, Power
 from campaigns.words import CHARACTERISTICS, SECONDARIES, SECONDARIES_OF, Difficulty, Family, Rounding
 from characters import rules
 from characters.forms import PowerFields
-from characters.models.character import LIVING
 from characters.models.power import power_columns
-from core import files
 from core.forms import Line
 from core.text import fold
 from sessions.rules import odds
@@ -26,17 +19,6 @@ SQUAD_SIZES = range(1, 9)
 # 20 points over nine secondaries is a little more than 2 each.
 AVERAGE_SCORE = 2
 EXAMPLE = dict(zip(SECONDARIES, (3, 2, 2, 3, 3, 2, 2, 2, 1), strict=True))
-MAX_FILE_SIZE = files.MEGABYTE
-
-
-class RulesFile(BaseModel):
-    format: str = "trash-jdr rules"
-    version: Literal[1] = 1
-    rules: HouseRules
-
-    @classmethod
-    def parse(cls, content: bytes) -> HouseRules:
-        return files.parse_document(content, cls, _("a file of house rules")).rules
 
 
 class FamilyPowerForm(PowerFields):
@@ -140,44 +122,3 @@ class RulesForm(forms.Form):
             "grid": [(size, [cell(level, size) for level in Difficulty]) for size in SQUAD_SIZES],
             "powers": [(form, house.power_of(form.family)) for form in self.powers],
         }
-
-
-def changed_settings(old: HouseRules, new: HouseRules) -> list[str]:
-    labels = {
-        "secondary_names": _("Names of the secondaries"),
-        **{name: field.label for name, field in RulesForm.base_fields.items()},
-        "thresholds": _("Thresholds"),
-        "family_powers": _("Family powers"),
-        "armoury": _("Armoury"),
-    }
-    return [str(label) for name, label in labels.items() if getattr(old, name) != getattr(new, name)]
-
-
-def effects(campaign: Campaign, new: HouseRules) -> list[tuple[str, list[str]]]:
-    """Whom the new settings would affect, and how."""
-    found = []
-    for character in campaign.characters.filter(status__in=[*LIVING, "engaged"]):
-        before, after = character.build, replace(character.build, house=new)
-        figures = [(str(CHARACTERISTICS[key]), before.score(key), after.score(key)) for key in SECONDARIES_OF]
-        figures += [(_("Physical health"), before.max_physical_health, after.max_physical_health)]
-        figures += [(_("Social health"), before.max_social_health, after.max_social_health)]
-        lines = [f"{label} {old} → {now}" for label, old, now in figures if old != now]
-        if character.family and not character.effect and (power := new.power_of(character.family)) != character.power:
-            lines.append(f"{power.name} ({power.summary})")
-        if (
-            not character.is_npc
-            and after.faults(character.awarded_points)
-            and not before.faults(character.awarded_points)
-        ):
-            lines.append(_("Has a score outside the new limits, and keeps it until the scores are edited."))
-        if lines:
-            found.append((character.name, lines))
-    mission = campaign.missions.filter(status="running").first()
-    if mission:
-        figures = [
-            (str(level.label), mission.threshold(level), new.threshold(level, mission.squad_size))
-            for level in Difficulty
-        ]
-        if lines := [f"{label} {old} → {now}" for label, old, now in figures if old != now]:
-            found.append((mission.title, lines))
-    return found

@@ -5,17 +5,17 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from sessions.models import Bowls, Entry, Kind
+from sessions.models import Entry, Kind, PoolHolder
 from sessions.models.mission import MAX_SQUAD_SIZE
 from sessions.play.move import Move, logged, thing
 from sessions.rules.pool import DICE_PER_CHARACTER, Pool
 
 
-def set_pool(move: Move, bowls: Bowls, pool: Pool) -> dict[str, Any]:
+def set_pool(move: Move, holder: PoolHolder, pool: Pool) -> dict[str, Any]:
     """Returns the facts that every change of a pool logs."""
-    before = bowls.pool
-    move.touch(thing(bowls, "pool"))
-    move.change(bowls, pool=pool)
+    before = holder.pool
+    move.touch(thing(holder, "pool"))
+    move.change(holder, pool=pool)
     return {
         "pot_before": before.pot,
         "cemetery_before": before.cemetery,
@@ -24,40 +24,40 @@ def set_pool(move: Move, bowls: Bowls, pool: Pool) -> dict[str, Any]:
     }
 
 
-def _bowls(move: Move, npcs: bool) -> Bowls:
+def _holder(move: Move, npcs: bool) -> PoolHolder:
     move.check_no_open_action()
     return move.running_encounter() if npcs else move.running_mission()
 
 
-def _log_change(move: Move, kind: Kind, bowls: Bowls, pool: Pool, npcs: bool, **facts: Any) -> Entry:
-    if pool == bowls.pool:
+def _log_change(move: Move, kind: Kind, holder: PoolHolder, pool: Pool, npcs: bool, **facts: Any) -> Entry:
+    if pool == holder.pool:
         raise ValidationError(_("That would leave the bowls as they are."))
-    change = set_pool(move, bowls, pool)
+    change = set_pool(move, holder, pool)
     return move.log(kind, **facts, **({"npcs": change} if npcs else change))
 
 
 @logged
 def rest(move: Move, *, dice: int | None = None, npcs: bool = False) -> Entry:
-    bowls = _bowls(move, npcs)
-    dice = bowls.pool.usual_rest if dice is None else dice
-    if not bowls.cemetery:
+    holder = _holder(move, npcs)
+    dice = holder.pool.usual_rest if dice is None else dice
+    if not holder.cemetery:
         raise ValidationError(_("The Cemetery is empty: there is no die to bring back."))
-    if not 1 <= dice <= bowls.cemetery:
-        raise ValidationError(_("A rest can bring back from 1 to %s dice.") % bowls.cemetery)
-    return _log_change(move, Kind.REST, bowls, bowls.pool.revive(dice), npcs, dice=dice)
+    if not 1 <= dice <= holder.cemetery:
+        raise ValidationError(_("A rest can bring back from 1 to %s dice.") % holder.cemetery)
+    return _log_change(move, Kind.REST, holder, holder.pool.revive(dice), npcs, dice=dice)
 
 
 @logged
 def move_dice(move: Move, *, to_pot: int, npcs: bool = False) -> Entry:
     """A negative number goes the other way."""
-    bowls = _bowls(move, npcs)
-    return _log_change(move, Kind.DICE_MOVED, bowls, bowls.pool.revive(to_pot), npcs, to_pot=to_pot)
+    holder = _holder(move, npcs)
+    return _log_change(move, Kind.DICE_MOVED, holder, holder.pool.revive(to_pot), npcs, to_pot=to_pot)
 
 
 @logged
 def resize(move: Move, *, size: int, npcs: bool = False) -> Entry:
-    bowls = _bowls(move, npcs)
-    return _log_change(move, Kind.POOL_RESIZED, bowls, bowls.pool.resize(size), npcs, size=size)
+    holder = _holder(move, npcs)
+    return _log_change(move, Kind.POOL_RESIZED, holder, holder.pool.resize(size), npcs, size=size)
 
 
 def recount(move: Move, players: int) -> dict[str, Any]:

@@ -1,0 +1,35 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from campaigns.access import viewer_or_404
+from campaigns.powers import Gear
+from characters.forms import TypedGearForm
+from characters.models import Character, Status
+from characters.models.power import power_columns
+from core.text import fold
+
+
+def _matches(gear: Gear, query: str) -> bool:
+    text = fold(f"{gear.name} {gear.power.summary} {gear.power.text}" if gear.power else gear.name)
+    return all(word in text for word in fold(query).split())
+
+
+@require_safe
+def armoury(request: HttpRequest, slug: str) -> HttpResponse:
+    viewer = viewer_or_404(request, slug)
+    listed = viewer.campaign.house.gear
+    chosen = listed.get(request.GET.get("edit", "")) if viewer.is_gm else None
+    initial = (
+        {"name": chosen.name, "weight": chosen.weight, "price": chosen.price, **power_columns(chosen.power)}
+        if chosen
+        else {}
+    )
+    squad = Character.visible_to(viewer).filter(status=Status.SQUAD).prefetch_related("items")
+    context = {
+        "found": [gear for gear in listed.values() if _matches(gear, request.GET.get("q", ""))],
+        "chosen": chosen,
+        "gear_form": TypedGearForm(viewer.campaign, initial=initial),
+        "buyers": [character for character in squad if viewer.controls(character)],
+    }
+    return render(request, "office/armoury.html", context)
