@@ -1,7 +1,8 @@
 from typing import Any
 
 from django import forms
-from django.contrib.auth.forms import UserCreationForm
+from django.contrib.auth.forms import AuthenticationForm, UserCreationForm
+from django.core.exceptions import ValidationError
 from django.utils.translation import gettext_lazy as _
 
 from campaigns.models import User
@@ -19,6 +20,18 @@ class SignUpForm(UserCreationForm):  # type: ignore[type-arg]
         self.fields["username"].help_text = _("Letters and digits, without spaces.")
         self.fields["password1"].help_text = _("At least 8 characters.")
         self.fields["password2"].help_text = ""
+
+
+class LogInForm(AuthenticationForm):
+    def clean_username(self) -> str:
+        """Whatever its case, which phones change. In Python, because SQLite ignores case for ASCII letters only."""
+        typed, names = str(self.cleaned_data["username"]), list(User.objects.values_list("username", flat=True))
+        return typed if typed in names else next((name for name in names if name.casefold() == typed.casefold()), typed)
+
+    def get_invalid_login_error(self) -> ValidationError:
+        return ValidationError(
+            _("Wrong name or password. A forgotten one is reset on the server: trash-jdr changepassword NAME")
+        )
 
 
 class CampaignForm(forms.Form):

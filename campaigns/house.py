@@ -2,6 +2,7 @@
 
 from typing import Annotated, Any
 
+from django.utils.translation import gettext_lazy
 from pydantic import BaseModel, ConfigDict, Field, StringConstraints
 
 from campaigns import stock
@@ -57,3 +58,37 @@ class HouseRules(BaseModel):
     @property
     def gear(self) -> dict[str, Gear]:
         return {gear.name: gear for gear in (stock.starter_list() if self.armoury is None else self.armoury)}
+
+
+SETTINGS = {
+    "secondary_names": gettext_lazy("Names of the secondaries"),
+    "min_score": gettext_lazy("Lowest score"),
+    "max_score": gettext_lazy("Highest score"),
+    "rounding": gettext_lazy("Means are rounded"),
+    "ties_succeed": gettext_lazy("A total equal to the threshold"),
+    "thresholds": gettext_lazy("Thresholds"),
+    "family_powers": gettext_lazy("Family powers"),
+    "armoury": gettext_lazy("Armoury"),
+}
+TIES = {False: gettext_lazy("fails"), True: gettext_lazy("succeeds")}
+# With the labels of the values that need one.
+_SINGLE_VALUES: dict[str, dict[Any, Any]] = {
+    "min_score": {},
+    "max_score": {None: gettext_lazy("no limit")},
+    "rounding": dict(Rounding.choices),
+    "ties_succeed": TIES,
+}
+
+
+def differences(old: HouseRules, new: HouseRules) -> list[list[Any]]:
+    """Each setting that differs, as JSON for the log: its name and, if it is a single value, both values."""
+    changed = [name for name in SETTINGS if getattr(old, name) != getattr(new, name)]
+    before, after = old.model_dump(mode="json"), new.model_dump(mode="json")
+    return [[name, before[name], after[name]] if name in _SINGLE_VALUES else [name] for name in changed]
+
+
+def describe(setting: str, *values: Any) -> str:
+    """One of the `differences`, in words."""
+    labels = _SINGLE_VALUES.get(setting, {})
+    change = " → ".join(str(labels.get(value, value)) for value in values)
+    return f"{SETTINGS[setting]} ({change})" if change else str(SETTINGS[setting])

@@ -2,7 +2,8 @@
 
 import functools
 
-from django.utils.translation import get_language
+from django.conf import settings
+from django.utils.translation import get_language, override
 from django.utils.translation import gettext as _
 
 from campaigns.powers import Effect, Gear, Power, Reach
@@ -94,3 +95,12 @@ def starter_list() -> tuple[Gear, ...]:
         _magic(_("Cloak of near invisibility"), 1, 15, Effect.WORDS, text=_("Hides everything but the feet.")),
         _magic(_("Talking hat"), 1, 6, Effect.WORDS, uses=None, text=_("Gives advice. It is never good.")),
     )
+
+
+def is_ours(gear: Gear) -> bool:
+    """In any language, since the first change to an armoury stores it in that GM's."""
+    for language, _name in settings.LANGUAGES:
+        with override(language):
+            if gear in starter_list():
+                return True
+    return False

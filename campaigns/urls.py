@@ -19,5 +19,6 @@ urlpatterns = [
     path("c/<slug:slug>/people/seats/<int:pk>/renew/", people.renew_seat, name="renew_seat"),
     path("c/<slug:slug>/people/seats/<int:pk>/remove/", people.renew_seat, {"remove": True}, name="remove_seat"),
     path("c/<slug:slug>/people/co-gms/", people.add_co_gm, name="add_co_gm"),
+    path("c/<slug:slug>/people/resign/", people.resign, name="resign"),
     path("c/<slug:slug>/people/co-gms/<int:pk>/", people.change_co_gm, name="change_co_gm"),
 ]

@@ -81,7 +81,7 @@ class SheetForm(CampaignBoundForm):
     family = forms.ChoiceField(
         label=_("Family"),
         choices=Family.choices,
-        error_messages={"required": _("Choose one of the six families.")},
+        error_messages={"required": _("Choose one of the six families: Imp, Fairy, Gnome, Goblin, Sprite or Yokai.")},
     )
     description = Paragraphs(label=_("Description"), max_length=DESCRIPTION_LENGTH, required=False)
 

@@ -1,37 +1,38 @@
-"""Names that fit each family. They are proper names, and stay French in every language."""
+"""Names that fit each family."""
 
+import re
 from collections.abc import Collection
 from random import Random
 
+from django.utils.translation import gettext_lazy as _
+
 from campaigns.words import Family
 
+# First names, then bynames.
 _PARTS = {
     Family.IMP: (
-        "Belzébulle, Asmodeux, Méphistoche, Luciflop, Azazou, Bélialou, Mammouche, Astarotte, Baalourd, Lilitte",
-        "Cœur-de-Suie, Corne-Molle, Tison-Tiède, Queue-Roussie, "
-        "Pet-de-Soufre, Petite-Braise, Fourche-Tordue, Sans-Prime",
+        _("Beelzebubble, Asmodunce, Mephistoff, Luciflop, Azazoo, Beliail, Mammonk, Astarot, Baalderdash, Lilitch"),
+        _("Sootheart, Limphorn, Lukewarm, Singetail, Sulphurwhiff, Lastember, Bentfork, No-Bonus"),
     ),
     Family.FAIRY: (
-        "Ortie, Ciguë, Pâquerotte, Mélusotte, Bardane, Églantouille, Chardonne, Morganouille, Pissenlise, Ronce",
-        "Aile-Froissée, Paillette-Grise, Vœu-Périmé, Rosée-Rance, Baguette-Molle, Mal-Lunée, Rase-Mottes, Sans-Filtre",
+        _("Nettle, Hemlock, Drowsy, Melusnide, Burdock, Briarpatch, Thistle, Morgrumble, Dandelie, Bramble"),
+        _("Crumplewing, Greyglitter, Stalewish, Sourdew, Limpwand, Moonsulk, Lowflier, No-Filter"),
     ),
     Family.GNOME: (
-        "Boulon, Gontrouille, Clavette, Fulbrique, Goupille, Anselmuche, Rustine, Écrouard, Burette, Pignon",
-        "Trois-Doigts, Barbe-Cramée, Presque-Fini, Vis-en-Trop, Sans-Notice, Bonnet-Bas, Court-Circuit, Hors-Garantie",
+        _("Bolt, Gudgeon, Cotter, Fumbrick, Grommet, Spigot, Patch, Wingnut, Oilcan, Sprocket"),
+        _("Threefingers, Scorchbeard, Nearlydone, Sparescrew, No-Manual, Lowcap, Shortfuse, No-Warranty"),
     ),
     Family.GOBLIN: (
-        "Grumeau, Krakra, Morvak, Glaviotte, Zgouigne, Rognon, Chicot, Gnafrette, Beurk, Croûton",
-        "Mâche-Clous, Dent-Unique, Lèche-Marmite, Pue-des-Pieds, Mord-Mollet, Oreille-Cuite, Fond-de-Cuve, Tape-à-Côté",
+        _("Lump, Grubb, Snotrak, Gobbet, Zgwig, Giblet, Snaggle, Gnashette, Yuck, Crouton"),
+        _("Nailchewer, Onetooth, Potlicker, Stinkfoot, Anklebiter, Boiledear, Dregs, Nearmiss"),
     ),
     Family.SPRITE: (
-        "Fifrelin, Tirelire, Pipeau, Bricole, Grelot, Zigoto, Carabistouille, Filou, Broutille, Mirliton",
-        "Poche-Percée, Pas-Vu-Pas-Pris, Chipe-Chaussette, Pied-de-Nez, "
-        "Trèfle-Fané, Croche-Patte, Demi-Portion, Faux-Jeton",
+        _("Farthing, Piggybank, Fib, Trinket, Jingle, Scamp, Codswallop, Filch, Trifle, Kazoo"),
+        _("Holeypocket, Neverseen, Socksnatcher, Thumbnose, Wiltclover, Tripfoot, Halfpint, Badpenny"),
     ),
     Family.YOKAI: (
-        "Kappou, Tanuko, Mochimo, Karakasse, Onigri, Nekoto, Tofuko, Kodamou, Yukiki, Bakemou",
-        "Lanterne-Éteinte, Ombrelle-Trouée, Thé-Froid, Sandale-Gauche, "
-        "Brume-Tiède, Bol-Fêlé, Queue-et-Demie, Riz-Collant",
+        _("Kappoo, Tanuko, Mochimo, Karakassa, Onigri, Nekoto, Tofuko, Kodamoo, Yukiki, Bakemoo"),
+        _("Deadlantern, Leakybrolly, Coldtea, Leftsandal, Warmmist, Crackedbowl, Tail-and-a-Half, Stickyrice"),
     ),
 }
 
@@ -47,3 +48,7 @@ def random_name(family: str, source: Random, taken: Collection[str] = ()) -> str
         number += 1
         name = f"{stem} {number}"
     return name
+
+
+def without_number(name: str) -> str:
+    return re.sub(r" \d+$", "", name)

@@ -12,3 +12,7 @@ def fold(text: str) -> str:
 def whole_number(text: str) -> int:
     """From an address. Anything else is 0."""
     return int(text) if text.isascii() and text.isdecimal() and len(text) < 10 else 0
+
+
+def signed(number: int) -> str:
+    return f"{number:+}".replace("-", "−") if number else "0"

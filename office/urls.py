@@ -1,9 +1,12 @@
 from django.urls import path
 
-from office.views import armoury, campaigns, rules, transfer
+from office.views import armoury, campaigns, guides, rules, transfer
 
 urlpatterns = [
     path("", campaigns.home, name="home"),
+    path("guide/gm/", guides.guide, {"reader": "gm"}, name="gm_guide"),
+    path("guide/player/", guides.guide, {"reader": "player"}, name="player_guide"),
+    path("guide/player.pdf", guides.player_guide_pdf, name="player_guide_pdf"),
     path("import/", transfer.import_campaign, name="import_campaign"),
     path("c/<slug:slug>/", campaigns.campaign, name="campaign"),
     path("c/<slug:slug>/archive/", campaigns.archive, name="archive"),

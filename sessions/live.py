@@ -11,7 +11,9 @@ from django.utils import timezone, translation
 
 from campaigns.access import Role, Viewer, gm_role
 from campaigns.models import Campaign, Seat
+from sessions.choices import next_action, next_round
 from sessions.forecast import forecast, forecast_of_call
+from sessions.seat import seen_from
 from sessions.table import Table
 
 GM, GM_PLAIN, PHONE, SCREEN = "table", "plain", "phone", "screen"
@@ -54,8 +56,10 @@ class Pages:
             context["forecast"] = forecast_of_call(table)
         elif table.mission and not table.action:
             in_combat = bool(table.encounter) and page == GM
-            choices = table.next_round if in_combat else table.next_action
+            choices = next_round(table) if in_combat else next_action(table)
             context |= {"in_combat": in_combat, "choices": choices, "forecast": forecast(table, choices)}
+            # The browser keeps the order and the odds that it has worked out, for as long as this stays the same.
+            context["basis"] = f"{in_combat}-{table.taken_back and table.taken_back.pk}"
         return context
 
     def _public_context(self, seat: Seat | None) -> dict[str, Any]:
@@ -66,7 +70,7 @@ class Pages:
                 context["forecast"] = forecast_of_call(table)
             parts = ("briefing", "pools", "stage", "roster", "log")
             self._shared[reader] = {part: render_to_string(f"sessions/public.html#{part}", context) for part in parts}
-        return {"table": table, "shared": self._shared[reader], "seat": table.seen_from(seat) if seat else None}
+        return {"table": table, "shared": self._shared[reader], "seat": seen_from(table, seat) if seat else None}
 
 
 def render(tickets: Collection[Ticket]) -> Iterator[tuple[Ticket, str]]:

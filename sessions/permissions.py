@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from campaigns.access import Viewer
 from campaigns.words import Secondary
 from characters.models import Character, Item, Status
+from characters.rules import MAX_SCORE
 from sessions.models import Kind
 
 Check = Callable[[Viewer, Mapping[str, Any]], bool]
@@ -57,6 +58,8 @@ def check_player_edit(character: Character, changes: Mapping[str, Any]) -> None:
     if not character.campaign.in_realms:
         raise ValidationError(_("During a mission, only the GM changes a family or a score."))
     has_served = character.entries.in_force().filter(kind__in=[Kind.MISSION_STARTED, Kind.MISSION_ENDED]).exists()
-    lowered = any(changes.get(key, score) < score for key, score in character.secondaries.items())
+    # A score above a new house limit may come down to it, or no point could be spent again.
+    limit = character.campaign.house.max_score or MAX_SCORE
+    lowered = any(changes.get(key, score) < min(score, limit) for key, score in character.secondaries.items())
     if has_served and ("family" in changes or lowered):
         raise ValidationError(_("After a first mission, only the GM changes a family or lowers a score."))

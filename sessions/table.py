@@ -4,16 +4,19 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from django.db.models import Q
+
 from campaigns.access import Viewer
 from campaigns.models import Seat
 from campaigns.powers import Power
 from campaigns.words import Difficulty
 from characters.models import Character, Item, Status
 from characters.models.character import LIVING
+from core.text import fold
 from sessions.models import Action, Death, Encounter, Entry, Kind, Mission, Plan, Reinforcement, Session
 from sessions.review.debrief import recap
 from sessions.rules import powers
-from sessions.rules.action import UNROLLED, Roll, Side
+from sessions.rules.action import Roll, Side
 from sessions.rules.pool import Pool, doomed
 
 RECENT_ENTRIES = 24
@@ -46,6 +49,10 @@ class Table:
     @cached_property
     def last_mission(self) -> Mission | None:
         return Mission.visible_to(self.viewer).exclude(status=Mission.Status.DRAFT).last()
+
+    @property
+    def last_losses(self) -> list[Death]:
+        return list(self.last_mission.deaths.select_related("character")) if self.last_mission else []
 
     @cached_property
     def drafts(self) -> list[Mission]:
@@ -184,7 +191,7 @@ class Table:
             {
                 "side": side,
                 "hands": [
-                    (hand, dice, self._playable(hand.character) if dice and self.viewer.is_gm else [])
+                    (hand, dice, self.playable(hand.character) if dice and self.viewer.is_gm else [])
                     for hand, dice in side.dealt
                 ],
                 "revived": pool.revived_by(side.faces),
@@ -195,7 +202,7 @@ class Table:
             for side, pool in sides
         ]
 
-    def _playable(self, pk: int) -> list[Playable]:
+    def playable(self, pk: int) -> list[Playable]:
         if not (self.roll and self.action and self.action.is_rolled and self.roll.sides_of(pk)):
             return []
         playable = []
@@ -222,32 +229,24 @@ class Table:
     # Players
 
     @cached_property
-    def has_seats(self) -> bool:
-        return self.campaign.present_seats.exists()
+    def seats(self) -> list[Seat]:
+        return list(self.campaign.present_seats)
+
+    @property
+    def at_the_door(self) -> list[tuple[Seat, Character]]:
+        """Players with nobody in play, each with the character that they made or whose sheet has their name."""
+        busy = {one.seat_id for one in self.squad + self.absent} | {death.character.seat_id for death in self.waiting}
+        return [
+            (seat, one)
+            for seat in self.seats
+            if seat.pk not in busy
+            for one in self.reserve + self.squad
+            if one.seat_id == seat.pk or (not one.seat_id and not one.is_secret and fold(one.player) == fold(seat.name))
+        ]
 
     @cached_property
     def revealed_npcs(self) -> list[dict[str, Any]]:
         return Character.revealed_npcs(self.campaign) if self.encounter else []
-
-    def seen_from(self, seat: Seat) -> dict[str, Any]:
-        """A player's own characters, and what each can do now."""
-        hands = (
-            {hand.character: (rank, dice) for rank, (hand, dice) in enumerate(self.roll.squad.dealt, 1)}
-            if self.roll
-            else {}
-        )
-        mine = []
-        for character in (one for one in self.squad + self.absent if one.seat_id == seat.pk):
-            rank, dice = hands.get(character.pk, (0, []))
-            to_roll = sum(face == UNROLLED for _position, face in dice)
-            mine.append(
-                {"character": character, "rank": rank, "to_roll": to_roll, "playables": self._playable(character.pk)}
-            )
-        return {
-            "name": seat.name,
-            "mine": mine,
-            "waiting": [death for death in self.waiting if death.character.seat_id == seat.pk],
-        }
 
     # The log
 
@@ -282,10 +281,12 @@ class Table:
         return latest if latest and latest.kind == Kind.ROLL else None
 
     @property
-    def obituary(self) -> Entry | None:
-        """The death that has just happened."""
+    def news(self) -> Entry | None:
+        """The death, the Realms' answer or the arrival that has just happened."""
         latest = next((entry for entry in self.entries if entry.can_be_undone), None)
-        return latest if latest and latest.kind == Kind.DEATH else None
+        if latest and (latest.kind in (Kind.DEATH, Kind.ANSWER, Kind.REINFORCEMENT) or latest.facts.get("guaranteed")):
+            return latest
+        return None
 
     @property
     def losers(self) -> list[Character]:
@@ -294,41 +295,15 @@ class Table:
             return []
         side, standing = (roll.npcs, self.npcs) if self.result.facts["success"] else (roll.squad, self.squad)
         declared = {hand.character for hand in side.hands}
-        return [character for character in standing if character.pk in declared and character.physical_health]
-
-    # What the next roll starts from
+        return [character for character in standing if character.pk in declared]
 
     @cached_property
-    def next_action(self) -> dict[str, Any]:
-        last = self.last_action
-        if last and last.encounter_id:
-            last = last.mission.actions.filter(encounter=None).last()
-        return {
-            "characteristic": last.characteristic if last else "physique",
-            "difficulty": (last and last.difficulty) or Difficulty.MEDIUM.value,
-        }
-
-    @cached_property
-    def next_round(self) -> dict[str, Any]:
-        """A round repeats the last one's choices, less those who have fallen since."""
-        last = self.encounter and self.encounter.actions.last()
-        if not last or not (roll := last.roll).npcs:
-            return {
-                "characteristic": "physique",
-                "npc_characteristic": "physique",
-                "participants": [],
-                "npcs": [],
-            }
-        return {
-            "characteristic": last.characteristic,
-            "npc_characteristic": last.npc_characteristic,
-            "participants": self._again(roll.squad, self.squad, last.picked_participants),
-            "npcs": self._again(roll.npcs, self.npcs, last.picked_npcs),
-            "allow_loners": last.allow_loners,
-        }
-
-    @staticmethod
-    def _again(side: Side, standing: list[Character], was_picked: bool) -> list[Character]:
-        """Empty means everybody, newcomers included."""
-        by_pk = {character.pk: character for character in standing}
-        return [by_pk[hand.character] for hand in side.hands if was_picked and hand.character in by_pk]
+    def taken_back(self) -> Action | None:
+        """The action that has just been cancelled or undone, which the GM may want to put right."""
+        if not self.mission or not self.entries or self.entries[0].kind not in (Kind.CANCELLED, Kind.UNDO):
+            return None
+        latest = self.entries[0]
+        wanted = (
+            Q(pk=latest.action_id) if latest.action_id else Q(void=True, entries__sequence__in=latest.facts["undoes"])
+        )
+        return Action._base_manager.filter(wanted, mission=self.mission).first()

@@ -27,6 +27,7 @@ in_a_campaign = [
 
 urlpatterns = [
     path("c/<slug:slug>/", include((in_a_campaign, "play"))),
+    path("summons/", table.summons, name="summons"),
     path("screen/<slug:token>/", table.screen, name="screen"),
     path("screen/<slug:token>/stream/", table.screen_stream, name="screen_stream"),
 ]

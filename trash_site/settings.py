@@ -53,12 +53,13 @@ MIDDLEWARE = [
     "core.middleware.TimeZoneMiddleware",
 ]
 
-# A wheel carries the templates inside this package; a checkout has them beside it.
-_templates = PACKAGE_DIR / "templates"
+# A wheel carries the templates and the guides inside this package; a checkout has them beside it.
+_root = PACKAGE_DIR if (PACKAGE_DIR / "templates").is_dir() else PACKAGE_DIR.parent
+GUIDES_DIR = _root / "docs/guides"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
-        "DIRS": [_templates if _templates.is_dir() else PACKAGE_DIR.parent / "templates"],
+        "DIRS": [_root / "templates"],
         "OPTIONS": {
             "loaders": [
                 (

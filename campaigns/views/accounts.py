@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from campaigns.access import user_or_log_in
-from campaigns.forms import SignUpForm
+from campaigns.forms import LogInForm, SignUpForm
 from campaigns.models import AccountInvitation, Campaign, User
 from core import limits
 from core.db import one_at_a_time
@@ -25,7 +25,9 @@ def _is_open() -> bool:
 def log_in(request: HttpRequest) -> HttpResponse:
     if not settings.HOSTS and not User.objects.exists():
         return redirect("sign_up")
-    view = views.LoginView.as_view(extra_context={"is_first": not User.has_first_gm(), "is_open": _is_open()})
+    view = views.LoginView.as_view(
+        form_class=LogInForm, extra_context={"is_first": not User.has_first_gm(), "is_open": _is_open()}
+    )
     if request.method != "POST":
         return view(request)  # type: ignore[return-value]
     address = limits.address(request)

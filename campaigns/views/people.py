@@ -1,8 +1,9 @@
 """Who may come to the table: invitations, seats, the screen and co-GMs."""
 
+from django.conf import settings
 from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
@@ -11,6 +12,7 @@ from campaigns.models import Campaign, User
 from campaigns.models.campaign import new_token
 from core import network
 from core.http import go_back, refusal
+from core.text import whole_number
 
 
 @require_safe
@@ -20,6 +22,8 @@ def people(request: HttpRequest, slug: str) -> HttpResponse:
     context = {
         "origins": origins,
         "origin": origins[0] if origins else f"{request.scheme}://{request.get_host()}",
+        "is_hosted": bool(settings.HOSTS),
+        "returning": campaign.present_seats.filter(pk=whole_number(request.GET.get("seat", ""))).first(),
         "seats": campaign.present_seats.prefetch_related("characters"),
         "characters": campaign.characters.filter(is_npc=False, status__in=["squad", "absent", "reserve"]),
     }
@@ -56,7 +60,9 @@ def add_co_gm(request: HttpRequest, slug: str) -> HttpResponse:
     name = request.POST.get("username", "").replace("\0", "").strip()
     user = User.objects.filter(username__iexact=name).exclude(campaigns=campaign).first()
     if user is None:
-        return refusal(request, [_("No other GM has an account called “%s”.") % name])
+        return refusal(
+            request, [_("No other GM has an account called “%s”. They need one first: “My account” says how.") % name]
+        )
     campaign.co_gms.add(user)
     return go_back(request, campaign.get_absolute_url())
 
@@ -73,3 +79,13 @@ def change_co_gm(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
         return _save(request, campaign)
     campaign.co_gms.add(user_or_log_in(request))
     return _save(request, campaign, owner_id=pk)
+
+
+@require_POST
+def resign(request: HttpRequest, slug: str) -> HttpResponse:
+    viewer = gm_or_404(request, slug)
+    if viewer.is_owner:
+        return refusal(request, [_("The owner cannot leave: hand the campaign to a co-GM first.")])
+    viewer.campaign.co_gms.remove(user_or_log_in(request))
+    viewer.campaign.announce()
+    return redirect("home")

@@ -5,24 +5,16 @@ from dataclasses import replace
 
 from django.utils.translation import gettext as _
 
-from campaigns.house import HouseRules
+from campaigns.house import HouseRules, describe, differences
 from campaigns.models import Campaign
 from campaigns.words import CHARACTERISTICS, SECONDARIES_OF, Difficulty
 from characters.models import Character, Status
 from characters.models.character import LIVING
-from office.house_rules.form import RulesForm
 from sessions.models import Mission
 
 
 def changed_settings(old: HouseRules, new: HouseRules) -> list[str]:
-    labels = {
-        "secondary_names": _("Names of the secondaries"),
-        **{name: field.label for name, field in RulesForm.base_fields.items()},
-        "thresholds": _("Thresholds"),
-        "family_powers": _("Family powers"),
-        "armoury": _("Armoury"),
-    }
-    return [str(label) for name, label in labels.items() if getattr(old, name) != getattr(new, name)]
+    return [describe(*difference) for difference in differences(old, new)]
 
 
 def affected(campaign: Campaign, new: HouseRules) -> list[tuple[str, list[str]]]:
@@ -33,13 +25,13 @@ def affected(campaign: Campaign, new: HouseRules) -> list[tuple[str, list[str]]]
     return [(name, lines) for name, lines in found if lines]
 
 
-def _differences(figures: Iterable[tuple[object, int, int]]) -> list[str]:
+def _moved(figures: Iterable[tuple[object, int, int]]) -> list[str]:
     return [f"{label} {old} → {new}" for label, old, new in figures if old != new]
 
 
 def _on_character(character: Character, new: HouseRules) -> list[str]:
     before, after = character.build, replace(character.build, house=new)
-    lines = _differences(
+    lines = _moved(
         [
             *((CHARACTERISTICS[key], before.score(key), after.score(key)) for key in SECONDARIES_OF),
             (_("Physical health"), before.max_physical_health, after.max_physical_health),
@@ -54,6 +46,6 @@ def _on_character(character: Character, new: HouseRules) -> list[str]:
 
 
 def _on_mission(mission: Mission, new: HouseRules) -> list[str]:
-    return _differences(
+    return _moved(
         (level.label, mission.threshold(level), new.threshold(level, mission.squad_size)) for level in Difficulty
     )

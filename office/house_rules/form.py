@@ -5,7 +5,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from campaigns import stock
-from campaigns.house import MAX_THRESHOLD, THRESHOLD_PER_CHARACTER, HouseRules
+from campaigns.house import MAX_THRESHOLD, SETTINGS, THRESHOLD_PER_CHARACTER, TIES, HouseRules
 from campaigns.powers import NAME_LENGTH, Power
 from campaigns.words import CHARACTERISTICS, SECONDARIES, SECONDARIES_OF, Difficulty, Family, Rounding
 from characters import rules
@@ -32,18 +32,19 @@ class FamilyPowerForm(PowerFields):
         self.fields["max_uses"].label = _("Uses a mission")
 
     def clean(self) -> dict[str, Any]:
-        return {"power": self.take_power(self.cleaned_data.get("name", ""))}
+        name = self.cleaned_data.get("name", "")
+        if name != self.default.name and self.cleaned_data.get("power_text") == self.default.text:
+            self.cleaned_data["power_text"] = ""  # Our joke does not describe the GM's power.
+        return {"power": self.take_power(name)}
 
 
 class RulesForm(forms.Form):
-    min_score = forms.TypedChoiceField(label=gettext_lazy("Lowest score"), choices=[(1, "1"), (0, "0")], coerce=int)
-    max_score = forms.IntegerField(
-        label=gettext_lazy("Highest score"), min_value=3, max_value=rules.MAX_SCORE, required=False
-    )
-    rounding = forms.ChoiceField(label=gettext_lazy("Means are rounded"), choices=Rounding.choices)
+    min_score = forms.TypedChoiceField(label=SETTINGS["min_score"], choices=[(1, "1"), (0, "0")], coerce=int)
+    max_score = forms.IntegerField(label=SETTINGS["max_score"], min_value=3, max_value=rules.MAX_SCORE, required=False)
+    rounding = forms.ChoiceField(label=SETTINGS["rounding"], choices=Rounding.choices)
     ties_succeed = forms.TypedChoiceField(
-        label=gettext_lazy("A total equal to the threshold"),
-        choices=[(False, gettext_lazy("fails")), (True, gettext_lazy("succeeds"))],
+        label=SETTINGS["ties_succeed"],
+        choices=list(TIES.items()),
         coerce=lambda value: value == "True",
     )
 

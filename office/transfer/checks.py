@@ -39,7 +39,7 @@ def check_row(row: Any, position: int) -> None:
 
 
 def _check_action(action: Action) -> None:
-    for roll in [action.roll, *([action.first_roll] if action.is_rolled else [])]:
+    for roll in (action.roll, action.first_roll):
         for side in filter(None, [roll.squad, roll.npcs]):
             if (
                 len(side.faces) != side.dice

@@ -1,7 +1,7 @@
 """Characters to and from a spreadsheet."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from decimal import Decimal
 from typing import Any
 
@@ -27,6 +27,7 @@ REQUIRED = ("name", "family", *SECONDARIES)
 COLUMNS = ("name", "family", "player", *SECONDARIES, "griffes", "description")
 _OTHER_HEADERS = {
     "name": ["personnage", "character", "nom du personnage", "character name"],
+    "family": ["race", "espece", "species"],
     "player": ["joueuse", "joueur se", "joueur euse"],
     "griffes": ["griffe", "claws"],
     "knowledge": ["lore"],
@@ -150,8 +151,16 @@ def _rows(grid: Grid, header_row: int, positions: dict[str, int]) -> Iterator[tu
             yield number, cells
 
 
-def import_characters(campaign: Campaign, content: bytes, *, check_only: bool, key: str = "") -> list[Character]:
-    """All or none, into the squad, or into the reserve during a mission."""
+def ignored_columns(campaign: Campaign, content: bytes) -> list[str]:
+    known, _families = _vocabulary(campaign)
+    grid, header_row, _positions = _find_table(spreadsheets.readings(content), known, _headers(campaign))
+    return [cell for cell in grid[header_row] if cell.strip() and _key(cell) not in known]
+
+
+def import_characters(
+    campaign: Campaign, content: bytes, *, check_only: bool, key: str = "", spares: Collection[str] = ()
+) -> list[Character]:
+    """All or none, into the squad. Those named in `spares` stay in the reserve, as all do during a mission."""
     move = Move(campaign, key)
     with transaction.atomic():
         with move.locked():
@@ -160,8 +169,9 @@ def import_characters(campaign: Campaign, content: bytes, *, check_only: bool, k
             sheets = _sheets(move.campaign, content)
             characters = [roster.open_file(move, **sheet) for sheet in sheets]
             roster.log_prepared(move, characters)
-            for character in characters if move.campaign.in_realms else ():
-                roster.join(move, character=character)
+            for character in characters:
+                if move.campaign.in_realms and character.name not in spares:
+                    roster.join(move, character=character)
         transaction.set_rollback(check_only)
     return characters
 

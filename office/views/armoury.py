@@ -2,6 +2,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
+from campaigns import stock
 from campaigns.access import viewer_or_404
 from campaigns.powers import Gear
 from characters.forms import TypedGearForm
@@ -29,6 +30,7 @@ def armoury(request: HttpRequest, slug: str) -> HttpResponse:
     context = {
         "found": [gear for gear in listed.values() if _matches(gear, request.GET.get("q", ""))],
         "chosen": chosen,
+        "has_ours": viewer.is_gm and any(map(stock.is_ours, listed.values())),
         "gear_form": TypedGearForm(viewer.campaign, initial=initial),
         "buyers": [character for character in squad if viewer.controls(character)],
     }

@@ -5,6 +5,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
+from campaigns import stock
 from campaigns.access import gm_or_404, user_or_log_in
 from campaigns.house import HouseRules
 from campaigns.models import Campaign
@@ -36,17 +37,20 @@ def _propose(
         "effects": effects.affected(campaign, merged),
         "seen": RulesFile.write(campaign.house),
         "rules": RulesFile.write(merged),
+        "fits_the_form": merged.armoury == campaign.house.armoury,
     }
     return render(request, "office/rules_proposal.html", context | more)
 
 
 def rules(request: HttpRequest, slug: str) -> HttpResponse:
     campaign = gm_or_404(request, slug).campaign
+    is_back = "rules" in request.POST  # from the proposal, to go on editing
     try:
         seen = _posted(request, "seen") if request.method == "POST" else campaign.house
+        shown = _posted(request, "rules") if is_back else seen
     except ValidationError as error:
         return refusal(request, error.messages)
-    form = RulesForm(request.POST if request.method == "POST" else None, seen)
+    form = RulesForm(request.POST if request.method == "POST" and not is_back else None, shown)
     wants_examples = "examples" in request.GET
     if form.is_valid() and not wants_examples:
         return _propose(request, campaign, seen, form.rules)
@@ -59,11 +63,14 @@ def rules(request: HttpRequest, slug: str) -> HttpResponse:
 
 @require_POST
 def borrow_rules(request: HttpRequest, slug: str) -> HttpResponse:
-    """From a file, from another campaign, or back to the defaults."""
+    """From a file, from another campaign, back to the defaults, or without our items."""
     campaign = gm_or_404(request, slug).campaign
     try:
         if "defaults" in request.POST:
             found = HouseRules(armoury=campaign.house.armoury)
+        elif "own_items" in request.POST:
+            own = tuple(gear for gear in campaign.house.gear.values() if not stock.is_ours(gear))
+            found = campaign.house.model_copy(update={"armoury": own})
         elif "source" in request.POST:
             found = get_object_or_404(
                 user_or_log_in(request).all_campaigns, pk=whole_number(request.POST["source"])

@@ -32,13 +32,25 @@ def import_characters(request: HttpRequest, slug: str) -> HttpResponse:
         return render(request, "office/import_characters.html")
     try:
         content = _spreadsheet(request)
-        found = squad_sheet.import_characters(campaign, content, check_only=not is_confirmed, key=request_key(request))
+        found = squad_sheet.import_characters(
+            campaign,
+            content,
+            check_only=not is_confirmed,
+            key=request_key(request),
+            spares=request.POST.getlist("spares"),
+        )
     except ValidationError as error:
         return render(request, "office/import_characters.html", {"faults": error.messages}, status=422)
     if is_confirmed:
         return redirect("campaign" if campaign.in_realms else "characters:files", slug)
     return render(
-        request, "office/import_characters.html", {"found": found, "previewed": base64.b64encode(content).decode()}
+        request,
+        "office/import_characters.html",
+        {
+            "found": found,
+            "ignored": squad_sheet.ignored_columns(campaign, content),
+            "previewed": base64.b64encode(content).decode(),
+        },
     )
 
 

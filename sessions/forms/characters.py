@@ -36,8 +36,8 @@ class CopyForm(NumberForm):
 
 class AwardForm(MoveForm):
     characters = RowsField(Character, required=False)
-    points = forms.IntegerField(label=_("Points"), min_value=0, max_value=20, required=False)
-    capacity = forms.IntegerField(label=_("Carrying capacity"), min_value=0, max_value=20, required=False)
+    points = forms.IntegerField(label=_("Extra points"), min_value=-20, max_value=20, required=False)
+    capacity = forms.IntegerField(label=_("Extra capacity"), min_value=-20, max_value=20, required=False)
     griffes = forms.IntegerField(label=_("Griffes"), min_value=0, max_value=MAX_GRIFFES, required=False)
     rank = Line(label=_("Rank"), max_length=RANK_LENGTH, required=False)
 

@@ -107,4 +107,5 @@ class Action(Row):
 
     @property
     def first_roll(self) -> Roll:
-        return _ROLL.validate_python(self.thrown)
+        """Before any power."""
+        return _ROLL.validate_python(self.thrown or self.current)

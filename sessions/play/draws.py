@@ -230,7 +230,7 @@ def _roll_all(move: Move, roll: Roll, faces: Sequence[int], npc_faces: Sequence[
         try:
             return side.rolled(move.dice, typed, side.unrolled)
         except ValidationError as error:
-            raise ValidationError(f"{label} — {error.messages[0]}") from error
+            raise ValidationError(f"{label} — {error.messages[0]}" if roll.npcs else error.messages) from error
 
     squad = rolled(roll.squad, faces, _("Squad"))
     against = rolled(roll.npcs, npc_faces, _("NPCs")) if roll.npcs else roll.against

@@ -108,7 +108,8 @@ def use(move: Move, *, holder: Character | Item, uses: int | None = None) -> Ent
     holder = move.fetch(holder)
     if uses is not None and uses != holder.uses:
         raise Stale
-    move.check_no_open_action()
+    if move.has_open_action():
+        raise Stale(_("Dice are on the table: powers are played there, by those who have rolled."))
     holder.use()
     return _log_uses(move, Kind.USE, holder, free=move.campaign.in_realms)
 

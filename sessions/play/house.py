@@ -6,7 +6,7 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from campaigns.house import MAX_ARMOURY, HouseRules
+from campaigns.house import MAX_ARMOURY, HouseRules, differences
 from campaigns.powers import Gear
 from core.errors import Conflict, Stale, Unchanged
 from core.text import fold
@@ -22,7 +22,7 @@ def change_rules(move: Move, *, rules: HouseRules, seen: HouseRules | None = Non
     if not changes:
         raise Unchanged
     affected = _apply(move, current, changes)
-    return move.log(Kind.RULES_CHANGED, affected, secret=False, settings=sorted(changes))
+    return move.log(Kind.RULES_CHANGED, affected, secret=False, settings=differences(current, move.campaign.house))
 
 
 def _apply(move: Move, current: HouseRules, changes: Mapping[str, Any]) -> list[Any]:

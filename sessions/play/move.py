@@ -196,8 +196,11 @@ class Move:
             return encounter
         raise ValidationError(_("No combat is under way."))
 
+    def has_open_action(self) -> bool:
+        return self.mission is not None and self.mission.actions.filter(status=Action.Status.OPEN).exists()
+
     def check_no_open_action(self) -> None:
-        if self.mission and self.mission.actions.filter(status=Action.Status.OPEN).exists():
+        if self.has_open_action():
             raise Stale(_("Dice are on the table: settle or cancel that action first."))
 
     def squad(self) -> list[Character]:

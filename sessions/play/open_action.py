@@ -27,8 +27,7 @@ def current(move: Move, action: Action, step: int | None = None) -> Action:
 
 
 def log_action(move: Move, kind: Kind, action: Action, npc_pool: dict[str, Any] | None = None, **more: Any) -> Entry:
-    roll = action.roll
-    first = action.first_roll if action.thrown else roll
+    roll, first = action.roll, action.first_roll
     hands = [*roll.squad.hands, *(roll.npcs.hands if roll.npcs else ())]
     took_part = {hand.character for hand in hands if hand.dice}
     people = list(move.campaign.characters.filter(Q(pk__in=took_part) | Q(status=Status.SQUAD)))

@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 
 from characters.bestiary import starter_bestiary
 from characters.models import Character, Status
+from characters.rules import STARTING_CAPACITY
 from core.errors import Stale, Unchanged
 from sessions.models import Entry, Kind, Mission, Plan
 from sessions.play import combat, roster
@@ -92,14 +93,21 @@ def stock_bestiary(move: Move) -> Entry:
 def award(
     move: Move, *, characters: Sequence[Character], points: int = 0, capacity: int = 0, griffes: int = 0, rank: str = ""
 ) -> Entry:
-    """House rule. Each of the characters gets all of it."""
+    """House rule. Each of the characters gets all of it. Negative points or capacity mend a mistake."""
     if not move.campaign.in_realms:
         raise ValidationError(_("Points and capacity are awarded between missions (house rule)."))
     characters = list(dict.fromkeys(map(move.fetch, characters)))
-    if not characters or min(points, capacity, griffes) < 0 or not (points or capacity or griffes or rank):
+    if not characters or griffes < 0 or not (points or capacity or griffes or rank):
         raise ValidationError(_("Pick somebody, and something to give them."))
     for one in characters:
         one.check_alive()
+        if -points > one.points_to_spend:
+            raise ValidationError(
+                _("Only unspent points can be taken back, and %(name)s has %(points)s.")
+                % {"name": one.name, "points": one.points_to_spend}
+            )
+        if one.carry_capacity + capacity < STARTING_CAPACITY:
+            raise ValidationError(_("Carrying capacity starts at %s.") % STARTING_CAPACITY)
         move.touch(thing(one, "scores"), thing(one, "load"))
         move.change(
             one,

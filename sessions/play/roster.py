@@ -1,6 +1,5 @@
 """Who is on the books: the reserve, and those who join or leave the squad."""
 
-import re
 from collections.abc import Iterable, Sequence
 from itertools import count, islice
 from typing import Any
@@ -97,7 +96,7 @@ def copies_of(move: Move, npc: Character, number: int) -> list[Character]:
     sheet = {column: getattr(npc, column) for column in columns} | npc.secondaries
     sheet |= power_columns(npc.power if npc.effect else None)
     gear = [item.gear for item in npc.items.all()]
-    labels = _numbered(move, re.sub(r" \d+$", "", npc.name), number)
+    labels = _numbered(move, names.without_number(npc.name), number)
     copies = [open_file(move, gear, name=label, is_npc=True, **sheet) for label in labels]
     log_prepared(move, copies)
     return copies

@@ -58,6 +58,16 @@ def edit(
         name=character.name,
         old_name=old_name,
         fields=sorted(changes),
+        scores=[
+            {
+                "characteristic": key,
+                "characteristic_name": move.campaign.house.custom_name(key),
+                "before": current[key],
+                "after": changes[key],
+            }
+            for key in Secondary.values
+            if key in changes
+        ],
     )
 
 

@@ -27,14 +27,17 @@ def pool_chart(entries: Sequence[Entry], current: int | None = None) -> dict[str
         turns = "".join(f"H{x(at)}V{y(count)}" for at, count in enumerate(counts) if at and count != counts[at - 1])
         return f"M{LEFT} {y(counts[0])}{turns}H{RIGHT}"
 
+    def names(kind: Kind) -> str:
+        return ", ".join(entry.facts["name"] for entry in entries if entry.kind == kind)
+
     pots = [pool.pot for pool in states]
     return {
         "pot": steps(pots),
         "cemetery": steps([pool.cemetery for pool in states]),
         "ticks": [(y(dice), dice) for dice in sorted({0, highest // 2, highest})],
-        "marks": [
-            (x(at), _MARKS[entry.kind], entry.facts["name"]) for at, entry in enumerate(entries) if entry.kind in _MARKS
-        ],
+        "marks": [(x(at), _MARKS[entry.kind]) for at, entry in enumerate(entries) if entry.kind in _MARKS],
+        "deaths": names(Kind.DEATH),
+        "arrivals": names(Kind.REINFORCEMENT),
         "cursor": "" if current is None else x(current),
         "first": pots[0],
         "lowest": min(pots),

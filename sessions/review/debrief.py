@@ -15,7 +15,7 @@ from core import pdf
 from sessions import wording
 from sessions.models import Entry, Kind, Mission, Session
 from sessions.review.chart import pool_chart
-from sessions.review.numbers import chance_of
+from sessions.review.numbers import chance_of, held_back
 from sessions.review.replay import pools
 from sessions.rules.pool import REVIVING_FACE, doomed
 
@@ -27,6 +27,10 @@ def story(viewer: Viewer, **scope: Mission | Session) -> list[Entry]:
 
 def _of_kind(entries: Sequence[Entry], kind: Kind) -> list[Entry]:
     return [entry for entry in entries if entry.kind == kind]
+
+
+def _refusals(entries: Sequence[Entry]) -> list[Entry]:
+    return [entry for entry in _of_kind(entries, Kind.ANSWER) if not entry.facts["granted"]]
 
 
 def _starred(viewer: Viewer, entries: Sequence[Entry]) -> list[Entry]:
@@ -53,13 +57,15 @@ def recap(viewer: Viewer, session: Session) -> dict[str, Any]:
         "session": session,
         "fallen": [entry.facts["name"] for entry in _of_kind(entries, Kind.DEATH)],
         "newcomers": [entry.facts["name"] for entry in entries if entry.kind in (Kind.REINFORCEMENT, Kind.JOINED)],
+        "refusals": _refusals(entries),
+        "last_note": next(reversed(_of_kind(entries, Kind.NOTE)), None),
         "pool": pools(entries)[-1] if entries else None,
         "starred": _starred(viewer, entries),
     }
 
 
 def _turning_points(rolls: Sequence[Entry]) -> list[tuple[str, Fraction, Entry]]:
-    """The success and the failure that the odds least expected. What the GM ruled does not count."""
+    """The success and the failure that went most against the odds. What the GM ruled does not count."""
     points = []
     known = [
         (chance, roll)
@@ -67,10 +73,11 @@ def _turning_points(rolls: Sequence[Entry]) -> list[tuple[str, Fraction, Entry]]
         if not roll.facts["overruled"] and (chance := chance_of(roll.facts)) is not None
     ]
     for success, label in [(True, _("The least likely success")), (False, _("The least likely failure"))]:
-        if found := [
+        found = [
             (chance if success else 1 - chance, roll) for chance, roll in known if roll.facts["success"] == success
-        ]:
-            points.append((label, *min(found, key=lambda pair: pair[0])))
+        ]
+        if upsets := [(chance, roll) for chance, roll in found if chance < Fraction(1, 2)]:
+            points.append((label, *min(upsets, key=lambda pair: pair[0])))
     return points
 
 
@@ -79,7 +86,7 @@ def _awards(entries: Sequence[Entry], members: Sequence[str]) -> list[tuple[str,
     for entry in entries:
         facts = entry.facts
         if entry.kind == Kind.ROLL:
-            idle.update(facts["sat_out"])
+            idle.update(held_back(facts))
             for name, faces in wording.hands(facts):
                 buried[name] += doomed(faces)
                 sixes[name] += faces.count(REVIVING_FACE)
@@ -117,6 +124,7 @@ def debrief(viewer: Viewer, mission: Mission) -> dict[str, Any]:
         "squad": squad,
         "newcomers": newcomers,
         "losses": list(mission.deaths.select_related("character")),
+        "refusals": _refusals(entries),
         "rolls": len(rolls),
         "successes": sum(roll.facts["success"] for roll in rolls),
         "chart": pool_chart(entries),

@@ -27,6 +27,12 @@ def chance_of(roll: Facts) -> Fraction | None:
     )
 
 
+def held_back(roll: Facts) -> list[str]:
+    """Who chose not to go, unlike those who declared and found the Pot empty."""
+    declared = {hand["name"] for hand in roll["participants"]}
+    return [name for name in roll["sat_out"] if name not in declared]
+
+
 def _level(roll: Facts) -> str:
     if "npcs" in roll:
         return _("Combat")
@@ -111,7 +117,7 @@ class Numbers:
             ):
                 luck.add(chance, roll["success"])
         self.took_part.update(hand["name"] for hand in roll["participants"] if hand["dice"])
-        self.sat_out.update(roll["sat_out"])
+        self.sat_out.update(held_back(roll))
         for side in filter(None, (roll, roll.get("npcs"))):
             for position, face in enumerate(side["faces_thrown"]):
                 (self.typed if position in side["typed_positions"] else self.generated).counts[face] += 1

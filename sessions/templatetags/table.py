@@ -16,11 +16,13 @@ from django.utils.translation import gettext as _
 from core.models import token_of
 from core.templatetags.memory import recall
 from core.templatetags.ui import post
+from core.text import signed
 from sessions import wording
 from sessions.models import Entry
 
 register = template.Library()
 register.filter(wording.hands)
+register.filter(signed)
 
 
 @functools.lru_cache(maxsize=4096)
@@ -81,11 +83,6 @@ def sentence(entry: Entry) -> str:
 @register.filter
 def margin(facts: wording.Facts) -> int:
     return int(facts["total"] - facts["threshold"])
-
-
-@register.filter
-def signed(number: int) -> str:
-    return f"{number:+}".replace("-", "−") if number else "0"
 
 
 @register.filter

@@ -67,8 +67,8 @@ def new_character(request: HttpRequest, slug: str) -> HttpResponse:
     if form.is_valid():
         try:
             if viewer.seat:
-                entry = roster.recruit_for_seat(move, seat=viewer.seat, **form.cleaned_data)
-                return redirect(entry.characters.get()) if entry.secret else redirect("play:phone", slug)
+                roster.recruit_for_seat(move, seat=viewer.seat, **form.cleaned_data)
+                return redirect("play:phone", slug)
             with move.locked():
                 if asked in destinations:
                     roster.recruit(move, **form.cleaned_data, **destinations[asked][1])

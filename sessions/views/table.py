@@ -7,7 +7,7 @@ from django.utils import timezone, translation
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from campaigns.access import Role, Viewer, find_viewer, gm_or_404, viewer_or_404
+from campaigns.access import Role, Viewer, find_viewer, gm_or_404, held_seats, viewer_or_404
 from campaigns.models import Campaign, Seat
 from core import live as streams
 from core.db import snapshot
@@ -16,6 +16,7 @@ from core.forms import faults_of
 from core.text import whole_number
 from sessions import forms, live
 from sessions.forecast import forecast
+from sessions.seat import seen_from
 from sessions.table import Table
 
 
@@ -69,6 +70,21 @@ def screen(request: HttpRequest, token: str) -> HttpResponse:
         return expired_link(request)
     return _live_page(
         request, live.SCREEN, Viewer(campaign, Role.SCREEN), reverse("screen_stream", args=[token]), version
+    )
+
+
+@require_safe
+@never_cache
+@snapshot()
+def summons(request: HttpRequest) -> HttpResponse:
+    """Asked every few seconds by a player's other pages. With no campaign, they are away from any: at Têtrô, say."""
+    seats, slug = held_seats(request).select_related("campaign"), request.GET.get("campaign")
+    seat = next((seat for seat in seats.reverse() if slug in (None, seat.campaign.slug)), None)
+    if seat is None or seat.campaign.is_archived:
+        return HttpResponse()
+    state = Table(Viewer(seat.campaign, Role.PLAYER, seat))
+    return render(
+        request, "sessions/summons.html", {"table": state, "seat": seen_from(state, seat), "is_away": not slug}
     )
 
 

@@ -4,8 +4,9 @@ from django.utils.translation import gettext as _
 from django.utils.translation import ngettext, pgettext
 
 from campaigns.words import Family
+from core.text import signed
 from sessions.models import Kind
-from sessions.wording.base import Facts, griffes, joined, listed, words
+from sessions.wording.base import Facts, characteristic_name, griffes, joined, listed, words
 from sessions.wording.missions import squad_resized
 
 
@@ -35,9 +36,15 @@ def _left(facts: Facts) -> str:
 
 @words(Kind.EDITED)
 def _edited(facts: Facts) -> str:
-    if facts["name"] != facts["old_name"]:
-        return _("The file on %(old_name)s is amended, and now reads %(name)s.") % facts
-    return _("The file on %(name)s is amended.") % facts
+    is_renamed = facts["name"] != facts["old_name"]
+    wording = (
+        _("The file on %(old_name)s is amended, and now reads %(name)s.")
+        if is_renamed
+        else _("The file on %(name)s is amended.")
+    )
+    return joined(
+        wording % facts, *(f"{characteristic_name(one)} {one['before']} → {one['after']}." for one in facts["scores"])
+    )
 
 
 @words(Kind.PORTRAIT)
@@ -48,8 +55,8 @@ def _portrait(facts: Facts) -> str:
 @words(Kind.AWARD)
 def _award(facts: Facts) -> str:
     gifts = [
-        facts["points"] and ngettext("%s point", "%s points", facts["points"]) % facts["points"],
-        facts["capacity"] and _("+%s carrying capacity") % facts["capacity"],
+        facts["points"] and ngettext("%s point", "%s points", abs(facts["points"])) % signed(facts["points"]),
+        facts["capacity"] and _("%s carrying capacity") % signed(facts["capacity"]),
         facts["griffes"] and griffes(facts["griffes"]),
         facts["rank"] and _("the rank of %s") % facts["rank"],
     ]

@@ -3,6 +3,7 @@
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from campaigns.house import describe
 from sessions.models import Kind, Mission
 from sessions.wording.base import Facts, joined, listed, sentence, words
 
@@ -61,7 +62,7 @@ def _planned(facts: Facts) -> str:
 
 @words(Kind.RULES_CHANGED)
 def _rules_changed(facts: Facts) -> str:
-    return _("The GM changes the house rules.")
+    return _("The GM changes the house rules: %s.") % " · ".join(describe(*one) for one in facts["settings"])
 
 
 def _whose_bowls(facts: Facts) -> str:

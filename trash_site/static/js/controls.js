@@ -42,24 +42,24 @@ document.addEventListener("click", ({ target }) => {
 
 let drawForm = document.querySelector(".draw");
 let usesKeyboard = false;
+const currentStep = () => byId("verdict") ?? byId("stage")?.firstElementChild;
+let shownStep = currentStep();
 
 document.addEventListener("refreshed", () => {
   const form = document.querySelector(".draw");
-  if (form && form === drawForm) recheck(form); // It kept its choices, but the bowls may have changed.
+  if (form && drawForm) recheck(form); // It kept some choices, and the bowls may have changed.
   drawForm = form;
   const next = document.querySelector("[data-focus]");
   if (usesKeyboard && document.activeElement === document.body) (next ?? byId("main")).focus({ preventScroll: !next });
-  // On a phone, a new step of the action may begin above what is in sight.
-  const stage = byId("stage");
-  const step = stage?.firstElementChild;
-  if (step && step !== shownStep && step.matches(".action, .result, .requisition, .urgent, .heading")) {
-    const covered = byId("pools")?.offsetHeight ?? 0;
-    const top = stage.getBoundingClientRect().top;
+  // A new step of the action may begin above what is in sight.
+  const step = currentStep();
+  if (step !== shownStep && step?.matches(".verdict, .action, .result, .requisition, .urgent, .heading, .news")) {
+    const covered = Math.max(0, byId("pools")?.getBoundingClientRect().bottom ?? 0);
+    const top = byId("stage").getBoundingClientRect().top;
     if (top < covered) scrollBy(0, top - covered);
   }
   shownStep = step;
 });
-let shownStep = byId("stage")?.firstElementChild;
 
 document.addEventListener("pointerdown", () => (usesKeyboard = false));
 document.addEventListener("keydown", (event) => {
@@ -74,5 +74,6 @@ document.addEventListener("keydown", (event) => {
   event.preventDefault();
   control.focus();
   control.click();
+  control.select?.();
 });
 if (byId("no-shortcuts")) byId("no-shortcuts").checked = Boolean(localStorage.getItem("no-shortcuts"));

@@ -25,7 +25,7 @@ export function refresh() {
 }
 
 Idiomorph.defaults.callbacks.beforeNodeMorphed = (node, newer) => {
-  if (edited.has(node) || node.hasAttribute?.("data-keep")) return false;
+  if (edited.has(node) || (node.hasAttribute?.("data-keep") && node.dataset.keep === newer.dataset.keep)) return false;
   // A die that changes face tumbles again.
   if (node.matches?.(".thrown .die") && node.className !== newer.className) {
     node.style.animation = "none";

@@ -1,0 +1,31 @@
+"""The two guides, which are the Markdown files of docs/guides."""
+
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.template.loader import render_to_string
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_safe
+
+from core import pdf
+
+
+def _context(reader: str) -> dict[str, str]:
+    text = (settings.GUIDES_DIR / f"{reader}.{get_language()}.md").read_text(encoding="utf-8")
+    return {"reader": reader, "text": text, "title": text.partition("\n")[0].removeprefix("# ")}
+
+
+@require_safe
+def guide(request: HttpRequest, reader: str) -> HttpResponse:
+    return render(request, "office/guide.html", _context(reader))
+
+
+@require_safe
+def player_guide_pdf(request: HttpRequest) -> HttpResponse:
+    def make(paper: str) -> bytes:
+        return pdf.printer.render(
+            render_to_string("office/guide_paper.html", _context("player") | {"paper": paper})
+        ).content
+
+    return pdf.respond(request, _("Player's guide"), make)
