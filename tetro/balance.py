@@ -19,7 +19,7 @@ class Measure(NamedTuple):
 
 def play_out(rules: Rules, player: Sensible | Careless, die: Die) -> State:
     state = rules.set_up()[0]
-    while True:
+    while not state.is_over:
         if state.step is Step.ATTACK:
             state = rules.attack(state, *player.attack(state), die)[0]
         elif state.step is Step.PICK:
@@ -28,10 +28,9 @@ def play_out(rules: Rules, player: Sensible | Careless, die: Die) -> State:
             state = rules.recover(state, die)[0]
         elif state.step is Step.REROLL:
             state = rules.reroll(state, die)[0]
-        elif state.step is Step.WORDS:  # Nobody is there to read the card.
+        else:  # A bonus of words alone, with nobody there to read it.
             state = rules.tell(state, Verdict.SPARED)[0]
-        else:
-            return state
+    return state
 
 
 def measure(deck: Deck, games: int, seed: int) -> Iterator[Measure]:

@@ -8,17 +8,19 @@ from django.template.loader import render_to_string
 from django.utils import translation
 from django.utils.translation import gettext as _
 
-from tetro import wording
+from tetro import story, wording
 from tetro.cards import Bonus, Deck, Effect, Human
 from tetro.models import Entry, Game
-from tetro.rules import HAND, State, Step, chance, hitting_faces
+from tetro.rules import State, Step, hit_chance, hitting_faces
 from tetro.strategy import Sensible
 
-RECENT = 8
+_RECENT_ENTRIES = 8
 
 
 @dataclass(frozen=True)
 class Ticket:
+    """Who listens to a game's stream."""
+
     game: int
     device: str
     language: str
@@ -41,8 +43,8 @@ def context(game: Game, device: str, links: tuple[str, ...]) -> dict[str, Any]:
     ]
     shown = {
         "token": game.token,
-        "expected": game.moves,
-        "variant": game.variant,
+        "expected": game.move_count,
+        "variant": game.variant_label,
         "deck_name": deck.name,
         "is_house_deck": game.is_house_deck,
         "links": links,
@@ -55,7 +57,7 @@ def context(game: Game, device: str, links: tuple[str, ...]) -> dict[str, Any]:
         "played": deck.bonuses[state.set_aside[-1]] if state.set_aside else None,
         "bonuses": bonuses,
         "dice": state.dice,
-        "dice_to_roll": min(state.dice, HAND) if state.step is Step.RECOVER else 1,
+        "dice_to_roll": state.dice_to_roll,
         "recovery": game.recovery,
         "scrountch": state.scrountch,
         "trollitude": state.trollitude,
@@ -63,13 +65,13 @@ def context(game: Game, device: str, links: tuple[str, ...]) -> dict[str, Any]:
         "current": {"pk": current.pk, "name": str(current)},
         "is_my_turn": current.device == device,
         "is_playing": any(player.device == device for player in players),
-        "log": log(game.entries.reverse()[:RECENT], deck),
-        "is_over": game.is_over,
+        "log": log(game.entries.reverse()[:_RECENT_ENTRIES], deck),
+        "is_over": state.is_over,
     }
-    if game.is_over:
-        story = wording.story((event for entry in game.entries.all() for event in entry.events), deck)
-        flattened = sum(len(chapter.flattened) for chapter in story)
-        return shown | {"story": story, "flattened": flattened, "has_sequel": game.sequel_id is not None}
+    if state.is_over:
+        chapters = story.chapters((event for entry in game.entries.all() for event in entry.events), deck)
+        flattened = sum(len(chapter.flattened) for chapter in chapters)
+        return shown | {"story": chapters, "flattened": flattened, "has_sequel": game.sequel_id is not None}
     return shown | {"hint": _hint(state, deck)}
 
 
@@ -77,7 +79,7 @@ def log(entries: Iterable[Entry], deck: Deck) -> list[dict[str, Any]]:
     return [
         {
             "number": entry.number,
-            "player": entry.player,
+            "player": entry.player_label,
             "is_typed": entry.is_typed,
             "lines": [wording.line(event, deck) for event in entry.events],
         }
@@ -93,7 +95,7 @@ def _human(at: int, deck: Deck, state: State) -> dict[str, Any]:
 
 def _odds(human: Human, bonus: Bonus | None, index: int | str) -> dict[str, Any]:
     is_unknown = bonus and bonus.effect is Effect.WORDS
-    percent = None if is_unknown else round(100 * chance(human, bonus))
+    percent = None if is_unknown else round(100 * hit_chance(human, bonus))
     return {"bonus": index, "faces": hitting_faces(human, bonus), "percent": percent}
 
 

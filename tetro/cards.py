@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
-PLACES, HUMANS, BONUSES = 10, 12, 4
-HOME = PLACES - 1  # Home-Sweet-Home is last in the deck, and last on the path.
+PLACE_COUNT, HUMAN_COUNT, BONUS_COUNT = 10, 12, 4
+HOME = PLACE_COUNT - 1  # Home-Sweet-Home is last in the deck, and last on the path.
 FACES = range(1, 7)
 
 

@@ -13,7 +13,7 @@ from pydantic import AfterValidator, BeforeValidator, Field
 from pydantic_core import PydanticCustomError
 
 from core import files
-from tetro.cards import BONUSES, HOME, HUMANS, Bonus, Deck, Effect, Human, Place
+from tetro.cards import BONUS_COUNT, HOME, HUMAN_COUNT, Bonus, Deck, Effect, Human, Place
 
 FORMAT, VERSION = "tetro-deck", 1
 MAX_BYTES, NAME_LENGTH, TEXT_LENGTH, MAX_FAULTS = 100_000, 40, 160, 20
@@ -44,7 +44,7 @@ class _Part(pydantic.BaseModel, extra="forbid"):
 
 
 class _Place(_Part):
-    humans: Annotated[int, Field(ge=0, le=HUMANS), BeforeValidator(_not_a_boolean)]
+    humans: Annotated[int, Field(ge=0, le=HUMAN_COUNT), BeforeValidator(_not_a_boolean)]
 
 
 class _Human(_Part):
@@ -82,7 +82,7 @@ class _File(_Part):
     @pydantic.field_validator("places", "humans", "bonuses")
     @classmethod
     def is_complete(cls, cards: list[Any], info: pydantic.ValidationInfo) -> list[Any]:
-        needed = {"places": HOME, "humans": HUMANS, "bonuses": BONUSES}[str(info.field_name)]
+        needed = {"places": HOME, "humans": HUMAN_COUNT, "bonuses": BONUS_COUNT}[str(info.field_name)]
         if len(cards) != needed:
             raise PydanticCustomError("card_count", "wrong count", {"needed": needed, "found": len(cards)})
         return cards

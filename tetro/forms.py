@@ -8,11 +8,11 @@ from django.utils.translation import gettext_lazy as _
 
 from core.forms import Line
 from tetro import deck_file
-from tetro.cards import BONUSES, HOME, HUMANS
-from tetro.models import NAME_LENGTH
-from tetro.rules import FULL_TROLLITUDE, HAND, Recovery, Verdict
+from tetro.cards import BONUS_COUNT, HOME, HUMAN_COUNT
+from tetro.models import PLAYER_NAME_LENGTH
+from tetro.rules import FULL_TROLLITUDE, HAND_SIZE, Recovery, Verdict
 
-LARGEST_ID = 2**31 - 1
+_LARGEST_ID = 2**31 - 1
 
 
 class Faces(forms.CharField):
@@ -24,7 +24,7 @@ class Faces(forms.CharField):
 
 
 class StartForm(forms.Form):
-    name = Line(label=_("Your name"), max_length=NAME_LENGTH, required=False)
+    name = Line(label=_("Your name"), max_length=PLAYER_NAME_LENGTH, required=False)
     recovery = forms.ChoiceField(label=_("Variants"), choices=[(one.value, one.value) for one in Recovery])
     gentle = forms.BooleanField(required=False)
     own_deck = forms.BooleanField(required=False)
@@ -39,12 +39,12 @@ class RollForm(TurnForm):
 
 
 class AttackForm(RollForm):
-    human = forms.IntegerField(label=_("Human"), min_value=0, max_value=HUMANS - 1)
-    bonus = forms.IntegerField(label=_("Bonus"), min_value=0, max_value=BONUSES - 1, required=False)
+    human = forms.IntegerField(label=_("Human"), min_value=0, max_value=HUMAN_COUNT - 1)
+    bonus = forms.IntegerField(label=_("Bonus"), min_value=0, max_value=BONUS_COUNT - 1, required=False)
 
 
 class PickForm(TurnForm):
-    bonus = forms.IntegerField(label=_("Bonus"), min_value=0, max_value=BONUSES - 1)
+    bonus = forms.IntegerField(label=_("Bonus"), min_value=0, max_value=BONUS_COUNT - 1)
 
 
 class TellForm(TurnForm):
@@ -54,15 +54,15 @@ class TellForm(TurnForm):
     trollitude = forms.IntegerField(
         label=_("Trollitude gained"), min_value=0, max_value=FULL_TROLLITUDE, required=False
     )
-    dice = forms.IntegerField(label=_("Dice gained"), min_value=0, max_value=HAND, required=False)
+    dice = forms.IntegerField(label=_("Dice gained"), min_value=0, max_value=HAND_SIZE, required=False)
 
 
 class JoinForm(forms.Form):
-    name = Line(label=_("Your name"), max_length=NAME_LENGTH)
+    name = Line(label=_("Your name"), max_length=PLAYER_NAME_LENGTH)
 
 
 class PlayerForm(forms.Form):
-    player = forms.IntegerField(label=_("Player"), min_value=1, max_value=LARGEST_ID)
+    player = forms.IntegerField(label=_("Player"), min_value=1, max_value=_LARGEST_ID)
 
 
 def typed_deck(fields: QueryDict) -> dict[str, Any]:
@@ -82,6 +82,6 @@ def typed_deck(fields: QueryDict) -> dict[str, Any]:
         "name": fields.get("name", ""),
         "places": [card(f"place{at}", "humans") for at in range(HOME)],
         "home": card("home", "humans"),
-        "humans": [card(f"human{at}", "faces") for at in range(HUMANS)],
-        "bonuses": [card(f"bonus{at}", "effect", "faces", "amount", "text") for at in range(BONUSES)],
+        "humans": [card(f"human{at}", "faces") for at in range(HUMAN_COUNT)],
+        "bonuses": [card(f"bonus{at}", "effect", "faces", "amount", "text") for at in range(BONUS_COUNT)],
     }

@@ -1,5 +1,5 @@
 import secrets
-from datetime import timedelta
+from datetime import datetime, timedelta
 from functools import cached_property
 from typing import Any
 
@@ -9,23 +9,28 @@ from django.utils import timezone
 
 from tetro import deck_file, house_deck, wording
 from tetro.cards import Deck
-from tetro.rules import Event, Recovery, Rules, State, Step
+from tetro.rules import Event, EventKind, Recovery, State, Step
 
-KEPT_DAYS, MAX_PLAYERS, NAME_LENGTH = 30, 8, 24
-
-random = secrets.SystemRandom()
+KEPT_DAYS, MAX_PLAYERS, PLAYER_NAME_LENGTH = 30, 8, 24
 
 
 def new_token() -> str:
     return secrets.token_hex(12)
 
 
+def _oldest_kept() -> datetime:
+    return timezone.now() - timedelta(days=KEPT_DAYS)
+
+
 class GameQuerySet(models.QuerySet["Game"]):
     def kept(self) -> "GameQuerySet":
-        return self.filter(played_at__gt=timezone.now() - timedelta(days=KEPT_DAYS))
+        return self.filter(played_at__gt=_oldest_kept())
 
     def abandoned(self) -> "GameQuerySet":
-        return self.filter(played_at__lte=timezone.now() - timedelta(days=KEPT_DAYS))
+        return self.filter(played_at__lte=_oldest_kept())
+
+    def unfinished(self) -> "GameQuerySet":
+        return self.exclude(stored_state__step__in=[Step.WON.value, Step.LOST.value])
 
 
 class Game(models.Model):
@@ -33,17 +38,24 @@ class Game(models.Model):
 
     token = models.CharField(max_length=24, unique=True, default=new_token)
     creation_key = models.CharField(max_length=64, blank=True, db_index=True)
-    cards = models.JSONField()  # its own copy of the deck, as in a deck file
+    stored_deck = models.JSONField()  # its own copy of the deck, as in a deck file
     is_house_deck = models.BooleanField()
     recovery = models.CharField(max_length=4, default=Recovery.NONE.value)
     gentle = models.BooleanField(default=False)
     stored_state = models.JSONField()
-    moves = models.PositiveIntegerField(default=0)  # A move names the count that it saw.
+    move_count = models.PositiveIntegerField(default=0)  # A move names the count that it saw.
     turn = models.PositiveIntegerField(default=1)  # a player's number
     sequel = models.ForeignKey("self", models.SET_NULL, null=True, related_name="+")
     played_at = models.DateTimeField(default=timezone.now, db_index=True)
 
     objects = GameQuerySet.as_manager()
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(
+                condition=models.Q(recovery__in=[one.value for one in Recovery]), name="tetro_game_recovery"
+            )
+        ]
 
     def __str__(self) -> str:
         return f"Têtrô {self.pk}"
@@ -57,18 +69,14 @@ class Game(models.Model):
 
     @cached_property
     def deck(self) -> Deck:
-        return deck_file.from_data(self.cards)
+        return deck_file.from_data(self.stored_deck)
 
     @property
     def shown_deck(self) -> Deck:
         return house_deck.translated(self.deck) if self.is_house_deck else self.deck
 
     @property
-    def rules(self) -> Rules:
-        return Rules(self.deck, random.shuffle, Recovery(self.recovery), self.gentle)
-
-    @property
-    def variant(self) -> str:
+    def variant_label(self) -> str:
         return wording.variant(self.recovery, self.gentle)
 
     @property
@@ -82,17 +90,13 @@ class Game(models.Model):
     def state(self, state: State) -> None:
         self.stored_state = state._asdict()
 
-    @property
-    def is_over(self) -> bool:
-        return self.state.step in (Step.WON, Step.LOST)
-
 
 class Player(models.Model):
     """Several may share a device."""
 
     game = models.ForeignKey(Game, models.CASCADE, related_name="players")
     number = models.PositiveIntegerField()
-    name = models.CharField(max_length=NAME_LENGTH, blank=True)
+    name = models.CharField(max_length=PLAYER_NAME_LENGTH, blank=True)
     device = models.CharField(max_length=24, db_index=True)
 
     class Meta:
@@ -110,7 +114,7 @@ class Entry(models.Model):
     number = models.PositiveIntegerField()
     key = models.CharField(max_length=64, blank=True)
     player_number = models.PositiveIntegerField(null=True)
-    player_name = models.CharField(max_length=NAME_LENGTH, blank=True)
+    player_name = models.CharField(max_length=PLAYER_NAME_LENGTH, blank=True)
     stored_events = models.JSONField()
     is_typed = models.BooleanField(default=False)
 
@@ -123,8 +127,8 @@ class Entry(models.Model):
 
     @property
     def events(self) -> list[Event]:
-        return [Event(kind, card, tuple(numbers)) for kind, card, numbers in self.stored_events]
+        return [Event(EventKind(kind), card, tuple(numbers)) for kind, card, numbers in self.stored_events]
 
     @property
-    def player(self) -> str:
+    def player_label(self) -> str:
         return wording.player(self.player_name, self.player_number) if self.player_number else ""

@@ -1,6 +1,7 @@
 """Whatever changes a game. Each move takes a `Move`, which holds the game's lock, and appends to the log."""
 
 import contextlib
+import secrets
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 
@@ -15,14 +16,21 @@ from django.utils.translation import ngettext
 from core import live
 from core.db import one_at_a_time
 from core.errors import Stale
+from core.text import fold
 from tetro import deck_file, house_deck
 from tetro.cards import Deck
-from tetro.models import MAX_PLAYERS, Game, Player, random
-from tetro.rules import Die, Event, Illegal, Outcome, Rules, State, Step, Verdict
+from tetro.models import MAX_PLAYERS, Game, Player
+from tetro.rules import Die, Event, EventKind, IllegalMove, Outcome, Recovery, Rules, State, Step, Verdict
+
+_random = secrets.SystemRandom()
 
 
 def roll() -> int:
-    return random.randint(1, 6)
+    return _random.randint(1, 6)
+
+
+def _rules(game: Game) -> Rules:
+    return Rules(game.deck, _random.shuffle, Recovery(game.recovery), game.gentle)
 
 
 @transaction.atomic
@@ -31,18 +39,18 @@ def start(*, device: str, name: str = "", deck: Deck | None = None, recovery: st
     with one_at_a_time(f"tetro-{device}"):
         if key and (earlier := Game.objects.kept().filter(creation_key=key, players__device=device).first()):
             return earlier
-        cards = deck_file.to_data(deck or house_deck.DECK)
-        game = _deal(Game(cards=cards, is_house_deck=deck is None, recovery=recovery, gentle=gentle, creation_key=key))
+        game = Game(is_house_deck=deck is None, recovery=recovery, gentle=gentle, creation_key=key)
+        game.stored_deck = deck_file.to_data(deck or house_deck.DECK)
+        _deal(game)
         game.players.create(number=1, name=name, device=device)
     return game
 
 
-def _deal(game: Game) -> Game:
+def _deal(game: Game) -> None:
     Game.objects.abandoned().delete()
-    game.state, events = game.rules.set_up()
+    game.state, events = _rules(game).set_up()
     game.save()
     game.entries.create(number=1, stored_events=events)
-    return game
 
 
 @dataclass
@@ -56,7 +64,7 @@ class Move:
         return bool(self.key) and self.game.entries.filter(key=self.key).exists()
 
     def current_player(self, expected: int) -> Player:
-        if expected != self.game.moves or self.game.is_over:
+        if expected != self.game.move_count or self.game.state.is_over:
             raise Stale
         return self.game.players.get(number=self.game.turn)
 
@@ -101,17 +109,17 @@ def _play(move: Move, expected: int, typed: Sequence[int], make: Callable[[Rules
         return typed[used - 1] if used <= len(typed) else roll()
 
     try:
-        state, events = make(game.rules, game.state, die)
-    except Illegal as error:
+        state, events = make(_rules(game), game.state, die)
+    except IllegalMove as error:
         raise Stale from error
     if typed and used != len(typed):
         message = ngettext("This move takes %s die.", "This move takes %s dice.", used) % used
         raise ValidationError(message if used else _("This move rolls no die: empty the real die's field."))
     # The app rolls on for whoever let it roll. Somebody with real dice is asked for the next one.
     while used and not typed and state.step in (Step.REROLL, Step.RECOVER):
-        state, more = _next_roll(game.rules, state, roll)
+        state, more = _next_roll(_rules(game), state, roll)
         events += more
-    game.state, game.moves = state, game.moves + 1
+    game.state, game.move_count = state, game.move_count + 1
     if state.step is Step.ATTACK:
         move.pass_turn()
     move.record(player, events, bool(typed))
@@ -140,18 +148,18 @@ def tell(move: Move, *, expected: int, verdict: Verdict, trollitude: int | None 
 def skip(move: Move, *, expected: int) -> None:
     player = move.current_player(expected)
     move.pass_turn()
-    move.game.moves += 1
-    move.record(player, [Event("skipped")])
+    move.game.move_count += 1
+    move.record(player, [Event(EventKind.SKIPPED)])
 
 
 def join(move: Move, *, name: str) -> None:
     players = list(move.game.players.all())
-    if name.casefold() in (player.name.casefold() for player in players):
+    if fold(name) in (fold(str(player)) for player in players):
         raise ValidationError(_("That name is already playing. If it is you, tap “That's me” beside it."))
     if len(players) >= MAX_PLAYERS:
         raise ValidationError(_("One troll can carry %s players at most.") % MAX_PLAYERS)
     player = move.game.players.create(number=players[-1].number + 1, name=name, device=move.device)
-    move.record(player, [Event("joined")])
+    move.record(player, [Event(EventKind.JOINED)])
 
 
 def claim(move: Move, *, player: int) -> None:
@@ -160,7 +168,7 @@ def claim(move: Move, *, player: int) -> None:
     if claimed.device != move.device:
         claimed.device = move.device
         claimed.save()
-        move.record(claimed, [Event("claimed")])
+        move.record(claimed, [Event(EventKind.CLAIMED)])
 
 
 def leave(move: Move, *, player: int) -> None:
@@ -170,20 +178,21 @@ def leave(move: Move, *, player: int) -> None:
     leaver.delete()
     if leaver.number == move.game.turn:
         move.pass_turn()
-        move.game.moves += 1
-    move.record(leaver, [Event("left")])
+        move.game.move_count += 1
+    move.record(leaver, [Event(EventKind.LEFT)])
 
 
 def again(move: Move) -> Game:
     """The same deck, variants and players. Everybody who asks gets the same new game."""
     game = move.game
-    if not game.is_over:
+    if not game.state.is_over:
         raise Stale
     if game.sequel is None:
         players = list(game.players.all())
-        sequel = Game(cards=game.cards, is_house_deck=game.is_house_deck, recovery=game.recovery, gentle=game.gentle)
-        sequel.turn = players[0].number
-        game.sequel = _deal(sequel)
+        sequel = Game(is_house_deck=game.is_house_deck, recovery=game.recovery, gentle=game.gentle)
+        sequel.stored_deck, sequel.turn = game.stored_deck, players[0].number
+        _deal(sequel)
+        game.sequel = sequel
         game.save()
         for player in players:
             sequel.players.create(number=player.number, name=player.name, device=player.device)

@@ -3,8 +3,8 @@
 from functools import lru_cache
 from random import Random
 
-from tetro.cards import BONUSES, HOME, Deck, Effect
-from tetro.rules import FULL_SCROUNTCH, HAND, State, chance
+from tetro.cards import BONUS_COUNT, HOME, Deck, Effect
+from tetro.rules import FULL_SCROUNTCH, HAND_SIZE, State, hit_chance
 
 BONUS_PRICE = 0.6  # in Trollitude
 DESPERATE = 3
@@ -19,8 +19,8 @@ def expected_wounds(chances: tuple[float, ...], dice: int) -> float:
         return 0
     hit, miss, rest = chances[0], 1 - chances[0], chances[1:]
     if dice == 0:
-        return len(chances) + expected_wounds(chances, HAND)
-    if dice == HAND:  # Two misses lead back here, so this case is solved rather than recursed into.
+        return len(chances) + expected_wounds(chances, HAND_SIZE)
+    if dice == HAND_SIZE:  # Two misses lead back here, so this case is solved rather than recursed into.
         onward = hit * expected_wounds(rest, 2) + miss * hit * expected_wounds(rest, 1)
         return (onward + miss * miss * len(chances)) / (1 - miss * miss)
     return hit * expected_wounds(rest, dice) + miss * expected_wounds(chances, dice - 1)
@@ -31,7 +31,7 @@ class Sensible:
 
     def __init__(self, deck: Deck) -> None:
         self.deck = deck
-        self._strengths = [sum(chance(human, bonus) for human in deck.humans) for bonus in deck.bonuses]
+        self._strengths = [sum(hit_chance(human, bonus) for human in deck.humans) for bonus in deck.bonuses]
         self._best = lru_cache(maxsize=None)(self._weigh)
 
     def attack(self, state: State) -> Attack:
@@ -45,7 +45,7 @@ class Sensible:
 
     def _weigh(self, standing: frozenset[int], dice: int, set_aside: frozenset[int], is_free: bool) -> Attack:
         humans = sorted(standing, key=lambda at: (-len(self.deck.humans[at].faces), at))
-        chances = tuple(chance(self.deck.humans[at]) for at in humans)
+        chances = tuple(hit_chance(self.deck.humans[at]) for at in humans)
         if_missed, if_spared = expected_wounds(chances, dice - 1), expected_wounds(chances, dice)
         choice: Attack = (humans[0], None)
         least = if_spared
@@ -54,7 +54,7 @@ class Sensible:
             for at, bonus in enumerate(self.deck.bonuses):
                 if at in set_aside or bonus.effect is Effect.WORDS:
                     continue
-                hit = chance(self.deck.humans[human], bonus)
+                hit = hit_chance(self.deck.humans[human], bonus)
                 wounds = hit * if_hit + (1 - hit) * (if_spared if bonus.effect is Effect.KEEP_DIE else if_missed)
                 wounds += 0.01 if is_free else BONUS_PRICE
                 if wounds < least:
@@ -69,7 +69,7 @@ class Careless:
         self.random = random
 
     def attack(self, state: State) -> Attack:
-        bonuses = [None, *(at for at in range(BONUSES) if at not in state.set_aside)]
+        bonuses = [None, *(at for at in range(BONUS_COUNT) if at not in state.set_aside)]
         return self.random.choice(state.standing), self.random.choice(bonuses)
 
     def pick(self, state: State) -> int:

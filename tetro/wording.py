@@ -1,13 +1,11 @@
 """Cards and events, put into the reader's language."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
-from django.utils.translation import ngettext
 
 from tetro.cards import Bonus, Deck, Effect
-from tetro.rules import Event, Recovery
+from tetro.rules import Event, EventKind, Recovery
 
 
 def variant(recovery: str, gentle: bool) -> str:
@@ -45,82 +43,42 @@ def player(name: str, number: int) -> str:
 
 @dataclass(frozen=True)
 class Line:
-    kind: str
+    kind: EventKind
     text: str
     faces: tuple[int, ...] = ()
 
 
 def line(event: Event, deck: Deck) -> Line:
-    kind, card, numbers = event.kind, event.card or 0, tuple(event.numbers)
+    kind, card, numbers = event.kind, event.card or 0, event.numbers
     match kind:
-        case "flattened":
+        case EventKind.FLATTENED:
             return Line(kind, _("Scrountch! Flat as a pancake: %s.") % deck.humans[card].name, numbers)
-        case "missed":
+        case EventKind.MISSED:
             return Line(kind, _("Missed! %s dodges, and the die is lost.") % deck.humans[card].name, numbers)
-        case "spared":
+        case EventKind.SPARED:
             return Line(kind, _("%s is still standing, but the die is kept.") % deck.humans[card].name, numbers)
-        case "second_try":
+        case EventKind.SECOND_TRY:
             return Line(kind, _("%s dodges, but there is a second try.") % deck.humans[card].name, numbers)
-        case "recovery":
+        case EventKind.RECOVERY:
             return Line(kind, _("Récup roll."), numbers)
-        case "bonus":
+        case EventKind.BONUS_PLAYED:
             text = _("Bonus played: %s.") % deck.bonuses[card].name
-        case "taken_back":
+        case EventKind.TAKEN_BACK:
             text = _("Bonus taken back: %s.") % deck.bonuses[card].name
-        case "arrived":
+        case EventKind.ARRIVED:
             text = _("Next stop: %s.") % deck.places[card].name
-        case "beaten":
+        case EventKind.BEATEN:
             text = _("No die left. The humans hit back: −%s Trollitude.") % numbers[0]
-        case "gained":
+        case EventKind.GAINED:
             text = _("Trollitude: +%(healed)s. Dice: +%(dice)s.") % {"healed": numbers[0], "dice": numbers[1]}
         case _:
             text = {
-                "scrountch": _("Six Scrountches! The track goes back to 0."),
-                "won": _("Têtrô is home!"),
-                "lost": _("Têtrô will not be home tonight."),
-                "joined": _("Joins the walk."),
-                "claimed": _("Now plays from another device."),
-                "left": _("Leaves the walk."),
-                "skipped": _("Turn skipped."),
+                EventKind.SCROUNTCH: _("Six Scrountches! The track goes back to 0."),
+                EventKind.WON: _("Têtrô is home!"),
+                EventKind.LOST: _("Têtrô will not be home tonight."),
+                EventKind.JOINED: _("Joins the walk."),
+                EventKind.CLAIMED: _("Now plays from another device."),
+                EventKind.LEFT: _("Leaves the walk."),
+                EventKind.SKIPPED: _("Turn skipped."),
             }[kind]
     return Line(kind, text)
-
-
-@dataclass
-class Chapter:
-    """What happened at one place."""
-
-    place: int
-    name: str
-    flattened: list[str] = field(default_factory=list)
-    bonuses: list[str] = field(default_factory=list)
-    misses: int = 0
-    wounds: int = 0
-
-    @property
-    def text(self) -> str:
-        parts = [_("Flattened: %s.") % ", ".join(self.flattened) if self.flattened else _("Nobody was flattened.")]
-        if self.bonuses:
-            parts.append(_("Secret weapon: %s.") % ", ".join(self.bonuses))
-        if self.misses:
-            parts.append(ngettext("%s swing hit thin air.", "%s swings hit thin air.", self.misses) % self.misses)
-        parts.append(_("It cost %s Trollitude.") % self.wounds if self.wounds else _("Not a scratch."))
-        return " ".join(parts)
-
-
-def story(events: Iterable[Event], deck: Deck) -> list[Chapter]:
-    chapters: list[Chapter] = []
-    for event in events:
-        card = event.card or 0
-        match event.kind:
-            case "arrived":
-                chapters.append(Chapter(card, deck.places[card].name))
-            case "flattened":
-                chapters[-1].flattened.append(deck.humans[card].name)
-            case "bonus":
-                chapters[-1].bonuses.append(deck.bonuses[card].name)
-            case "missed" | "spared" | "second_try":
-                chapters[-1].misses += 1
-            case "beaten":
-                chapters[-1].wounds += event.numbers[0]
-    return chapters

@@ -48,7 +48,9 @@ class Device:
         return self.client.get(reverse(f"tetro:{route}", args=[self.token]))
 
     def post(self, route, **fields):
-        return self.client.post(reverse(f"tetro:{route}", args=[self.token]), {"expected": self.game.moves, **fields})
+        return self.client.post(
+            reverse(f"tetro:{route}", args=[self.token]), {"expected": self.game.move_count, **fields}
+        )
 
     def attack(self, hit, **fields):
         """The first human, with a real die."""

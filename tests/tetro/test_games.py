@@ -61,7 +61,7 @@ def test_a_reroll_waits_for_a_real_die_but_not_for_the_apps(ana, monkeypatch):
     ana.arrange(set_aside=())
     monkeypatch.setattr(play, "roll", lambda: 3)
     ana.post("attack", human=GRANNY, bonus=SLAP)
-    assert kinds(ana) == ["bonus", "second_try", "missed"]
+    assert kinds(ana) == ["bonus_played", "second_try", "missed"]
 
 
 def test_recovery_dice_can_be_typed_and_the_bonus_picked(db):
@@ -105,7 +105,7 @@ def test_a_stale_move_changes_nothing(ana):
     ana.attack(False)
     assert ana.attack(True, expected=0).status_code == 409
     assert ana.post("attack", human=IDIOT).status_code == 409
-    assert (ana.game.moves, ana.game.state.standing) == (1, (KNIGHT, GRANNY))
+    assert (ana.game.move_count, ana.game.state.standing) == (1, (KNIGHT, GRANNY))
 
 
 def test_of_several_moves_at_once_one_is_made(transactional_db):
@@ -142,7 +142,7 @@ def test_players_take_turns(ana, bob):
     ana.attack(False)
     assert "It is Bob" in ana.attack(False).text
     bob.attack(True)
-    assert [entry.player for entry in ana.game.entries.all()] == ["", "Bob", "Ana", "Bob"]
+    assert [entry.player_label for entry in ana.game.entries.all()] == ["", "Bob", "Ana", "Bob"]
     assert ana.game.turn == 1
 
 
@@ -163,7 +163,7 @@ def test_one_device_can_be_passed_round(ana):
     ana.post("join", name="Cid")
     ana.attack(False)
     ana.attack(False)
-    assert [entry.player for entry in ana.game.entries.all()][-2:] == ["Ana", "Cid"]
+    assert [entry.player_label for entry in ana.game.entries.all()][-2:] == ["Ana", "Cid"]
 
 
 def test_a_new_phone_takes_a_players_place(ana):
@@ -192,7 +192,7 @@ def test_a_player_of_another_game_cannot_be_touched(ana, bob):
 def test_the_end_tells_the_story_and_everybody_gets_the_same_next_game(db):
     ana = Device().start(name="Ana", recovery="easy")
     assert ana.post("again").status_code == 409
-    while not ana.game.is_over:
+    while not ana.game.state.is_over:
         ana.attack(True)
     page = ana.get().text
     assert "Têtrô is home!" in page

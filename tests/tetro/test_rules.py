@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from tests.tetro.support import dice, plain_deck
 from tetro.cards import HOME, Bonus, Effect, Human, Place
 from tetro.house_deck import DECK
-from tetro.rules import Illegal, Recovery, Rules, Step, Verdict, chance
+from tetro.rules import IllegalMove, Recovery, Rules, Step, Verdict, hit_chance
 
 HIT, MISS = 4, 1
 
@@ -53,7 +53,7 @@ def test_a_miss_loses_the_die():
 
 def test_only_a_standing_human_can_be_attacked():
     rules, state = begin()
-    with pytest.raises(Illegal):
+    with pytest.raises(IllegalMove):
         rules.attack(state, 5, None, dice(HIT))
 
 
@@ -85,7 +85,7 @@ def test_a_bonus_serves_once_against_one_human():
     state = swing(rules, state, MISS, bonus=0)
     assert (state.standing, state.set_aside) == ((1,), (0,))
     assert swing(rules, state, MISS).standing == (1,)
-    with pytest.raises(Illegal):
+    with pytest.raises(IllegalMove):
         swing(rules, state, HIT, bonus=0)
 
 
@@ -93,7 +93,7 @@ def test_the_sixth_scrountch_takes_back_a_bonus_of_your_choice():
     rules, state = begin(scrountch=5, set_aside=(1, 3))
     state = swing(rules, state, HIT)
     assert (state.step, state.scrountch) == (Step.PICK, 0)
-    with pytest.raises(Illegal):
+    with pytest.raises(IllegalMove):
         rules.pick(state, 0)
     state = rules.pick(state, 3)[0]
     assert (state.step, state.set_aside) == (Step.ATTACK, (1,))
@@ -161,7 +161,7 @@ def test_each_effect(bonus, face, standing, held, odds):
     rules, state = begin(plain_deck(bonus))
     state = swing(rules, state, face, bonus=0)
     assert (state.standing, state.dice, state.scrountch) == (standing, held, 2 - len(standing))
-    assert chance(rules.deck.humans[0], bonus) == pytest.approx(odds)
+    assert hit_chance(rules.deck.humans[0], bonus) == pytest.approx(odds)
 
 
 @pytest.mark.parametrize(("face", "standing", "held"), [(HIT, (1,), 2), (MISS, (0, 1), 1)])

@@ -23,7 +23,7 @@ from tetro import board, forms, play
 from tetro.models import KEPT_DAYS, Game
 from tetro.views import visitor
 
-NEW_GAMES, MOVES_LIMIT = Limit("tetro-games", 60, 600), Limit("tetro-moves", 600, 60)
+NEW_GAMES, MOVES_MADE = Limit("tetro-games", 60, 600), Limit("tetro-moves", 600, 60)
 LISTED_GAMES = 5
 
 MOVES: dict[str, tuple[Callable[..., None], type[Form]]] = {
@@ -51,7 +51,7 @@ def home(request: HttpRequest) -> HttpResponse:
                 play.start(device=device, deck=deck if wants_own else None, key=request_key(request), **choices)
             )
         form.add_error(None, _("This browser no longer has your deck. Load its file again."))
-    games = Game.objects.kept().filter(players__device=device).exclude(stored_state__step__in=["won", "lost"])
+    games = Game.objects.kept().unfinished().filter(players__device=device)
     context = {
         "form": form,
         "faults": faults_of(form),
@@ -94,8 +94,7 @@ def stream(request: HttpRequest, token: str) -> HttpResponseBase:
     found = _find(token)
     if found is None:
         return live.farewell()
-    device = request.session.get("tetro_device", "")
-    ticket = board.Ticket(found.pk, device, translation.get_language(), _links(request, found))
+    ticket = board.Ticket(found.pk, visitor.known_device(request), translation.get_language(), _links(request, found))
     return live.stream(found.topic, ticket, board.render)
 
 
@@ -114,7 +113,7 @@ def _refused(request: HttpRequest, error: ValidationError) -> HttpResponse:
 
 @require_POST
 def make(request: HttpRequest, token: str, name: str) -> HttpResponse:
-    MOVES_LIMIT.spend(address(request))
+    MOVES_MADE.spend(address(request))
     function, form_class = MOVES[name]
     form, device, version = form_class(request.POST), visitor.device(request), live.version()
     if not form.is_valid():

@@ -11,6 +11,11 @@ def device(request: HttpRequest) -> str:
     return str(request.session.setdefault("tetro_device", new_token()))
 
 
+def known_device(request: HttpRequest) -> str:
+    """Empty for a stranger: unlike `device`, it opens no session."""
+    return str(request.session.get("tetro_device", ""))
+
+
 def own_deck(request: HttpRequest) -> Deck | None:
     data = request.session.get("tetro_deck")
     return deck_file.from_data(data) if data else None
