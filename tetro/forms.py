@@ -7,8 +7,7 @@ from django.http import QueryDict
 from django.utils.translation import gettext_lazy as _
 
 from core.forms import Line
-from tetro import deck_file
-from tetro.cards import BONUS_COUNT, HOME, HUMAN_COUNT
+from tetro.cards import BONUS_COUNT, HOME, HUMAN_COUNT, Effect
 from tetro.models import PLAYER_NAME_LENGTH
 from tetro.rules import FULL_TROLLITUDE, HAND_SIZE, Recovery, Verdict
 
@@ -69,19 +68,21 @@ def typed_deck(fields: QueryDict) -> dict[str, Any]:
     """The deck form in the shape of a deck file, which checks it. It is also what the form shows again."""
 
     def card(prefix: str, *names: str) -> dict[str, Any]:
-        values: dict[str, Any] = {name: fields.get(f"{prefix}-{name}", "") for name in ("name", *names)}
-        if "faces" in values:
-            values["faces"] = fields.getlist(f"{prefix}-faces")
-        if values.get("amount") == "":
-            values["amount"] = 0
-        return values
+        return {name: fields.get(f"{prefix}-{name}", "") for name in ("name", *names)}
+
+    def faces(prefix: str) -> dict[str, Any]:
+        return {"faces": fields.getlist(f"{prefix}-faces")}
+
+    def bonus(prefix: str) -> dict[str, Any]:
+        # The form hides the fields of other effects, but still sends them.
+        needs = {Effect.MORE_FACES: faces(prefix), Effect.ADD: {"amount": fields.get(f"{prefix}-amount") or 0}}
+        typed = card(prefix, "effect", "text")
+        return typed | needs.get(typed["effect"], {})
 
     return {
-        "format": deck_file.FORMAT,
-        "version": deck_file.VERSION,
         "name": fields.get("name", ""),
         "places": [card(f"place{at}", "humans") for at in range(HOME)],
         "home": card("home", "humans"),
-        "humans": [card(f"human{at}", "faces") for at in range(HUMAN_COUNT)],
-        "bonuses": [card(f"bonus{at}", "effect", "faces", "amount", "text") for at in range(BONUS_COUNT)],
+        "humans": [card(f"human{at}") | faces(f"human{at}") for at in range(HUMAN_COUNT)],
+        "bonuses": [bonus(f"bonus{at}") for at in range(BONUS_COUNT)],
     }

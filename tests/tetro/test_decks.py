@@ -4,21 +4,19 @@ from dataclasses import replace
 
 import pdfplumber
 import pytest
-from django.core.exceptions import ValidationError
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
-from core.pdf import Paper
+from core.pdf import Paper, Printed, printer
 from tests.tetro.support import SAMPLE, Device, plain_deck
 from tetro import deck_file, printing
 from tetro.cards import Bonus, Effect, Human, Place
 from tetro.house_deck import DECK
 
 
-def faults(content):
-    with pytest.raises(ValidationError) as caught:
-        deck_file.read(content)
-    return " ".join(caught.value.messages)
+@pytest.fixture(autouse=True)
+def nothing_printed_yet():
+    printing._printed.cache_clear()
 
 
 def changed(path, value):
@@ -56,33 +54,41 @@ def test_a_written_deck_reads_back():
 @pytest.mark.parametrize(
     ("content", "fault"),
     [
-        (SAMPLE.read_bytes()[:110], "cut short, or is not JSON: reading stopped at line 6"),
+        (SAMPLE.read_bytes()[:110], "cut short or is not JSON: it breaks at line 6"),
         (b"\x89PNG\r\n\x1a\n\0", "not a text file"),
         (b'{"format": "other"}', "not a Têtrô deck"),
         (b"[" * 50_000, "not a Têtrô deck"),
         (b"9" * 50_000, "not a Têtrô deck"),
-        (b" " * 100_001, "too large"),
-        (changed(["version"], 2), "is 2, and this app reads version 1"),
-        (changed(["version"], "one"), "version — A whole number is needed."),
+        (b" " * (deck_file.MAX_BYTES + 1), "too large"),
+        (b"", "empty"),
+        (changed(["version"], 2), "in version 2 of its format"),
+        (changed(["version"], "one"), "version: “one” is not allowed"),
         (changed(["humans", 2, "faces"], []), "Human 3 — With no face"),
-        (changed(["humans", 2, "faces"], [7]), "Human 3, faces — 6 at most."),
-        (changed(["humans", 0, "name"], "a\0"), "Human 1, name — This holds a character"),
-        (changed(["humans", 0, "name"], "\ud800"), "Human 1, name — This holds a character"),
-        (changed(["humans", 0, "name"], "a" * 41), "Human 1, name — 40 characters at most."),
-        (changed(["humans", 0, "\ud800"], 1), "Human 1"),
-        (changed(["humans"], []), "12 cards are needed, and there are 0"),
-        (changed(["home", "humans"], 13), "Home-Sweet-Home, humans — 12 at most."),
-        (changed(["places", 0, "humans"], True), "Place 1, humans — A whole number"),
-        (changed(["places", 0], "x"), "Place 1 — This is the wrong kind"),
-        (changed(["bonuses", 0, "amount"], 0), "Bonus 1 — Its effect needs a value"),
-        (changed(["bonuses", 0, "effect"], "win"), "Bonus 1, effect — Choose among: more_faces"),
-        (changed(["colour"], "red"), "colour — A deck has no such field."),
+        (changed(["humans", 2, "faces"], [7]), "Human 3 — A die's faces go from 1 to 6."),
+        (changed(["humans", 0, "name"], "a\a"), "Human 1 — This holds a character"),
+        (changed(["humans", 0, "name"], "a" * 41), "Human 1 — Its name needs 1 to 40 characters."),
+        (changed(["humans", 0, "\ud800"], 1), "a character that is not text"),
+        (changed(["name"], " "), "Deck — Its name needs"),
+        (changed(["humans"], []), "It needs 12 humans, not 0."),
+        (changed(["places"], []), "It needs 9 places besides Home-Sweet-Home, not 0."),
+        (changed(["bonuses"], []), "It needs 4 bonuses, not 0."),
+        (changed(["home", "humans"], 13), "Home-Sweet-Home — A place has 0 to 12 humans."),
+        (changed(["places", 1, "humans"], -1), "Place 2 — A place has 0 to 12 humans."),
+        (changed(["places", 0, "humans"], True), "places > 1 > humans: “True” is not allowed"),
+        (changed(["bonuses", 0, "amount"], 6), "Bonus 1 — Its effect needs an amount to add, from 1 to 5."),
+        (changed(["bonuses", 1, "faces"], []), "Bonus 2 — Its effect needs at least one extra face."),
+        (changed(["bonuses", 2, "amount"], 1), "Bonus 3 — It has faces or an amount that its effect does not use."),
+        (changed(["bonuses", 3, "text"], ""), "Bonus 4 — Its effect needs a text."),
+        (changed(["bonuses", 3, "text"], "a" * 161), "Bonus 4 — Its text has 160 characters at most."),
+        (changed(["bonuses", 0, "effect"], "win"), "bonuses > 1 > effect: “win” is not allowed"),
+        (changed(["colour"], "red"), "colour: the app does not know this field."),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
 def test_a_bad_file_is_refused_with_what_and_where(content, fault, client, db):
-    assert fault in faults(content)
-    assert upload(client, content).status_code == 422
+    response = upload(client, content)
+    assert response.status_code == 422
+    assert fault in " ".join(response.context["faults"])
     assert "tetro_deck" not in client.session
 
 
@@ -102,6 +108,15 @@ def test_the_form_saves_a_file(client, db):
     assert "Cunégonde" in client.get(reverse("tetro:deck")).text
 
 
+def test_the_form_drops_the_fields_that_it_hides(client, db):
+    fields = form_fields(DECK) | {"bonus2-amount": "junk", "bonus2-faces": [1], "download": ""}
+    assert deck_file.read(client.post(reverse("tetro:deck"), fields).content) == DECK
+
+
+def test_the_address_of_a_refused_file_leads_back_to_the_form(client, db):
+    assert client.get(reverse("tetro:load_deck")).url == reverse("tetro:deck")
+
+
 def test_a_refused_form_keeps_what_was_typed_as_text(client, db):
     response = client.post(reverse("tetro:deck"), form_fields(DECK) | {"human1-faces": [], "name": "<b>Mine"})
     assert "Human 2 — With no face" in response.text
@@ -112,6 +127,22 @@ def test_a_refused_form_keeps_what_was_typed_as_text(client, db):
 @pytest.mark.parametrize("junk", ["\0", "9" * 5000, ""], ids=["nul", "huge", "empty"])
 def test_junk_in_the_form_is_refused(client, db, junk):
     assert client.post(reverse("tetro:deck"), dict.fromkeys(form_fields(DECK), junk)).status_code == 422
+
+
+def test_a_deck_is_printed_once_for_each_paper_and_language(client, db, monkeypatch):
+    pages = []
+    monkeypatch.setattr(printer, "render", lambda html: Printed(pages.append(html) or html.encode(), {}))
+    for query, language in [("", "en"), ("", "en"), ("?paper=letter", "en"), ("", "fr")]:
+        last = client.get(f"/tetro/cards.pdf{query}", headers={"Accept-Language": language})
+    assert (len(pages), "Le Percepteur" in last.text) == (3, True)
+    upload(client, SAMPLE.read_bytes())
+    assert "Cunégonde" in client.get("/tetro/cards.pdf?own").text
+
+
+def test_each_track_is_printed_in_one_row():
+    with pdfplumber.open(io.BytesIO(printing.cards(None, Paper.A4))) as pdf:
+        lines = pdf.pages[-1].extract_text().splitlines()
+    assert {"1 2 3 4 5 6 7 8 9 10 11 12", "0 1 2 3 4 5 6"} <= set(lines)
 
 
 def test_the_pdf_has_every_card_both_tracks_and_the_credit(client, db):
@@ -128,7 +159,7 @@ def test_the_pdf_has_every_card_both_tracks_and_the_credit(client, db):
 def test_the_wordiest_deck_prints_within_the_margins(paper):
     name = "Źdźbło d'Œuf-Pourri " * 2
     deck = replace(plain_deck(*[Bonus(name, Effect.MORE_FACES, (1, 2, 3, 4, 5, 6), text="WORDY " * 26)] * 4), name=name)
-    with pdfplumber.open(io.BytesIO(printing.cards(deck, False, paper))) as pdf:
+    with pdfplumber.open(io.BytesIO(printing.cards(deck, paper))) as pdf:
         assert len(pdf.pages) == 4
         assert "Źdźbło" in pdf.pages[2].extract_text()
         for page in pdf.pages:

@@ -7,9 +7,8 @@ from django.core.exceptions import ValidationError
 from django.utils.formats import number_format
 from django.utils.translation import gettext as _
 
-from core import commands
+from core import commands, files
 from tetro import balance, deck_file, house_deck, wording
-from tetro.cards import Deck
 
 
 class Command(commands.Command):
@@ -25,7 +24,8 @@ class Command(commands.Command):
     def handle(self, *args: Any, games: int, seed: int, deck: Path | None, as_json: bool, **options: Any) -> None:
         if games < 1:
             raise ValidationError(_("--games must be 1 or more."))
-        for one in balance.measure(_load(deck) if deck else house_deck.DECK, games, seed):
+        cards = deck_file.read(files.read(deck, deck_file.MAX_BYTES)) if deck else house_deck.DECK
+        for one in balance.measure(cards, games, seed):
             if as_json:
                 self.stdout.write(json.dumps(one._asdict()))
                 continue
@@ -33,12 +33,3 @@ class Command(commands.Command):
             manner = _("careless play") if one.careless else _("sensible play")
             rate = number_format(round(100 * one.won / games, 1), 1)
             self.stdout.write(f"{rate:>5} %  {one.won:>{len(str(games))}}/{games}  {variant}, {manner}")
-
-
-def _load(path: Path) -> Deck:
-    try:
-        with path.open("rb") as file:
-            return deck_file.read(file.read(deck_file.MAX_BYTES + 1))
-    except OSError as error:
-        message = _("%(path)s cannot be read: %(reason)s.")
-        raise ValidationError(message % {"path": path, "reason": error.strerror}) from error
