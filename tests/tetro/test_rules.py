@@ -129,6 +129,14 @@ def test_recovery_rolls_the_dice_left_two_at_most_without_spending_them(held, ro
     assert (len(events[0].numbers), state.dice) == (rolled, held + 2)
 
 
+def test_recovery_is_rolled_once_at_every_place():
+    rules, state = begin(recovery=Recovery.HARD, set_aside=(0,))
+    for position in range(2):
+        state = swing(rules, state, HIT, HIT)
+        assert (state.step, state.position) == (Step.RECOVER, position)
+        state = rules.recover(state, dice(1, 1))[0]
+
+
 def test_the_base_game_has_no_recovery():
     state = swing(*begin(set_aside=(0,)), HIT, HIT)
     assert (state.step, state.set_aside) == (Step.ATTACK, (0,))
@@ -142,6 +150,11 @@ def test_an_empty_pile_is_remade_from_the_shuffled_discards():
     rules, state = begin(standing=(10,), pile=(11,), discards=tuple(range(10)))
     state = swing(replace(rules, shuffle=list.reverse), state, HIT)
     assert (state.standing, state.pile, state.discards) == ((11, 10), tuple(range(9, -1, -1)), ())
+
+
+def test_the_discards_stay_out_while_the_pile_is_enough():
+    state = swing(*begin(standing=(9,), pile=(10, 11), discards=tuple(range(9))), HIT)
+    assert (state.standing, state.pile, state.discards) == ((10, 11), (), tuple(range(10)))
 
 
 @pytest.mark.parametrize(
@@ -175,6 +188,13 @@ def test_with_words_alone_the_players_say_what_happened():
     rules, state = begin(plain_deck(Bonus("", Effect.WORDS, text="Grin")), trollitude=11)
     state = rules.tell(swing(rules, state, None, bonus=0), Verdict.FLATTENED, trollitude=3, dice=1)[0]
     assert (state.standing, state.scrountch, state.trollitude, state.dice) == ((1,), 1, 12, 3)
+
+
+@pytest.mark.parametrize(("verdict", "held"), [(Verdict.MISSED, 1), (Verdict.SPARED, 2)])
+def test_with_words_alone_the_players_say_whether_the_die_is_lost(verdict, held):
+    rules, state = begin(plain_deck(Bonus("", Effect.WORDS, text="Grin")))
+    state = rules.tell(swing(rules, state, None, bonus=0), verdict)[0]
+    assert (state.standing, state.dice) == ((0, 1), held)
 
 
 some_faces = st.sets(st.integers(1, 6), min_size=1).map(tuple)
