@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from tetro import story, wording
 from tetro.cards import Bonus, Deck, Effect, Human
-from tetro.models import Entry, Game
+from tetro.models import PLAYER_NAME_LENGTH, Entry, Game
 from tetro.rules import State, Step, hit_chance, hitting_faces
 from tetro.strategy import Sensible
 
@@ -41,6 +41,7 @@ def context(game: Game, device: str, links: tuple[str, ...]) -> dict[str, Any]:
     bonuses = [
         {"index": at, "card": card, "is_set_aside": at in state.set_aside} for at, card in enumerate(deck.bonuses)
     ]
+    recent = log(game.entries.reverse()[:_RECENT_ENTRIES], deck)
     shown = {
         "token": game.token,
         "expected": game.move_count,
@@ -59,13 +60,16 @@ def context(game: Game, device: str, links: tuple[str, ...]) -> dict[str, Any]:
         "dice": state.dice,
         "dice_to_roll": state.dice_to_roll,
         "recovery": game.recovery,
+        "name_length": PLAYER_NAME_LENGTH,
         "scrountch": state.scrountch,
         "trollitude": state.trollitude,
         "players": [{"pk": one.pk, "name": str(one), "is_mine": one.device == device} for one in players],
-        "current": {"pk": current.pk, "name": str(current)},
+        "current": str(current),
         "is_my_turn": current.device == device,
         "is_playing": any(player.device == device for player in players),
-        "log": log(game.entries.reverse()[:_RECENT_ENTRIES], deck),
+        "is_shared": len(players) > 1,
+        "log": recent,
+        "latest": recent[0] | {"throw": next((line for line in recent[0]["lines"] if line.faces), None)},
         "is_over": state.is_over,
     }
     if state.is_over:

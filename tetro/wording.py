@@ -66,7 +66,7 @@ def line(event: Event, deck: Deck) -> Line:
         case EventKind.TAKEN_BACK:
             text = _("Bonus taken back: %s.") % deck.bonuses[card].name
         case EventKind.ARRIVED:
-            text = _("Next stop: %s.") % deck.places[card].name
+            text = _("Têtrô arrives: %s.") % deck.places[card].name
         case EventKind.BEATEN:
             text = _("No die left. The humans hit back: −%s Trollitude.") % numbers[0]
         case EventKind.GAINED:

@@ -146,6 +146,16 @@ def test_players_take_turns(ana, bob):
     assert ana.game.turn == 1
 
 
+def test_the_turn_goes_round_every_player(ana, bob):
+    ana.post("join", name="Cid")
+    turns = []
+    for device in (ana, bob, ana):
+        device.attack(False)
+        turns.append(ana.game.turn)
+    assert turns == [2, 3, 1]
+    assert ("Your turn, Ana!" in ana.get().text, "Ana's turn" in bob.get().text) == (True, True)
+
+
 def test_whoever_attacked_picks_the_bonus(ana, bob):
     ana.arrange(scrountch=5, set_aside=(0, 1))
     ana.attack(True)
@@ -168,7 +178,7 @@ def test_one_device_can_be_passed_round(ana):
 
 def test_a_new_phone_takes_a_players_place(ana):
     phone = Device(ana.token)
-    assert "already playing" in phone.post("join", name="ANA").text
+    assert "already playing" in phone.post("join", name="ÀNA").text
     phone.post("claim", player=ana.game.players.get().pk)
     assert (ana.attack(False).status_code, phone.attack(False).status_code) == (422, 302)
 
@@ -201,6 +211,13 @@ def test_the_end_tells_the_story_and_everybody_gets_the_same_next_game(db):
     assert ana.post("again").url == Device(ana.token).post("again").url
     sequel = ana.game.sequel
     assert (sequel.recovery, sequel.state.step, sequel.players.get().name) == ("easy", Step.ATTACK, "Ana")
+
+
+def test_the_end_shows_the_roll_that_ended_it(ana):
+    ana.arrange(trollitude=1, dice=1)
+    ana.post("attack", human=KNIGHT, faces="3")
+    assert 'class="dice thrown"><span class="die die-3"' in ana.get().text
+    assert ana.token not in ana.client.get(reverse("tetro:home")).text
 
 
 def test_a_resent_start_makes_one_game_which_the_home_page_offers(db):
