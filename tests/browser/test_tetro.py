@@ -120,7 +120,9 @@ def test_two_phones_take_turns_all_the_way_home(new_page, site):
     bob.goto(ana.locator(".address").inner_text())
     tap(ana, "Fermer")
     bob.locator("#join-first-name").fill("Bob")
-    hit(ana, bob)
+    ana.get_by_label("Vrai dé").fill("6")
+    ana.keyboard.press("Enter")  # There is only one human to attack.
+    expect(bob.locator("#tetro")).to_have_attribute("data-moves", "1")
     expect(bob.locator("#join-first-name")).to_have_value("Bob")
     tap(bob, "Rejoindre")
     expect(ana.locator("#walkers")).to_contain_text("Bob")
