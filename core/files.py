@@ -133,4 +133,16 @@ def _fault(fault: Any) -> str:
         return _("%s: this is missing.") % where
     if fault["type"] in ("extra_forbidden", "unexpected_keyword_argument"):
         return _("%s: the app does not know this field.") % where
-    return _("%(where)s: “%(value)s” is not allowed here.") % {"where": where, "value": str(fault["input"])[:60]}
+    value = (
+        fault["input"]
+        if isinstance(fault["input"], str)
+        else json.dumps(fault["input"], ensure_ascii=False, default=str)
+    )
+    said = {
+        "where": where,
+        "value": value[:60],
+        "allowed": fault.get("ctx", {}).get("expected", "").replace(" or ", ", "),
+    }
+    if fault["type"] == "enum":
+        return _("%(where)s: “%(value)s” is not one of %(allowed)s.") % said
+    return _("%(where)s: “%(value)s” is not allowed here.") % said

@@ -1,9 +1,10 @@
 import html
 import json
+from collections.abc import Iterable
 from typing import Any
 
 from django import template
-from django.utils.html import format_html
+from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext as _
 from markdown_it import MarkdownIt
@@ -76,3 +77,13 @@ def drawer(content: str, name: str, title: str, number: int | str = "") -> SafeS
 @register.filter
 def count_to(number: int) -> range:
     return range(1, number + 1)
+
+
+@register.filter
+def die(face: int) -> SafeString:
+    return mark_safe(f'<span class="die die-{face:d}">{face or "?"} </span>')
+
+
+@register.filter
+def dice(faces: Iterable[int]) -> SafeString:
+    return format_html_join("", "{}", ((die(face),) for face in faces))

@@ -7,7 +7,6 @@ from django import template
 from django.template.defaultfilters import floatformat
 from django.template.loader import render_to_string
 from django.urls import reverse
-from django.utils.html import format_html_join
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.timezone import get_current_timezone_name
 from django.utils.translation import get_language
@@ -56,16 +55,6 @@ def gm_notes(context: template.Context, row: Any, title: str = "") -> dict[str, 
     if not context["viewer"].is_gm:
         return {}
     return {"subject": token_of(row), "notes": row.gm_notes, "title": title, "campaign": context["campaign"]}
-
-
-@register.filter
-def die(face: int) -> SafeString:
-    return mark_safe(f'<span class="die die-{face:d}">{face or "?"} </span>')
-
-
-@register.filter
-def dice(faces: Iterable[int]) -> SafeString:
-    return format_html_join("", "{}", ((die(face),) for face in faces))
 
 
 @register.simple_tag

@@ -61,7 +61,7 @@ def test_a_reroll_waits_for_a_real_die_but_not_for_the_apps(ana, monkeypatch):
     ana.arrange(set_aside=())
     monkeypatch.setattr(play, "roll", lambda: 3)
     ana.post("attack", human=GRANNY, bonus=SLAP)
-    assert kinds(ana) == ["bonus", "second_try", "missed"]
+    assert kinds(ana) == ["bonus_played", "second_try", "missed"]
 
 
 def test_recovery_dice_can_be_typed_and_the_bonus_picked(db):
@@ -105,7 +105,7 @@ def test_a_stale_move_changes_nothing(ana):
     ana.attack(False)
     assert ana.attack(True, expected=0).status_code == 409
     assert ana.post("attack", human=IDIOT).status_code == 409
-    assert (ana.game.moves, ana.game.state.standing) == (1, (KNIGHT, GRANNY))
+    assert (ana.game.move_count, ana.game.state.standing) == (1, (KNIGHT, GRANNY))
 
 
 def test_of_several_moves_at_once_one_is_made(transactional_db):
@@ -142,8 +142,18 @@ def test_players_take_turns(ana, bob):
     ana.attack(False)
     assert "It is Bob" in ana.attack(False).text
     bob.attack(True)
-    assert [entry.player for entry in ana.game.entries.all()] == ["", "Bob", "Ana", "Bob"]
+    assert [entry.player_label for entry in ana.game.entries.all()] == ["", "Bob", "Ana", "Bob"]
     assert ana.game.turn == 1
+
+
+def test_the_turn_goes_round_every_player(ana, bob):
+    ana.post("join", name="Cid")
+    turns = []
+    for device in (ana, bob, ana):
+        device.attack(False)
+        turns.append(ana.game.turn)
+    assert turns == [2, 3, 1]
+    assert ("Your turn, Ana!" in ana.get().text, "Ana's turn" in bob.get().text) == (True, True)
 
 
 def test_whoever_attacked_picks_the_bonus(ana, bob):
@@ -163,12 +173,12 @@ def test_one_device_can_be_passed_round(ana):
     ana.post("join", name="Cid")
     ana.attack(False)
     ana.attack(False)
-    assert [entry.player for entry in ana.game.entries.all()][-2:] == ["Ana", "Cid"]
+    assert [entry.player_label for entry in ana.game.entries.all()][-2:] == ["Ana", "Cid"]
 
 
 def test_a_new_phone_takes_a_players_place(ana):
     phone = Device(ana.token)
-    assert "already playing" in phone.post("join", name="ANA").text
+    assert "already playing" in phone.post("join", name="ÀNA").text
     phone.post("claim", player=ana.game.players.get().pk)
     assert (ana.attack(False).status_code, phone.attack(False).status_code) == (422, 302)
 
@@ -192,7 +202,7 @@ def test_a_player_of_another_game_cannot_be_touched(ana, bob):
 def test_the_end_tells_the_story_and_everybody_gets_the_same_next_game(db):
     ana = Device().start(name="Ana", recovery="easy")
     assert ana.post("again").status_code == 409
-    while not ana.game.is_over:
+    while not ana.game.state.is_over:
         ana.attack(True)
     page = ana.get().text
     assert "Têtrô is home!" in page
@@ -201,6 +211,13 @@ def test_the_end_tells_the_story_and_everybody_gets_the_same_next_game(db):
     assert ana.post("again").url == Device(ana.token).post("again").url
     sequel = ana.game.sequel
     assert (sequel.recovery, sequel.state.step, sequel.players.get().name) == ("easy", Step.ATTACK, "Ana")
+
+
+def test_the_end_shows_the_roll_that_ended_it(ana):
+    ana.arrange(trollitude=1, dice=1)
+    ana.post("attack", human=KNIGHT, faces="3")
+    assert 'class="dice thrown"><span class="die die-3"' in ana.get().text
+    assert ana.token not in ana.client.get(reverse("tetro:home")).text
 
 
 def test_a_resent_start_makes_one_game_which_the_home_page_offers(db):

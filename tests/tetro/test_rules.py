@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from tests.tetro.support import dice, plain_deck
 from tetro.cards import HOME, Bonus, Effect, Human, Place
 from tetro.house_deck import DECK
-from tetro.rules import Illegal, Recovery, Rules, Step, Verdict, chance
+from tetro.rules import IllegalMove, Recovery, Rules, Step, Verdict, hit_chance
 
 HIT, MISS = 4, 1
 
@@ -53,7 +53,7 @@ def test_a_miss_loses_the_die():
 
 def test_only_a_standing_human_can_be_attacked():
     rules, state = begin()
-    with pytest.raises(Illegal):
+    with pytest.raises(IllegalMove):
         rules.attack(state, 5, None, dice(HIT))
 
 
@@ -85,7 +85,7 @@ def test_a_bonus_serves_once_against_one_human():
     state = swing(rules, state, MISS, bonus=0)
     assert (state.standing, state.set_aside) == ((1,), (0,))
     assert swing(rules, state, MISS).standing == (1,)
-    with pytest.raises(Illegal):
+    with pytest.raises(IllegalMove):
         swing(rules, state, HIT, bonus=0)
 
 
@@ -93,7 +93,7 @@ def test_the_sixth_scrountch_takes_back_a_bonus_of_your_choice():
     rules, state = begin(scrountch=5, set_aside=(1, 3))
     state = swing(rules, state, HIT)
     assert (state.step, state.scrountch) == (Step.PICK, 0)
-    with pytest.raises(Illegal):
+    with pytest.raises(IllegalMove):
         rules.pick(state, 0)
     state = rules.pick(state, 3)[0]
     assert (state.step, state.set_aside) == (Step.ATTACK, (1,))
@@ -129,6 +129,14 @@ def test_recovery_rolls_the_dice_left_two_at_most_without_spending_them(held, ro
     assert (len(events[0].numbers), state.dice) == (rolled, held + 2)
 
 
+def test_recovery_is_rolled_once_at_every_place():
+    rules, state = begin(recovery=Recovery.HARD, set_aside=(0,))
+    for position in range(2):
+        state = swing(rules, state, HIT, HIT)
+        assert (state.step, state.position) == (Step.RECOVER, position)
+        state = rules.recover(state, dice(1, 1))[0]
+
+
 def test_the_base_game_has_no_recovery():
     state = swing(*begin(set_aside=(0,)), HIT, HIT)
     assert (state.step, state.set_aside) == (Step.ATTACK, (0,))
@@ -142,6 +150,11 @@ def test_an_empty_pile_is_remade_from_the_shuffled_discards():
     rules, state = begin(standing=(10,), pile=(11,), discards=tuple(range(10)))
     state = swing(replace(rules, shuffle=list.reverse), state, HIT)
     assert (state.standing, state.pile, state.discards) == ((11, 10), tuple(range(9, -1, -1)), ())
+
+
+def test_the_discards_stay_out_while_the_pile_is_enough():
+    state = swing(*begin(standing=(9,), pile=(10, 11), discards=tuple(range(9))), HIT)
+    assert (state.standing, state.pile, state.discards) == ((10, 11), (), tuple(range(10)))
 
 
 @pytest.mark.parametrize(
@@ -161,7 +174,7 @@ def test_each_effect(bonus, face, standing, held, odds):
     rules, state = begin(plain_deck(bonus))
     state = swing(rules, state, face, bonus=0)
     assert (state.standing, state.dice, state.scrountch) == (standing, held, 2 - len(standing))
-    assert chance(rules.deck.humans[0], bonus) == pytest.approx(odds)
+    assert hit_chance(rules.deck.humans[0], bonus) == pytest.approx(odds)
 
 
 @pytest.mark.parametrize(("face", "standing", "held"), [(HIT, (1,), 2), (MISS, (0, 1), 1)])
@@ -175,6 +188,13 @@ def test_with_words_alone_the_players_say_what_happened():
     rules, state = begin(plain_deck(Bonus("", Effect.WORDS, text="Grin")), trollitude=11)
     state = rules.tell(swing(rules, state, None, bonus=0), Verdict.FLATTENED, trollitude=3, dice=1)[0]
     assert (state.standing, state.scrountch, state.trollitude, state.dice) == ((1,), 1, 12, 3)
+
+
+@pytest.mark.parametrize(("verdict", "held"), [(Verdict.MISSED, 1), (Verdict.SPARED, 2)])
+def test_with_words_alone_the_players_say_whether_the_die_is_lost(verdict, held):
+    rules, state = begin(plain_deck(Bonus("", Effect.WORDS, text="Grin")))
+    state = rules.tell(swing(rules, state, None, bonus=0), verdict)[0]
+    assert (state.standing, state.dice) == ((0, 1), held)
 
 
 some_faces = st.sets(st.integers(1, 6), min_size=1).map(tuple)
