@@ -1,9 +1,14 @@
 """What a GM does with their fingers."""
 
 import contextlib
+import io
 import json
+import os
 
+import pypdf
 from playwright.sync_api import expect
+
+from tests.support import scores
 
 
 def settled(page):
@@ -37,20 +42,8 @@ def post(page, path, **fields):
 def set_out(page):
     """A campaign on a mission: four characters with Force 3, and two in reserve."""
     sign_up(page)
-    keys = [
-        "strength",
-        "agility",
-        "endurance",
-        "knowledge",
-        "perception",
-        "cunning",
-        "charisma",
-        "patter",
-        "intimidation",
-    ]
-    scores = dict(zip(keys, "322222322", strict=True))
     for name, family in {"Ana": "goblin", "Bob": "fairy", "Cid": "imp", "Dot": "sprite"}.items():
-        post(page, "characters/new", name=name, family=family, gear="Louche du Courroux", **scores)
+        post(page, "characters/new", name=name, family=family, gear="Louche du Courroux", **scores())
     post(page, "moves/roll-reserve", number=2)
     post(page, "moves/start-mission", title="Fromage")
     page.goto("/c/jeudi/table/")
@@ -74,3 +67,34 @@ def taps_at_most(page, budget):
     before = page.evaluate(count)
     yield
     assert 0 < page.evaluate(count) - before <= budget
+
+
+def roll(page, faces, *choices):
+    """A whole action with real dice. `choices` are a characteristic, a difficulty, then who goes."""
+    for at, name in enumerate(choices):
+        tap(page, name, "radio" if at < 2 else "checkbox")
+    page.locator("#faces").fill(faces)
+    tap(page, "Lancer")
+    tap(page, "Valider")
+
+
+def kill(page, name, cause=""):
+    tap(member(page, name), "Dégâts, mort ou absence")
+    member(page, name).get_by_label("Cause").fill(cause)
+    tap(page, "Enregistrer le décès")
+
+
+def bowls_are(page, pot, cemetery):
+    expect(page.locator("#pot-squad, #cemetery-squad")).to_have_text([str(pot), str(cemetery)])
+
+
+def printed(link):
+    """The text of each page of the PDF that a link opens."""
+    content = link.page.request.get(link.get_attribute("href")).body()
+    return [sheet.extract_text() for sheet in pypdf.PdfReader(io.BytesIO(content)).pages]
+
+
+def look(page, name):
+    """Saves a picture if PICTURES names a folder."""
+    if folder := os.environ.get("PICTURES"):
+        page.screenshot(path=f"{folder}/{name}.png")

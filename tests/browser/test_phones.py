@@ -123,7 +123,7 @@ def test_two_players_reach_for_the_last_dice_and_every_screen_shows_one_order(ta
     tap(gm, "Annuler l’action")
     tap(member(gm, "Cid"), "Dégâts, mort ou absence")
     tap(gm, "Enregistrer le décès")
-    expect(screen.locator(".obituary")).to_contain_text("Cid")
+    expect(screen.locator(".news")).to_contain_text("Cid")
 
 
 def test_a_link_gives_back_a_seat_lost_with_the_cookies_and_a_removed_seat_is_cut_off(table):

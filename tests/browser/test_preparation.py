@@ -9,7 +9,7 @@ def test_from_the_end_of_one_mission_to_the_ambush_of_the_next(new_page):
     set_out(page)
     post(page, "moves/end-mission", outcome="success")
     page.goto("/c/jeudi/")
-    tap(page, "La récompenser")
+    tap(page, "Récompenser l’escouade")
     page.locator("#award-griffes").fill("20")
     tap(page, "Accorder")
     tap(page, "Écrire")

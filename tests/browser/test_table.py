@@ -1,4 +1,3 @@
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.browser.conftest import PHONE
@@ -140,63 +139,6 @@ def test_choices_survive_another_move_and_an_open_action_survives_a_restart(new_
     drawer.get_by_label("Vrais dés").fill("65")
     tap(drawer, "Relancer")
     expect(page.locator("#verdict")).to_contain_text("21 contre 16")
-
-
-def test_the_keyboard_rolls_settles_and_undoes_and_each_result_is_announced(new_page):
-    page = new_page()
-    set_out(page)
-    page.keyboard.type("e3t")
-    page.keyboard.type("33333333\n")
-    expect(page.locator("#settle-button")).to_be_focused()
-    page.keyboard.press("v")
-    expect(page.locator("#announcer")).to_contain_text("jet en Esprit")
-    expect(page.locator("#announcer")).to_contain_text("24 contre 24 (Difficile). Échec.")
-    page.keyboard.press("z")
-    expect(page.locator("#announcer")).to_contain_text("Annulé")
-
-
-def test_pages_are_accessible_and_never_scroll_sideways(new_page):
-    page = new_page({"width": 320, "height": 700})
-    set_out(page)
-    post(page, "moves/die", character=4, cause="Une oie")
-    faults = []
-
-    def check(path):
-        page.goto(path)
-        for scheme in ("dark", "light"):
-            page.emulate_media(color_scheme=scheme)
-            tags = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
-            found = Axe().run(page, options={"runOnly": tags, "resultTypes": ["violations"]}).response["violations"]
-            faults.extend((path, scheme, one["id"], one["nodes"][0]["html"]) for one in found)
-        if page.evaluate("document.documentElement.scrollWidth") > 320:
-            faults.append((path, "too wide"))
-
-    for path in [
-        "",
-        "table/",
-        "characters/",
-        "characters/1/",
-        "characters/4/",
-        "characters/new/",
-        "characters/new-npc/",
-        "loot/",
-        "log/",
-        "people/",
-        "play/",
-        "rules/",
-        "armoury/",
-        "missions/1/",
-        "sessions/1/replay/",
-        "numbers/",
-        "memorial/",
-        "characters/import/",
-    ]:
-        check(f"/c/jeudi/{path}")
-    post(page, "moves/improvise", name="Garde", number=2, score=2)
-    check("/c/jeudi/table/")
-    post(page, "moves/throw-round", characteristic="strength", npc_characteristic="strength")
-    check("/c/jeudi/table/")
-    assert faults == []
 
 
 def test_an_answer_that_comes_after_a_push_removed_its_form_is_still_merged(new_page):

@@ -1,23 +1,17 @@
 from dataclasses import replace
 
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from tests.browser import access
 from tests.browser.conftest import LAN_NAME, PHONE
 from tests.browser.steps import settled, tap, taps_at_most
 from tests.tetro.support import plain_deck
 from tetro import deck_file
 from tetro.cards import Bonus, Effect, Place
 
-WCAG = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]}
-COLOURS = {"runOnly": ["color-contrast", "link-in-text-block"]}  # all that a theme can change
 SMALL_TARGETS = """[...document.querySelectorAll("main :is(a, button, input, select, summary)")]
     .filter((one) => one.checkVisibility()).map((one) => one.closest("label") ?? one)
     .filter((one) => Math.min(one.offsetWidth, one.offsetHeight) < 44).map((one) => one.outerHTML)"""
-
-COUNT_ANNOUNCEMENTS = """window.heard = [];
-    new MutationObserver((changes) => heard.push(...changes.map((change) => change.target.textContent)))
-        .observe(document.getElementById("announcer"), { childList: true })"""
 
 
 def short_deck():
@@ -41,11 +35,7 @@ def start(page, name="", recovery="none"):
 
 
 def check_access(page):
-    for scheme, rules in (("dark", WCAG), ("light", COLOURS)):
-        page.emulate_media(color_scheme=scheme)
-        results = Axe().run(page, options=rules)
-        assert results.violations_count == 0, results.generate_report()
-    assert page.evaluate("document.documentElement.scrollWidth") == page.viewport_size["width"]
+    assert access.faults(page) == []
     assert page.evaluate(SMALL_TARGETS) == []
 
 
