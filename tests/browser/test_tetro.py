@@ -142,7 +142,7 @@ def test_the_keyboard_is_enough_and_each_result_is_announced_once(new_page):
     bob.locator("#join-first-name").fill("Bob")
     bob.keyboard.press("Enter")
     expect(ana.locator("#announcer")).to_contain_text("Bob")
-    ana.evaluate(COUNT_ANNOUNCEMENTS)
+    heard = access.listen(ana)
 
     def tab_to(selector, key="Tab"):
         for _ in range(20):
@@ -182,15 +182,16 @@ def test_the_keyboard_is_enough_and_each_result_is_announced_once(new_page):
     ana.keyboard.type("5")
     enter("#pick button")
     enter(".human")
-    assert len(ana.evaluate("heard")) == moves(ana) == 9
-    assert "Raté" in ana.evaluate("heard")[0]
+    said = heard()
+    assert len(said) == moves(ana) == 9
+    assert "Raté" in said[0]
 
     tap(bob.locator("#walkers li").last, "Retirer")
     expect(ana.locator("#whose-turn")).to_have_count(0)
     while not is_over(ana):
         enter("#fight button")
     expect(ana.locator("#again button")).to_be_focused()
-    assert len(ana.evaluate("heard")) == moves(ana)  # Bob's leaving counts as a move, since it was his turn.
+    assert len(said + heard()) == moves(ana)  # Bob's leaving counts as a move, since it was his turn.
 
 
 def test_every_page_and_state_is_accessible_on_a_narrow_phone(new_page):

@@ -11,7 +11,7 @@ def is_seated(client, game):
 
 
 def test_a_name_is_all_it_takes(client, game, campaign):
-    assert "Welcome, Seat 1" in client.post(campaign.invitation_path, {"name": "Seat 1"}, follow=True).text
+    assert "<h2>Seat 1</h2>" in client.post(campaign.invitation_path, {"name": "Seat 1"}, follow=True).text
     assert (User.objects.count(), client.get("/").url) == (1, game.url("play:phone"))
 
 
@@ -40,7 +40,7 @@ def test_renewing_the_invitation_keeps_the_seats(gm, game, campaign, phones):
 
 def test_a_return_link_moves_the_seat_once(game, phones):
     path, new_phone = phones[0].seat.return_path, Client()
-    assert "Ana" in new_phone.post(path, follow=True).context["seat"]["mine"][0]["character"].name
+    assert "Ana" in new_phone.post(path, follow=True).context["seat"].mine[0].character.name
     assert (is_seated(phones[0], game), Client().post(path).status_code) == (False, 404)
 
 

@@ -130,7 +130,7 @@ def test_every_bad_row_is_named_and_nothing_is_stored(campaign, tmp_path):
     (tmp_path / "bad.csv").write_text(CLEAN + bad, encoding="utf-8")
     assert fails("import_characters", campaign.slug, tmp_path / "bad.csv").splitlines() == [
         "Row 2, column Name (Mâche-Boue): A living character is already called Mâche-Boue.",
-        "Row 5, column Family (Troll): Choose one of the six families.",
+        "Row 5, column Family (Troll): Choose one of the six families: Imp, Fairy, Gnome, Goblin, Sprite or Yokai.",
         "Row 6, column Griffes (1.000): Enter a whole number.",
         "Row 6, column Agility (2.5): Enter a whole number.",
         "Row 8, column Strength … Intimidation: 6 points too many: the scores add up to 26 instead of 20.",

@@ -24,7 +24,7 @@ def test_an_illegal_build_names_every_fault_and_keeps_what_was_typed(gm, game):
     response = gm.post(game.url("play:new_character"), data)
     assert response.context["faults"] == [
         "Name — This field is required.",
-        "Family — Choose one of the six families.",
+        "Family — Choose one of the six families: Imp, Fairy, Gnome, Goblin, Sprite or Yokai.",
         "3 points too many: the scores add up to 23 instead of 20.",
         "Agility is 0: the minimum is 1 (house rule).",
     ]

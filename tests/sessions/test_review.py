@@ -82,7 +82,9 @@ def test_the_debrief_finds_the_turning_points_and_the_awards(played):
         ("Bob", "3 points of health lost"),
         ("Cid and Dot", "3 rolls sat out"),
     ]
-    assert [mark[1:] for mark in found["chart"]["marks"]] == [("death", "Bob"), ("arrival", "Eve")]
+    chart = found["chart"]
+    assert [kind for _x, kind in chart["marks"]] == ["death", "arrival"]
+    assert (chart["deaths"], chart["arrivals"]) == ("Bob", "Eve")
 
 
 def test_the_report_and_the_certificate_print(gm, played, squad, tmp_path):
