@@ -33,6 +33,7 @@ class Inspector:
             self.routes.add(resolve(urlsplit(page.url).path).view_name)
         page.locator("details").evaluate_all("(folds) => folds.forEach((fold) => fold.open = true)")
         self.faults += access.faults(page)
+        if self.faults and not hasattr(self, "x"): self.x = 1; page.screenshot(path="/tmp/s/fault.png"); print(self.faults)
         for name in page.locator(".drawer").evaluate_all("(drawers) => drawers.map((drawer) => drawer.id)"):
             if (kind := re.sub(r"\d", "", name)) not in self.drawers and page.locator(
                 f"[popovertarget={name}]"
@@ -69,9 +70,8 @@ def test_no_page_has_a_fault(new_page):
     post(gm, "moves/stock-bestiary")
     for path in ("/", "/accounts/me/", *(f"/c/jeudi/{path}" for path in ["", *CAMPAIGN_PAGES.split()])):
         inspector.check(gm, path)
-    inspector.check(
-        new_page(NARROW), urlsplit(gm.request.get("/c/jeudi/people/").text().split('"address">')[2].split("<")[0]).path
-    )
+    gm.goto("/c/jeudi/people/?seat=1")
+    inspector.check(new_page(NARROW), urlsplit(gm.locator("#returning .address").inner_text()).path)
     gm.goto("/c/jeudi/rules/")
     gm.locator("#id_rounding").select_option("up")
     tap(gm, "Vérifier")

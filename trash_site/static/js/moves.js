@@ -67,7 +67,7 @@ document.addEventListener("htmx:beforeSwap", ({ detail }) => {
     key = newKey();
     alertBox.togglePopover(false);
     source.reset();
-    if (!source.dataset.mode) source.closest(".drawer")?.togglePopover(false);
+    if (!source.dataset.mode) source.closest(".drawer:popover-open")?.hidePopover();
   }
   // A push may have removed the form meanwhile, and then it no longer inherits these from <main>.
   Object.assign(detail, { selectOverride: "#main", swapOverride: "morph" });
