@@ -1,3 +1,6 @@
+import contextlib
+import itertools
+
 import pytest
 from django.core.cache import caches
 from django.test import Client
@@ -6,6 +9,8 @@ from hypothesis import HealthCheck, settings
 
 from campaigns.models import Campaign, User
 from sessions.play import missions
+from tests import postgres
+from tests.servers import Installation
 from tests.support import Game, make
 
 settings.register_profile("project", deadline=None, suppress_health_check=list(HealthCheck), derandomize=True)
@@ -65,3 +70,28 @@ def phones(campaign, squad):
         clients[-1].seat = character.seat = campaign.seats.last()
         character.save(update_fields=["seat"])
     return clients
+
+
+@pytest.fixture
+def cluster():
+    if postgres.PROGRAMS is None:
+        pytest.skip("PostgreSQL is not installed")
+    with postgres.running() as running:
+        yield running
+
+
+@pytest.fixture
+def install(tmp_path, request):
+    """Makes installations, on SQLite or on PostgreSQL, and stops their servers afterwards."""
+    numbers = itertools.count()
+    with contextlib.ExitStack() as stack:
+
+        def make(database="sqlite", **environment):
+            name = f"site{next(numbers)}"
+            if database == "postgresql":
+                environment["DATABASE_URL"] = request.getfixturevalue("cluster").new_database(name)
+            installation = Installation(tmp_path / name, TRASH_LANGUAGE="en", **environment)
+            stack.callback(installation.stop)
+            return installation
+
+        yield make

@@ -33,7 +33,6 @@ class Inspector:
             self.routes.add(resolve(urlsplit(page.url).path).view_name)
         page.locator("details").evaluate_all("(folds) => folds.forEach((fold) => fold.open = true)")
         self.faults += access.faults(page)
-        if self.faults and not hasattr(self, "x"): self.x = 1; page.screenshot(path="/tmp/s/fault.png"); print(self.faults)
         for name in page.locator(".drawer").evaluate_all("(drawers) => drawers.map((drawer) => drawer.id)"):
             if (kind := re.sub(r"\d", "", name)) not in self.drawers and page.locator(
                 f"[popovertarget={name}]"

@@ -48,6 +48,10 @@ def ten_actions(page):
     tap(page, "Corriger ou annuler")
     expect(page.locator("#faces")).to_have_value("6 6 2 1")
     expect(page.locator(".people .rank")).to_have_text(["", "2", "", "1"])
+    page.locator("#faces").clear()
+    for key, digit in zip('--é"', "6623", strict=True):  # The top row of a French keyboard, without Shift.
+        page.locator("#faces").dispatch_event("keydown", {"key": key, "code": f"Digit{digit}"})
+    expect(page.locator("#faces")).to_have_value("6623")
     roll(page, "6623")
     expect(page.locator(".entry-roll").first).to_contain_text("Crocheter")
     bowls_are(page, 15, 1)

@@ -85,3 +85,17 @@ def test_a_gm_changes_their_password_then_deletes_their_account(gm, afield):
         gm.post("/accounts/me/delete/", {"password": word}).status_code for word in ("a long password", "another one")
     ] == [422, 302]
     assert (User.objects.count(), Campaign.objects.count()) == (0, 0)
+
+
+def test_a_name_logs_in_whatever_its_case(client, db):
+    User.objects.create_user("Éloi", password="a long password")
+    assert client.post("/accounts/login/", {"username": "éLOI", "password": "a long password"}).status_code == 302
+
+
+def test_a_co_gm_can_leave_but_the_owner_cannot(gm, game, campaign):
+    assert "owner cannot leave" in gm.post(game.url("resign")).text
+    helper = User.objects.create_user("helper")
+    campaign.co_gms.add(helper)
+    gm.force_login(helper)
+    gm.post(game.url("resign"))
+    assert gm.get(campaign.get_absolute_url()).status_code == 404

@@ -162,7 +162,7 @@ def test_hosted_behind_nginx_with_invitations_and_streams(cluster, install, tmp_
         player.ask(account["invitation"])
         player.ask(account["invitation"], {"name": "Late"})
         with player.open("/c/demo/stream/") as stream:
-            read_until(stream, "Welcome, Late")
+            read_until(stream, "<h2>Late</h2>")
             gm.log_in(account).move("note", text="Through nginx")
             read_until(stream, "Through nginx")
             site.stop()

@@ -5,6 +5,7 @@ import json
 import re
 import secrets
 import ssl
+import time
 import urllib.error
 import urllib.parse
 import urllib.request
@@ -52,8 +53,10 @@ class Visitor:
 
 
 def read_until(stream, text):
+    give_up = time.monotonic() + 60  # Keep-alives would hold off the socket's own timeout for ever.
     while text not in (line := stream.readline().decode()):
         assert line, "the stream ended"
+        assert time.monotonic() < give_up, f"the stream never said {text}"
 
 
 def demo(installation):

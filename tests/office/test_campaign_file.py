@@ -125,6 +125,7 @@ def test_an_oversized_picture_is_refused(gm, game, squad):
 def test_the_kit_has_every_part_with_the_npcs_last(gm, game, squad):
     game.do(sheets.set_portrait, character=squad[0], jpeg=JPEG)
     game.do(preparation.stock_bestiary)
+    game.do(roster.copy_npc, character=game.campaign.characters.get(name="Paladin"), number=2)  # on the one sheet
     pages = pypdf.PdfReader(io.BytesIO(gm.get(game.url("kit_pdf")).content)).pages
     expected = [
         "Ana",

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from django.core.exceptions import ValidationError
 from django.test import Client
@@ -5,10 +7,11 @@ from django.test import Client
 from campaigns.models import Campaign
 from characters.models import Character
 from sessions import live
-from sessions.play import draws, gear, missions, pools, sheets
+from sessions.permissions import check_player_edit
+from sessions.play import deaths, draws, gear, missions, pools, sheets
 from sessions.play.undo import undo
 from tests.sessions.test_builder import ZOG, Tab
-from tests.support import BRUTE, fresh, give, present, scores
+from tests.support import BRUTE, fresh, give, make, present, scores, set_house
 
 
 @pytest.fixture
@@ -133,3 +136,41 @@ def test_a_gms_stream_ends_when_they_log_out(gm, campaign, owner):
     assert len(list(live.render([ticket]))) == 1
     gm.logout()
     assert list(live.render([ticket])) == []
+
+
+def test_a_player_lowers_a_score_to_a_new_maximum_and_no_further(game, campaign):
+    brute = make(campaign, build=BRUTE)
+    game.do(missions.start)
+    game.do(missions.end, outcome="success")
+    set_house(campaign, max_score=4)
+    check_player_edit(fresh(brute), scores("4 4 4  2 2 1  1 1 1"))
+    with pytest.raises(ValidationError, match="lowers a score"):
+        check_player_edit(fresh(brute), scores("4 3 4  2 2 2  1 1 1"))
+
+
+def test_the_gm_is_offered_to_hand_a_sheet_to_the_player_that_it_names(gm, game, campaign, squad):
+    Client().post(campaign.invitation_path, {"name": "SEAT ana"})
+    assert gm.get(game.url("play:table")).context["table"].at_the_door == [(campaign.seats.get(), squad[0])]
+
+
+def test_a_players_other_pages_call_them_back_and_nobody_elses_do(afield, phones):
+    here = {"campaign": afield.campaign.slug}
+    assert "<a" not in phones[0].get("/summons/", here).text
+    assert "Ana is in play" in phones[0].get("/summons/").text
+    afield.throw(call=True)
+    assert "calls for volunteers" in phones[0].get("/summons/", here).text
+    assert Client().get("/summons/", here).text == ""
+
+
+def test_the_phones_and_the_screen_tell_each_step_from_a_death_to_its_replacement(afield, campaign, phones, squad):
+    def news():
+        pages = [phones[0].get(afield.url("play:phone")), Client().get(campaign.screen_path)]
+        (title,) = {re.search(r'id="news\d+">\s*<h2>(.*?)</h2>', page.text)[1] for page in pages}
+        return title
+
+    death = afield.kill(squad[0])
+    assert news() == "Ana"
+    request = afield.request(death)
+    assert news() == "Ana"
+    afield.do(deaths.arrive, request=request, newcomer=make(campaign, "Eve", status="reserve"))
+    assert news() == "Eve"

@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -33,6 +34,17 @@ def test_every_text_is_translated_and_compiled(tmp_path, monkeypatch, settings):
     extracted = polib.pofile(tmp_path / f"{CATALOGUE}.po")
     assert [entry.msgid for entry in extracted if not entry.translated()] == []
     assert messages(polib.mofile(ROOT / f"{CATALOGUE}.mo")) == messages(extracted)
+
+
+def test_french_has_its_own_apostrophes_quotes_and_unbreakable_spaces():
+    texts = [
+        text
+        for entry in polib.pofile(ROOT / f"{CATALOGUE}.po")
+        for text in entry.msgstr_plural.values() or [entry.msgstr]
+    ]
+    texts += [line for guide in ROOT.glob("docs/guides/*.fr.md") for line in guide.read_text("utf-8").splitlines()]
+    fault = r"""\w'\w|["“”]|\.\.\.|[ \w)][:;?!](\s|$)| »|\w»|«[ \w%]"""
+    assert [text for text in texts if re.search(fault, text)] == []
 
 
 def test_a_wheel_works_outside_the_checkout_in_french(tmp_path):
