@@ -11,7 +11,7 @@ from PIL import Image
 from campaigns.models import Campaign
 from characters.models import portrait
 from office.transfer import campaign_file
-from sessions.play import preparation, sheets
+from sessions.play import preparation, roster, sheets
 from tests.campaigns.test_accounts import NEW_GM
 from tests.office.test_commands import run
 from tests.support import JPEG, Game, fresh, give, picture, present, upload
@@ -125,7 +125,7 @@ def test_an_oversized_picture_is_refused(gm, game, squad):
 def test_the_kit_has_every_part_with_the_npcs_last(gm, game, squad):
     game.do(sheets.set_portrait, character=squad[0], jpeg=JPEG)
     game.do(preparation.stock_bestiary)
-    game.do(roster.copy_npc, character=game.campaign.characters.get(name="Paladin"), number=2)  # on the one sheet
+    game.do(roster.copy_npc, npc=game.campaign.characters.get(name="Paladin"), number=2)  # on the one sheet
     pages = pypdf.PdfReader(io.BytesIO(gm.get(game.url("kit_pdf")).content)).pages
     expected = [
         "Ana",
