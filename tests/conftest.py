@@ -1,5 +1,6 @@
 import contextlib
 import itertools
+import os
 
 import pytest
 from django.core.cache import caches
@@ -15,6 +16,16 @@ from tests.support import Game, make
 
 settings.register_profile("project", deadline=None, suppress_health_check=list(HealthCheck), derandomize=True)
 settings.load_profile("project")
+
+
+def pytest_collection_modifyitems(items):
+    """On PostgreSQL, only the tests that use the test database: the others would run just as they do on SQLite."""
+    if os.environ.get("TEST_DATABASE_URL"):
+        items[:] = [
+            item
+            for item in items
+            if {"db", "transactional_db"} & set(item.fixturenames) or item.get_closest_marker("django_db")
+        ]
 
 
 @pytest.fixture(autouse=True)

@@ -2,6 +2,8 @@
 
 import io
 
+import pypdf
+from asgiref.sync import async_to_sync
 from django.apps import apps
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
@@ -25,6 +27,16 @@ def picture(form="JPEG", size=(8, 8), mode="RGB", **options):
 
 def upload(content, name="file"):
     return {"file": SimpleUploadedFile(name, content)}
+
+
+def text_of(response):
+    async def read():
+        return b"".join([chunk async for chunk in response])
+
+    content = async_to_sync(read)() if response.streaming else response.content
+    if content.startswith(b"%PDF"):
+        return "".join(page.extract_text() for page in pypdf.PdfReader(io.BytesIO(content)).pages)
+    return content.decode(errors="replace")
 
 
 JPEG = picture()

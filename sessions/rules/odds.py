@@ -22,6 +22,7 @@ _REVIVES = icepool.d6.map(lambda face: int(face == REVIVING_FACE))
 
 def _remembered(function: Callable[P, T]) -> Callable[P, T]:
     @functools.lru_cache(maxsize=4096)
+    @functools.wraps(function)
     def locked(*args: P.args, **kwargs: P.kwargs) -> T:
         with _lock:
             return function(*args, **kwargs)

@@ -31,6 +31,8 @@ def test_buying_takes_griffes_and_room_and_selling_gives_half_back(game, squad):
 def test_the_armoury_is_shut_during_a_mission(afield, squad):
     with pytest.raises(ValidationError, match="in the Realms"):
         afield.do(gear.sell, item=give(squad[0]))
+    with pytest.raises(ValidationError, match="in the Realms"):
+        afield.do(gear.buy, gear=Gear("Twig"), carrier=squad[0])
 
 
 def test_a_player_cannot_name_their_own_price(game, phones, squad):

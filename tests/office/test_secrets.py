@@ -1,11 +1,8 @@
 """The demo marks every GM-only text. No player may get the mark, by any road."""
 
-import io
 import re
 
-import pypdf
 import pytest
-from asgiref.sync import async_to_sync
 from django.test import Client
 
 from campaigns.models import Campaign
@@ -14,20 +11,10 @@ from sessions import live
 from sessions.models import Entry, Mission, Session
 from sessions.play import combat, missions, notes, preparation
 from sessions.play.undo import undo
-from tests.support import Game, give, magic
+from tests.support import Game, give, magic, text_of
 from tests.trash_site.test_access import routes
 
 MARK = "CONFIDENTIEL"
-
-
-def text_of(response):
-    async def read():
-        return b"".join([chunk async for chunk in response])
-
-    content = async_to_sync(read)() if response.streaming else response.content
-    if content.startswith(b"%PDF"):
-        return "".join(page.extract_text() for page in pypdf.PdfReader(io.BytesIO(content)).pages)
-    return content.decode(errors="replace")
 
 
 @pytest.fixture

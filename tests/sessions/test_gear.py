@@ -31,8 +31,10 @@ def test_the_dead_can_be_looted_but_take_nothing(afield, squad):
         afield.do(gear.hand_over, item=ladle, to=squad[0])
 
 
-def test_the_stash_is_shut_while_dice_are_on_the_table(afield, squad):
-    afield.do(gear.add, gear=Gear("Fork"))
+@pytest.mark.parametrize("on_a_body", [False, True])
+def test_the_stash_and_the_dead_are_out_of_reach_while_dice_are_on_the_table(afield, squad, on_a_body):
+    afield.do(gear.add, gear=Gear("Fork"), carrier=squad[1] if on_a_body else None)
+    afield.kill(squad[1])
     afield.throw()
     with pytest.raises(ValidationError, match="Dice are on the table"):
         afield.do(gear.hand_over, item=afield.campaign.items.get(), to=squad[0])

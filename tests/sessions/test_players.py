@@ -174,3 +174,9 @@ def test_the_phones_and_the_screen_tell_each_step_from_a_death_to_its_replacemen
     assert news() == "Ana"
     afield.do(deaths.arrive, request=request, newcomer=make(campaign, "Eve", status="reserve"))
     assert news() == "Eve"
+
+
+def test_a_reinforcement_from_the_gms_reserve_goes_to_the_dead_characters_phone(afield, campaign, phones, squad):
+    spare = make(campaign, status="reserve")
+    afield.do(deaths.arrive, request=afield.request(afield.kill(squad[0])), newcomer=spare)
+    assert (fresh(spare).seat, fresh(spare).player) == (phones[0].seat, "Seat Ana")

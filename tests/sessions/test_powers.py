@@ -7,7 +7,7 @@ from campaigns.powers import Effect, Reach
 from core.errors import Stale
 from sessions.play import actions, combat, draws, gear, missions, pools, roster, undo
 from sessions.play.move import Move
-from tests.support import fresh, give, magic, present, scores
+from tests.support import fresh, give, magic, present, scores, set_house
 
 
 @pytest.mark.parametrize(
@@ -106,6 +106,14 @@ def test_a_round_sets_the_npcs_total_as_the_threshold_and_settles_both_pools(afi
     facts = afield.settle().facts
     assert (facts["total"], facts["threshold"], facts["success"], facts["round"]) == (13, 12, True, 1)
     assert (afield.bowls, afield.mission.encounters.get().pool.cemetery) == ((15, 1), 2)
+
+
+@pytest.mark.parametrize("ties_succeed", [False, True])
+def test_a_tied_round_follows_the_house_rule(afield, squad, ties_succeed):
+    set_house(afield.campaign, ties_succeed=ties_succeed)
+    afield.guards()
+    afield.round(squad[0], faces="444", npc_faces="3333")
+    assert afield.settle().facts["success"] is ties_succeed
 
 
 def test_powers_cross_the_line_in_both_directions(afield, squad):

@@ -1,0 +1,101 @@
+"""What the files of 1.0.0 hold, read through the public names and routes."""
+
+import json
+from pathlib import Path
+
+from django.test import Client
+from django.utils import timezone
+
+from campaigns.models import Campaign, User
+from campaigns.powers import Effect, Gear, Power, Reach
+from sessions.models import Entry
+from tests.support import text_of
+from tetro.models import Game
+
+FILES = Path(__file__).with_name("1.0.0")
+
+
+def check_rules(house):
+    assert (house.name_of("strength"), house.min_score, house.max_score) == ("Brawn", 0, 6)
+    assert (house.rounding, house.ties_succeed) == ("down", True)
+    assert [house.threshold("easy", size) for size in (3, 4)] == [7, 8]
+    assert house.power_of("goblin") == Power("Bite", Effect.REROLL, 2, Reach.OWN, 2, "Chomp.")
+    assert house.gear == {"Mallet": Gear("Mallet", 2, 6, Power("Mallet", Effect.ADD, 2, Reach.OWN, 3))}
+
+
+def check_deck(deck):
+    assert (deck.name, [place.humans for place in deck.places]) == ("Paquet d'Éloïse", [1, 1, 0, 1, 1, 2, 2, 2, 3, 3])
+    assert (len(deck.humans), deck.humans[0].name, deck.humans[9].faces) == (12, "Sœur Cunégonde", (2, 4, 6))
+    assert [bonus.effect for bonus in deck.bonuses] == ["add", "more_faces", "keep_die", "words"]
+    assert (deck.bonuses[0].amount, deck.bonuses[1].faces, deck.bonuses[3].text[:18]) == (
+        1,
+        (1, 2),
+        "Faites une grimace",
+    )
+
+
+def check_campaign(campaign, gm):
+    check_rules(campaign.house)
+    _check_rows(campaign)
+    _check_pages(gm)
+    _check_that_play_goes_on(campaign, gm)
+
+
+def _check_rows(campaign):
+    assert (campaign.name, campaign.gm_notes) == ("Club", "The goose did it.")
+    eloise, bob, cid, dot = campaign.characters.filter(is_npc=False).order_by("pk")
+    assert [one.status for one in (eloise, bob, cid, dot)] == ["squad", "dead", "squad", "dead"]
+    assert (eloise.name, eloise.family, eloise.rank, eloise.seat.name) == (
+        "Éloïse d'Œuf",
+        "goblin",
+        "Corporal",
+        "Seat 1",
+    )
+    assert list(eloise.secondaries.values()) == [6, 5, 4, 1, 1, 1, 1, 1, 1]
+    assert (eloise.awarded_points, eloise.carry_capacity, eloise.griffes, cid.physical_health) == (2, 5, 3, 3)
+    assert [(item.name, item.uses) for item in eloise.items.all()] == [("Mallet", 1)]
+    assert bytes(eloise.portrait.jpeg).startswith(b"\xff\xd8")
+    cheese, pond = campaign.missions.order_by("number")
+    assert (cheese.status, cheese.objective, cheese.sessions.count()) == ("success", "Bring it back", 2)
+    assert [(death.cause, death.epitaph) for death in bob.deaths.all()] == [("A goose", "Honk")]
+    assert [(one.status, one.newcomer) for one in cheese.reinforcements.all()] == [("arrived", dot), ("refused", None)]
+    assert (pond.status, pond.briefing, pond.plans.get().name) == ("running", "It is **wet**.", "Ambush")
+
+
+def _check_pages(gm):
+    written = map(json.loads, (FILES / "log.jsonl").read_text(encoding="utf-8").splitlines())
+    for then, now in zip(written, map(json.loads, text_of(gm.get("/c/club/log.jsonl")).splitlines()), strict=True):
+        assert then.items() <= now.items(), "a later version may add to a line, and no more"
+    for language, death in [("fr", "Bob meurt"), ("en", "Bob dies")]:
+        assert death in text_of(gm.get("/c/club/log.md", headers={"Accept-Language": language}))
+    for page in ("", "table/", "play/", "log/", "numbers/", "memorial/", "characters/"):
+        assert gm.get(f"/c/club/{page}").status_code == 200, page
+
+
+def _check_that_play_goes_on(campaign, gm):
+    pond = campaign.missions.get(title="Pond")
+    action = pond.actions.get(status="open")
+    assert gm.post("/c/club/moves/settle/", {"action": action.pk, "step": action.step}).status_code == 303
+    pond.refresh_from_db()
+    assert (pond.pot, pond.cemetery) == (6, 2)
+    while last := Entry.objects.in_force().filter(campaign=campaign).last():
+        response = gm.post("/c/club/moves/undo/", {"entry": last.pk})
+        assert response.status_code == 303, response.text
+    assert not campaign.characters.exists()
+
+
+def check_installation():
+    """Runs inside one, from its shell."""
+    gm, campaign = Client(headers={"Host": "127.0.0.1"}), Campaign.objects.get()
+    assert gm.post("/accounts/login/", {"username": "gm", "password": "a long password"}).status_code == 302
+    assert (campaign.owner.username, list(campaign.co_gms.all())) == ("gm", [User.objects.get(username="helper")])
+    check_campaign(campaign, gm)
+
+    Game.objects.update(played_at=timezone.now())  # Or it would have been closed as abandoned.
+    troll = Game.objects.get()
+    check_deck(troll.deck)
+    assert (troll.recovery, troll.gentle, troll.move_count, troll.players.get().name) == ("easy", True, 1, "Seat 1")
+    assert troll.state.position == 1
+    for page in ("", "log/"):
+        assert gm.get(f"/tetro/g/{troll.token}/{page}").status_code == 200
+    print("whole")

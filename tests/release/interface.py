@@ -1,0 +1,125 @@
+"""What this version offers to other programs: each subject, with the words that describe it."""
+
+import enum
+import importlib
+import inspect
+import re
+
+from django.apps import apps
+from django.core.management import BaseCommand, get_commands, load_command_class
+from django.urls import URLResolver, get_resolver
+
+from campaigns.house import HouseRules
+from office import backup
+from office.house_rules.file import RulesFile
+from office.transfer.format import CampaignFile
+from sessions.views.moves import MOVES
+from tests.servers import ROOT
+from tetro import deck_file, house_deck
+from tetro.views.games import MOVES as TETRO_MOVES
+
+RULES = """campaigns.words campaigns.powers characters.rules sessions.rules.action sessions.rules.dice
+    sessions.rules.odds sessions.rules.pool sessions.rules.powers tetro.cards tetro.rules"""
+MODELS = {"campaigns": "campaigns", "characters": "characters", "play": "sessions", "tetro": "tetro"}
+BOOKKEEPING = (
+    r"(creation_)?key|changes|reads|writes|search_text|stored_\w+|picked_\w+|current|thrown|spent|device|\w+_set"
+)
+# Besides their fields. The models' other members serve the pages, and may change.
+MODEL_MEMBERS = {
+    "campaigns.Campaign": "house",
+    "characters.Character": """secondaries build physique esprit social max_physical_health max_social_health load
+        points_to_spend is_alive is_dead power uses use""",
+    "characters.Item": "gear power uses use",
+    "play.Mission": "pool threshold",
+    "play.Encounter": "pool",
+    "play.Action": "roll",
+    "play.Reinforcement": "is_guaranteed",
+    "tetro.Game": "deck state",
+}
+
+
+def _commands():
+    standard = {flag for action in BaseCommand().create_parser("", "")._actions for flag in action.option_strings}
+    for name, app in get_commands().items():
+        if not app.startswith(("django", "servestatic")) and name != "migrate":
+            actions = load_command_class(app, name).create_parser("", name)._actions
+            places = [action.dest.upper() for action in actions if not action.option_strings]
+            flags = [flag for action in actions for flag in action.option_strings if flag not in standard]
+            yield f"command {' '.join([name, *places])}", flags
+    yield "command changepassword USERNAME", []
+
+
+def _routes(patterns, prefix="/", namespace=None):
+    for pattern in patterns:
+        path = prefix + re.sub(r"<\w+:", "<", str(pattern.pattern))
+        if isinstance(pattern, URLResolver):
+            yield from _routes(pattern.url_patterns, path, pattern.namespace)
+        elif move := {"play": MOVES, "tetro": TETRO_MOVES}.get(namespace, {}).get(pattern.name):
+            yield f"route {path}", list(move[1].base_fields)
+        else:
+            yield f"route {path}", []
+
+
+def _settings():
+    source = "".join((ROOT / "trash_site" / name).read_text() for name in ("environment.py", "settings.py"))
+    yield "environment", sorted(set(re.findall(r'environ.get\("(\w+)"', source)) - {"TRASH_LAN"})  # for `serve` alone
+    yield "house settings", list(HouseRules.model_fields)
+
+
+def _formats():
+    heads = [backup.MANIFEST, RulesFile(rules={}).model_dump(), deck_file.to_data(house_deck.DECK)]
+    for head in [*heads, {name: field.default for name, field in CampaignFile.model_fields.items()}]:
+        yield f"format {head['format']}", [str(version) for version in range(1, head["version"] + 1)]
+
+
+def _arguments(function):
+    """With the place of each that has one, so that a change of order shows."""
+    parameters = [one for one in inspect.signature(function).parameters.values() if one.name not in ("self", "cls")]
+    return [
+        one.name if one.kind is one.KEYWORD_ONLY else f"{place}.{one.name}" for place, one in enumerate(parameters, 1)
+    ]
+
+
+def _python(name, value):
+    if isinstance(value, enum.EnumType):
+        yield f"python {name}", [f"{member.name}={member.value}" for member in value]
+    elif inspect.isclass(value):
+        is_plain = issubclass(value, Exception) or value is HouseRules
+        yield f"python {name}", [] if is_plain else _arguments(value)
+        for member in vars(value):
+            if not member.startswith(("_", "model_")) and member not in getattr(value, "__annotations__", {}):
+                yield from _python(f"{name}.{member}", getattr(value, member))
+    elif callable(value):
+        yield f"python {name}()", _arguments(value)
+    else:
+        yield f"python {name}", []
+
+
+def _rules():
+    yield from _python("campaigns.house.HouseRules", HouseRules)
+    for module in map(importlib.import_module, RULES.split()):
+        for name in re.findall(r"^(?:def |class )([a-zA-Z]\w*)", inspect.getsource(module), re.MULTILINE):
+            yield from _python(f"{module.__name__}.{name}", getattr(module, name))
+
+
+def _models():
+    for label, package in MODELS.items():
+        module = importlib.import_module(f"{package}.models")
+        for model in apps.get_app_config(label).get_models():
+            name, meta = f"{module.__name__}.{model.__name__}", model._meta
+            assert getattr(module, model.__name__) is model
+            fields = [field.get_accessor_name() for field in meta.related_objects]
+            fields += [field.name for field in (*meta.fields, *meta.many_to_many)]
+            members = [member for member in MODEL_MEMBERS.get(meta.label, "").split() if hasattr(model, member)]
+            yield (
+                f"python {name}",
+                [field for field in sorted(fields) if not re.fullmatch(BOOKKEEPING, field)] + members,
+            )
+        for name in getattr(module, "__all__", []):
+            if isinstance(value := getattr(module, name), enum.EnumType):
+                yield from _python(f"{module.__name__}.{name}", value)
+
+
+def offered():
+    parts = (_commands(), _settings(), _formats(), _routes(get_resolver().url_patterns), _rules(), _models())
+    return {subject: words for part in parts for subject, words in part}
