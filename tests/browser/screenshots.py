@@ -7,7 +7,7 @@ from pathlib import Path
 import pdfplumber
 from playwright.sync_api import sync_playwright
 
-from tests.browser.steps import tap
+from tests.browser.steps import roll, tap
 from tests.hosting.visitor import demo
 from tests.servers import ROOT, Installation
 
@@ -24,10 +24,14 @@ def photograph(site, account, browser):
     tap(page, "Bols")
     page.locator("#rest-dice").fill(page.locator("#cemetery-squad").inner_text())
     tap(page, "Repos")
+    # Enough to push the demo's secret entries out of the picture.
+    for attempt, faces in [("Crocheter la porte", "64"), ("Ne pas éternuer", "31"), ("Accuser le chat", "55")]:
+        page.locator("#description").fill(attempt)
+        roll(page, faces, "Esprit", "Facile", "Glaviotte")
     tap(page, "Difficile", "radio")
     page.locator("#description").fill("Sortir par la chatière")
     tap(page, "Lancer")
-    page.locator("#show-powers").uncheck()
+    page.locator("#show-powers").check()
     page.evaluate("scrollTo(0, 0)")
     page.screenshot(path=IMAGES / "table.png")
     tap(page, "Valider")
@@ -36,7 +40,8 @@ def photograph(site, account, browser):
     tap(page.locator(".member").first, "Dégâts, mort ou absence")
     tap(page, "Enregistrer le décès")
     tap(page, "Contacter les Royaumes")
-    tap(page, "En tirer un au sort")
+    for _draw in range(2):
+        tap(page, "En tirer un au sort")
     page.screenshot(path=IMAGES / "requisition.png")
     page.goto("/c/demo/characters/new/")
     tap(page, "Tout tirer au sort")
@@ -48,6 +53,7 @@ if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder, sync_playwright() as playwright:
         site = Installation(Path(folder))
         account = demo(site)
+        site.run("shell", "-c", "Character.objects.filter(status='reserve').update(void=True)")  # They are marked too.
         site.run("sheets", "demo", "-o", "sheets.pdf")
         with pdfplumber.open(site.folder / "sheets.pdf") as sheets:
             sheets.pages[0].to_image(resolution=70, antialias=True).save(IMAGES / "sheet.png")

@@ -8,7 +8,7 @@ import os
 import pypdf
 from playwright.sync_api import expect
 
-from tests.support import scores
+from campaigns.words import SECONDARIES
 
 
 def settled(page):
@@ -42,8 +42,9 @@ def post(page, path, **fields):
 def set_out(page):
     """A campaign on a mission: four characters with Force 3, and two in reserve."""
     sign_up(page)
+    scores = dict(zip(SECONDARIES, "322222322", strict=True))
     for name, family in {"Ana": "goblin", "Bob": "fairy", "Cid": "imp", "Dot": "sprite"}.items():
-        post(page, "characters/new", name=name, family=family, gear="Louche du Courroux", **scores())
+        post(page, "characters/new", name=name, family=family, gear="Louche du Courroux", **scores)
     post(page, "moves/roll-reserve", number=2)
     post(page, "moves/start-mission", title="Fromage")
     page.goto("/c/jeudi/table/")

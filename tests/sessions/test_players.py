@@ -180,3 +180,11 @@ def test_a_reinforcement_from_the_gms_reserve_goes_to_the_dead_characters_phone(
     spare = make(campaign, status="reserve")
     afield.do(deaths.arrive, request=afield.request(afield.kill(squad[0])), newcomer=spare)
     assert (fresh(spare).seat, fresh(spare).player) == (phones[0].seat, "Seat Ana")
+
+
+def test_a_player_gives_away_only_their_own_griffes(afield, phones, squad):
+    ana, bob = squad[:2]
+    afield.do(sheets.adjust_griffes, character=bob, amount=5)
+    gift = {"giver": bob.pk, "to": ana.pk, "amount": 2}
+    assert [phone.post(afield.url("play:hand-griffes"), gift).status_code for phone in phones] == [403, 303]
+    assert fresh(ana).griffes == 2
