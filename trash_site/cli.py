@@ -1,6 +1,7 @@
 """The `trash-jdr` command."""
 
 import gettext
+import importlib.metadata
 import io
 import os
 import sys
@@ -11,6 +12,9 @@ from trash_site import environment
 
 
 def main() -> None:
+    if sys.argv[1:] in (["--version"], ["version"]):  # Django would give its own.
+        print(importlib.metadata.version("trash-jdr"))
+        return
     os.environ["DJANGO_SETTINGS_MODULE"] = "trash_site.settings"
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", newline="")  # Windows would write a redirected export in cp1252

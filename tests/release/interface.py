@@ -46,7 +46,7 @@ def _commands():
             places = [action.dest.upper() for action in actions if not action.option_strings]
             flags = [flag for action in actions for flag in action.option_strings if flag not in standard]
             yield f"command {' '.join([name, *places])}", flags
-    yield "command changepassword USERNAME", []
+    yield from [("command changepassword USERNAME", []), ("command version", [])]
 
 
 def _routes(patterns, prefix="/", namespace=None):

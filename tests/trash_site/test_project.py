@@ -54,6 +54,7 @@ def test_a_wheel_works_outside_the_checkout_in_french(tmp_path):
     start = "import trash_site.cli as cli; assert 'site' in cli.__file__.split('trash_site')[0][-6:]; cli.main()"
     installed = Installation(tmp_path, (sys.executable, "-c", start), PYTHONPATH=str(tmp_path / "site"))
     assert json.loads(installed.run("demo", "--json").stdout)["campaign"] == "demo"
+    assert installed.run("--version").stdout == f"{next(tmp_path.glob('*.whl')).name.split('-')[1]}\n"
     installed.run("sheets", "demo", "-o", "sheets.pdf")
     assert "Santé Physique" in pypdf.PdfReader(tmp_path / "sheets.pdf").pages[0].extract_text()
     key = (tmp_path / "data/secret-key").read_text()
