@@ -11,6 +11,8 @@ from tests.servers import Installation
 PHONE, LAPTOP = {"width": 360, "height": 740}, {"width": 1366, "height": 800}
 
 LAN_NAME = "table.test"
+# The headless shell is the quicker. With none of them, Playwright uses its own.
+CHROMIUM = os.environ.get("CHROMIUM") or shutil.which("chromium-headless-shell") or shutil.which("chromium")
 
 expect.set_options(timeout=15_000)
 
@@ -19,9 +21,8 @@ expect.set_options(timeout=15_000)
 def browser():
     """Not for the whole session: Django refuses to query while Playwright's event loop is running."""
     with sync_playwright() as playwright:
-        path = os.environ.get("CHROMIUM") or shutil.which("chromium")
         yield playwright.chromium.launch(
-            executable_path=path,
+            executable_path=CHROMIUM,
             args=["--disable-background-networking", f"--host-resolver-rules=MAP {LAN_NAME} 127.0.0.1"],
         )
 

@@ -1,12 +1,12 @@
 """Makes the README's pictures from the demo. `python -m tests.browser.screenshots`."""
 
-import shutil
 import tempfile
 from pathlib import Path
 
 import pdfplumber
 from playwright.sync_api import sync_playwright
 
+from tests.browser.conftest import CHROMIUM
 from tests.browser.steps import roll, tap
 from tests.hosting.visitor import demo
 from tests.servers import ROOT, Installation
@@ -58,6 +58,6 @@ if __name__ == "__main__":
         with pdfplumber.open(site.folder / "sheets.pdf") as sheets:
             sheets.pages[0].to_image(resolution=70, antialias=True).save(IMAGES / "sheet.png")
         try:
-            photograph(site.start(), account, playwright.chromium.launch(executable_path=shutil.which("chromium")))
+            photograph(site.start(), account, playwright.chromium.launch(executable_path=CHROMIUM))
         finally:
             site.stop()

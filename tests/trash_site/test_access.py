@@ -5,7 +5,7 @@ from collections import defaultdict
 
 import pytest
 from django.core.cache import caches
-from django.db import transaction
+from django.db import connection, transaction
 from django.test import Client
 from django.urls import URLResolver, get_resolver, reverse
 
@@ -103,27 +103,18 @@ def scene(afield, campaign, owner, phones, squad, monkeypatch):
         pdf.printer, "render", lambda html: pdf.Printed(b"%PDF", defaultdict(int))
     )  # Only to save time.
 
+    tokens = {"join": campaign.invitation_token, "return_to_seat": seat.return_token}
+    ids = {
+        "change_co_gm": co_gm.pk,
+        "play:certificate": squad[3].pk,
+        **dict.fromkeys(["renew_seat", "remove_seat"], seat.pk),
+        **dict.fromkeys(["play:session", "play:replay"], afield.mission.sessions.get().pk),
+        **dict.fromkeys(["play:mission", "play:mission_report"], afield.mission.pk),
+    }
+
     def url(name, parameters):
-        tokens = {"join": campaign.invitation_token, "return_to_seat": seat.return_token}
-        ids = {
-            "change_co_gm": co_gm.pk,
-            "renew_seat": seat.pk,
-            "remove_seat": seat.pk,
-            "play:session": afield.mission.sessions.get().pk,
-        }
-        ids |= {
-            "play:mission": afield.mission.pk,
-            "play:mission_report": afield.mission.pk,
-            "play:certificate": squad[3].pk,
-        }
-        ids["play:replay"] = ids["play:session"]
-        tokens |= {name: troll.token} if name.startswith("tetro:") else {}
-        values = {
-            "sequence": 1,
-            "slug": campaign.slug,
-            "token": tokens.get(name, campaign.screen_token),
-            "pk": ids.get(name, ana.pk),
-        }
+        token = troll.token if name.startswith("tetro:") else tokens.get(name, campaign.screen_token)
+        values = {"sequence": 1, "slug": campaign.slug, "token": token, "pk": ids.get(name, ana.pk)}
         return reverse(name, kwargs={parameter: values[parameter] for parameter in parameters})
 
     data = {"action": afield.action.pk, "step": 1, "character": ana.pk, "holder": ana.token, "item": ladle.pk}
@@ -145,16 +136,25 @@ def is_turned_away(name, response):
 
 def test_each_route_lets_through_exactly_those_it_should(scene):
     clients, url, data = scene
-    wrong, before = [], present()
+    wrong, before, statements = [], present(), []
+
+    def record(execute, sql, *rest):
+        statements.append(sql)
+        return execute(sql, *rest)
+
+    def has_changed():  # Reading every table again takes longer than the request.
+        return any(not re.match("SELECT|SAVEPOINT|RELEASE|ROLLBACK", sql) for sql in statements) and present() != before
+
     for name, parameters in routes():
         for role, client in clients.items():
             codes = []
             caches["limits"].clear()
             for method in ("get", "post"):
                 cookies = {key: morsel.value for key, morsel in client.cookies.items()}
-                with transaction.atomic():
+                statements.clear()
+                with transaction.atomic(), connection.execute_wrapper(record):
                     response = getattr(client, method)(url(name, parameters), data if method == "post" else None)
-                    if (role not in EXPECTED[name] or method == "get") and present() != before:
+                    if (role not in EXPECTED[name] or method == "get") and has_changed():
                         wrong.append((name, role, method, "changed something"))
                     transaction.set_rollback(True)
                 client.cookies.load(cookies)
