@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 from campaigns.models import Campaign, Seat, User
 from core import limits
 from core.errors import NotLoggedIn
+from core.text import whole_number
 
 SEAT_KEYS = "seat_keys"
 
@@ -49,6 +50,11 @@ def gm_role(campaign: Campaign, user_id: int | None) -> Role | None:
     if user_id == campaign.owner_id:
         return Role.OWNER
     return Role.CO_GM if campaign.co_gms.filter(pk=user_id).exists() else None
+
+
+def seat_in_query(request: HttpRequest, campaign: Campaign) -> Seat | None:
+    """The one that a GM's page names with `?seat=`."""
+    return campaign.present_seats.filter(pk=whole_number(request.GET.get("seat", ""))).first()
 
 
 def held_seats(request: HttpRequest) -> QuerySet[Seat]:

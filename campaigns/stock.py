@@ -98,9 +98,14 @@ def starter_list() -> tuple[Gear, ...]:
 
 
 def is_ours(gear: Gear) -> bool:
-    """In any language, since the first change to an armoury stores it in that GM's."""
+    return gear in _in_every_language()
+
+
+@functools.cache
+def _in_every_language() -> frozenset[Gear]:
+    """The first change to an armoury stores the starter list in that GM's language."""
+    found: set[Gear] = set()
     for language, _name in settings.LANGUAGES:
         with override(language):
-            if gear in starter_list():
-                return True
-    return False
+            found.update(starter_list())
+    return frozenset(found)

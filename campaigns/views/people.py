@@ -7,12 +7,11 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
-from campaigns.access import gm_or_404, owner_or_404, user_or_log_in
+from campaigns.access import gm_or_404, owner_or_404, seat_in_query, user_or_log_in
 from campaigns.models import Campaign, User
 from campaigns.models.campaign import new_token
 from core import network
 from core.http import go_back, refusal
-from core.text import whole_number
 
 
 @require_safe
@@ -23,7 +22,7 @@ def people(request: HttpRequest, slug: str) -> HttpResponse:
         "origins": origins,
         "origin": origins[0] if origins else f"{request.scheme}://{request.get_host()}",
         "is_hosted": bool(settings.HOSTS),
-        "returning": campaign.present_seats.filter(pk=whole_number(request.GET.get("seat", ""))).first(),
+        "returning": seat_in_query(request, campaign),
         "seats": campaign.present_seats.prefetch_related("characters"),
         "characters": campaign.characters.filter(is_npc=False, status__in=["squad", "absent", "reserve"]),
     }

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection, Iterator, Sequence
 from decimal import Decimal
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
@@ -34,6 +34,11 @@ _OTHER_HEADERS = {
     "cunning": ["guile"],
     "patter": ["bluff", "fast talk"],
 }
+
+
+class Imported(NamedTuple):
+    characters: list[Character]
+    ignored_columns: list[str]
 
 
 def _key(text: str) -> str:
@@ -107,7 +112,8 @@ def _number(cell: str) -> str:
     )
 
 
-def _sheets(campaign: Campaign, content: bytes) -> list[dict[str, Any]]:
+def _read(campaign: Campaign, content: bytes) -> tuple[list[dict[str, Any]], list[str]]:
+    """Each row's sheet, and the headers of the columns left out."""
     (known, families), headers = _vocabulary(campaign), _headers(campaign)
     grid, header_row, positions = _find_table(spreadsheets.readings(content), known, headers)
     rows = list(_rows(grid, header_row, positions))
@@ -139,7 +145,7 @@ def _sheets(campaign: Campaign, content: bytes) -> list[dict[str, Any]]:
         sheets.append(form.cleaned_data)
     if faults:
         raise ValidationError(faults)
-    return sheets
+    return sheets, [cell for cell in grid[header_row] if cell.strip() and _key(cell) not in known]
 
 
 def _rows(grid: Grid, header_row: int, positions: dict[str, int]) -> Iterator[tuple[int, dict[str, str]]]:
@@ -151,29 +157,23 @@ def _rows(grid: Grid, header_row: int, positions: dict[str, int]) -> Iterator[tu
             yield number, cells
 
 
-def ignored_columns(campaign: Campaign, content: bytes) -> list[str]:
-    known, _families = _vocabulary(campaign)
-    grid, header_row, _positions = _find_table(spreadsheets.readings(content), known, _headers(campaign))
-    return [cell for cell in grid[header_row] if cell.strip() and _key(cell) not in known]
-
-
 def import_characters(
     campaign: Campaign, content: bytes, *, check_only: bool, key: str = "", spares: Collection[str] = ()
-) -> list[Character]:
+) -> Imported:
     """All or none, into the squad. Those named in `spares` stay in the reserve, as all do during a mission."""
     move = Move(campaign, key)
     with transaction.atomic():
         with move.locked():
             if move.earlier_result:
-                return []
-            sheets = _sheets(move.campaign, content)
+                return Imported([], [])
+            sheets, ignored = _read(move.campaign, content)
             characters = [roster.open_file(move, **sheet) for sheet in sheets]
             roster.log_prepared(move, characters)
             for character in characters:
                 if move.campaign.in_realms and character.name not in spares:
                     roster.join(move, character=character)
         transaction.set_rollback(check_only)
-    return characters
+    return Imported(characters, ignored)
 
 
 def as_csv(campaign: Campaign, characters: Sequence[Character]) -> str:

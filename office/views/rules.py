@@ -30,8 +30,9 @@ def _propose(
     request: HttpRequest, campaign: Campaign, seen: HouseRules, rules: HouseRules, **more: Any
 ) -> HttpResponse:
     """Every change, wherever it comes from, is shown before it is made."""
-    # Compared with `seen` alone: here the GM's own changes win, and the page shows what they would replace.
-    merged = campaign.house.model_copy(update=Conflict.merge(dict(seen), dict(seen), dict(rules)))
+    # Here the GM's own changes win, and the page shows what they would replace.
+    own = {name: value for name, value in rules if value != getattr(seen, name)}
+    merged = campaign.house.model_copy(update=own)
     context = {
         "changed": effects.changed_settings(campaign.house, merged),
         "effects": effects.affected(campaign, merged),

@@ -32,7 +32,7 @@ def import_characters(request: HttpRequest, slug: str) -> HttpResponse:
         return render(request, "office/import_characters.html")
     try:
         content = _spreadsheet(request)
-        found = squad_sheet.import_characters(
+        found, ignored = squad_sheet.import_characters(
             campaign,
             content,
             check_only=not is_confirmed,
@@ -46,11 +46,7 @@ def import_characters(request: HttpRequest, slug: str) -> HttpResponse:
     return render(
         request,
         "office/import_characters.html",
-        {
-            "found": found,
-            "ignored": squad_sheet.ignored_columns(campaign, content),
-            "previewed": base64.b64encode(content).decode(),
-        },
+        {"found": found, "ignored": ignored, "previewed": base64.b64encode(content).decode()},
     )
 
 

@@ -7,8 +7,8 @@ from django.utils import timezone, translation
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from campaigns.access import Role, Viewer, find_viewer, gm_or_404, held_seats, viewer_or_404
-from campaigns.models import Campaign, Seat
+from campaigns.access import Role, Viewer, find_viewer, gm_or_404, held_seats, seat_in_query, viewer_or_404
+from campaigns.models import Campaign
 from core import live as streams
 from core.db import snapshot
 from core.error_views import expired_link
@@ -32,10 +32,6 @@ def _stream_url(request: HttpRequest, slug: str, page: str) -> str:
     return reverse("play:stream", args=[slug], query={"page": page, "seat": seat})
 
 
-def _previewed_seat(request: HttpRequest, campaign: Campaign) -> Seat | None:
-    return campaign.present_seats.filter(pk=whole_number(request.GET.get("seat", ""))).first()
-
-
 @require_safe
 @never_cache
 @snapshot()
@@ -55,7 +51,7 @@ def phone(request: HttpRequest, slug: str) -> HttpResponse:
     version, viewer = streams.version(), viewer_or_404(request, slug)
     is_preview = viewer.is_gm
     if is_preview:
-        viewer = Viewer(viewer.campaign, Role.PLAYER, _previewed_seat(request, viewer.campaign))
+        viewer = Viewer(viewer.campaign, Role.PLAYER, seat_in_query(request, viewer.campaign))
     return _live_page(
         request, live.PHONE, viewer, _stream_url(request, slug, live.PHONE), version, is_preview=is_preview
     )

@@ -68,7 +68,7 @@ def as_ods(rows):
 def check(campaign, content):
     return [
         squad_sheet.as_record(one) | {"player": one.player}
-        for one in squad_sheet.import_characters(campaign, content, check_only=True)
+        for one in squad_sheet.import_characters(campaign, content, check_only=True).characters
     ]
 
 
@@ -176,5 +176,5 @@ def test_the_export_imports_again_with_the_campaigns_names_and_formulas_as_text(
     exported = gm.get(game.url("export_characters")).content
     assert b'"\'=1+1"' in exported
     Character.objects.update(status="dead")
-    (again,) = squad_sheet.import_characters(campaign, exported, check_only=False)
+    (again,) = squad_sheet.import_characters(campaign, exported, check_only=False).characters
     assert (squad_sheet.as_record(again), again.description) == (expected, "Two\nlines")
