@@ -20,7 +20,7 @@ from benchmarks.tables import Table
 from campaigns.access import Role, Viewer
 from campaigns.models import Campaign
 from characters import printing
-from sessions.review.debrief import report
+from review.debrief import report
 
 Figures = dict[str, float]
 CROWD_SECONDS, CROWD_PERIOD = 40, 10

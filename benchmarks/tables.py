@@ -15,9 +15,9 @@ from django.test import Client
 from benchmarks.client import Connection, Listener
 from campaigns.access import SEAT_KEYS
 from campaigns.models import Campaign, User
+from sessions.engine.move import Move
 from sessions.models import Entry, Kind
-from sessions.play import actions, draws, gear, missions, roster
-from sessions.play.move import Move
+from sessions.moves import actions, draws, gear, missions, roster
 
 PLAYERS = 6
 THROW: dict[str, object] = {"characteristic": "physique", "difficulty": "medium"}

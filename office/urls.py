@@ -1,13 +1,12 @@
 from django.urls import path
 
-from office.views import armoury, campaigns, guides, rules, transfer
+from office.views import armoury, campaigns, guides, kit, rules
 
 urlpatterns = [
     path("", campaigns.home, name="home"),
     path("guide/gm/", guides.guide, {"reader": "gm"}, name="gm_guide"),
     path("guide/player/", guides.guide, {"reader": "player"}, name="player_guide"),
     path("guide/player.pdf", guides.player_guide_pdf, name="player_guide_pdf"),
-    path("import/", transfer.import_campaign, name="import_campaign"),
     path("c/<slug:slug>/", campaigns.campaign, name="campaign"),
     path("c/<slug:slug>/archive/", campaigns.archive, name="archive"),
     path("c/<slug:slug>/delete/", campaigns.delete, name="delete_campaign"),
@@ -16,8 +15,5 @@ urlpatterns = [
     path("c/<slug:slug>/rules/apply/", rules.apply_rules, name="apply_rules"),
     path("c/<slug:slug>/rules.json", rules.rules_file, name="rules_file"),
     path("c/<slug:slug>/armoury/", armoury.armoury, name="armoury"),
-    path("c/<slug:slug>/characters/import/", transfer.import_characters, name="import_characters"),
-    path("c/<slug:slug>/characters.csv", transfer.export_characters, name="export_characters"),
-    path("c/<slug:slug>/campaign.json", transfer.export_campaign, name="export_campaign"),
-    path("c/<slug:slug>/kit.pdf", transfer.kit_pdf, name="kit_pdf"),
+    path("c/<slug:slug>/kit.pdf", kit.kit_pdf, name="kit_pdf"),
 ]

@@ -9,7 +9,7 @@ from django.utils import translation
 from hypothesis import HealthCheck, settings
 
 from campaigns.models import Campaign, User
-from sessions.play import missions
+from sessions.moves import missions
 from tests import postgres
 from tests.servers import Installation
 from tests.support import Game, make

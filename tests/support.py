@@ -12,9 +12,9 @@ from PIL import Image
 from campaigns.powers import Effect, Gear, Power, Reach
 from campaigns.words import Secondary
 from characters.models import Character, Item
+from sessions.engine.move import Move
 from sessions.models import Action, Mission
-from sessions.play import actions, deaths, draws, roster
-from sessions.play.move import Move
+from sessions.moves import actions, deaths, draws, roster
 
 
 def picture(form="JPEG", size=(8, 8), mode="RGB", **options):

@@ -23,6 +23,9 @@ CSRF_FAILURE_VIEW = "core.error_views.expired_form"
 INSTALLED_APPS = [
     "trash_site",
     "office",
+    "transfer",
+    "table",
+    "review",
     "tetro",
     "sessions",
     "characters",
@@ -78,8 +81,9 @@ TEMPLATES = [
                 "template_partials.templatetags.partials",
                 "core.templatetags.memory",
                 "core.templatetags.ui",
+                "campaigns.templatetags.emblems",
                 "characters.templatetags.sheets",
-                "sessions.templatetags.table",
+                "sessions.templatetags.play",
             ],
         },
     }

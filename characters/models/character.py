@@ -108,7 +108,7 @@ class Character(PowerHolder):
         ]
 
     def get_absolute_url(self) -> str:
-        return reverse("characters:sheet", args=[self.campaign.slug, self.pk])
+        return reverse("play:sheet", args=[self.campaign.slug, self.pk])
 
     @classmethod
     def visible_to(cls, viewer: Viewer) -> "models.QuerySet[Character]":

@@ -1,27 +1,18 @@
-import functools
 from typing import Any
 
 from django import template
-from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.html import format_html
-from django.utils.safestring import SafeString, mark_safe
+from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
 from campaigns.house import HouseRules
+from campaigns.templatetags.emblems import emblem
 from campaigns.words import SECONDARIES_OF, Family
 from characters.models import Character
 from characters.rules import Build
 
 register = template.Library()
-
-
-@register.simple_tag
-@functools.cache
-def emblem(family: str) -> SafeString:
-    """Inline, so that it takes the colour of its text on screen and needs no fetching on paper."""
-    name = family if family in Family.values else "stranger"
-    return mark_safe(render_to_string(f"characters/emblems/{name}.svg").strip())
 
 
 @register.simple_tag

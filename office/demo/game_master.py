@@ -15,10 +15,10 @@ from campaigns.words import Family, Secondary
 from characters import names, rules
 from characters.models import Character
 from office.demo.stories import Story, epitaphs, interludes, secret_notes, stories
+from sessions.engine.move import Move
 from sessions.models import Entry, Mission, Reinforcement
-from sessions.play import actions, combat, deaths, draws, gear, missions, notes, pools, roster, sheets, undo
-from sessions.play.move import Move
-from sessions.table import Playable, Table
+from sessions.moves import actions, combat, deaths, draws, gear, missions, notes, pools, roster, sheets, undo
+from table.state import Playable, Table
 
 FIRST_EVENING = datetime(2025, 1, 9, 19, 30, tzinfo=UTC)
 PLAYERS = 4

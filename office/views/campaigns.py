@@ -14,7 +14,7 @@ from core.http import refusal
 from core.keys import request_key
 from core.text import fold
 from sessions.models import Mission
-from sessions.table import Table
+from table.state import Table
 
 
 def home(request: HttpRequest) -> HttpResponse:

@@ -16,10 +16,10 @@ from core.http import refusal
 from core.keys import request_key
 from core.text import whole_number
 from office.house_rules import effects
-from office.house_rules.file import MAX_SIZE, RulesFile
 from office.house_rules.form import RulesForm
-from sessions.play import house
-from sessions.play.move import Move
+from sessions.engine.move import Move
+from sessions.moves import house
+from transfer.rules_file import MAX_SIZE, RulesFile
 
 
 def _posted(request: HttpRequest, field: str) -> HouseRules:

@@ -11,7 +11,7 @@ from sessions.forms.base import MoveForm, flag
 from sessions.forms.fields import FacesField, RowField, TokenField
 from sessions.models import Entry, Mission, Session
 from sessions.models.action import DESCRIPTION_LENGTH
-from sessions.play.notes import NOTE_LENGTH
+from sessions.moves.notes import NOTE_LENGTH
 
 
 class NoteForm(MoveForm):

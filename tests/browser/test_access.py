@@ -76,7 +76,7 @@ def test_no_page_has_a_fault(new_page):
     tap(gm, "Vérifier")
     inspector.check(gm)
     gm.goto("/c/jeudi/characters/import/")
-    gm.locator("[name=file]").set_input_files(ROOT / "tests/office/samples/squad.csv")
+    gm.locator("[name=file]").set_input_files(ROOT / "tests/transfer/samples/squad.csv")
     tap(gm, "Aperçu")
     inspector.check(gm)
 

@@ -7,7 +7,7 @@ from django.db import IntegrityError
 from campaigns.models import Campaign
 from campaigns.powers import Gear
 from characters.models import Character, Item
-from sessions.play import missions
+from sessions.moves import missions
 from tests.support import BRUTE, fresh, give, magic, make, scores, set_house
 
 

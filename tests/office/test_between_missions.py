@@ -4,7 +4,7 @@ import pytest
 from django.core.exceptions import ValidationError
 
 from campaigns.powers import Gear
-from sessions.play import gear, house, missions, preparation, roster, sheets
+from sessions.moves import gear, house, missions, preparation, roster, sheets
 from tests.office.test_house_rules import confirm
 from tests.support import fresh, give, present, scores
 

@@ -7,7 +7,7 @@ from asgiref.sync import async_to_sync
 from django.core.management import call_command
 
 from campaigns.models import Campaign, User
-from sessions.play import notes
+from sessions.moves import notes
 
 
 def run(*arguments):

@@ -7,7 +7,7 @@ import pytest
 from campaigns.house import HouseRules
 from campaigns.models import Campaign
 from campaigns.powers import Gear
-from sessions.play import house, missions, preparation, sheets
+from sessions.moves import house, missions, preparation, sheets
 from tests.support import BRUTE, fresh, make, set_house, upload
 
 

@@ -7,10 +7,10 @@ from django.test import Client
 
 from campaigns.models import Campaign
 from office import demo
-from sessions import live
 from sessions.models import Entry, Mission, Session
-from sessions.play import combat, missions, notes, preparation
-from sessions.play.undo import undo
+from sessions.moves import combat, missions, notes, preparation
+from sessions.moves.undo import undo
+from table import live
 from tests.support import Game, give, magic, text_of
 from tests.trash_site.test_access import routes
 
@@ -45,7 +45,7 @@ def test_the_gm_sees_a_secret_of_each_kind(game):
     seen = everything_seen_by(gm, game)
     pages = [
         game.url(name)
-        for name in ("campaign", "play:table", "play:log", "play:jsonl", "characters:files", "characters:squad_pdf")
+        for name in ("campaign", "play:table", "play:log", "play:jsonl", "play:files", "characters:squad_pdf")
     ]
     pages += [
         game.mission.sessions.get().get_absolute_url(),

@@ -10,13 +10,13 @@ from django.core.management import BaseCommand, get_commands, load_command_class
 from django.urls import URLResolver, get_resolver
 
 from campaigns.house import HouseRules
-from office import backup
-from office.house_rules.file import RulesFile
-from office.transfer.format import CampaignFile
-from sessions.views.moves import MOVES
+from sessions.views import MOVES
 from tests.servers import ROOT
 from tetro import deck_file, house_deck
 from tetro.views.games import MOVES as TETRO_MOVES
+from transfer import backup
+from transfer.format import CampaignFile
+from transfer.rules_file import RulesFile
 
 RULES = """campaigns.words campaigns.powers characters.rules sessions.rules.action sessions.rules.dice
     sessions.rules.odds sessions.rules.pool sessions.rules.powers tetro.cards tetro.rules"""

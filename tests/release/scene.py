@@ -4,7 +4,7 @@ from campaigns.house import HouseRules
 from campaigns.models import Campaign, User
 from campaigns.powers import Effect, Gear, Power
 from sessions.models import Entry, Kind
-from sessions.play import (
+from sessions.moves import (
     actions,
     combat,
     deaths,
@@ -18,7 +18,7 @@ from sessions.play import (
     roster,
     sheets,
 )
-from sessions.play.undo import undo
+from sessions.moves.undo import undo
 from tests.support import BRUTE, JPEG, Game, fresh, scores
 from tests.tetro.support import SAMPLE
 from tetro import deck_file

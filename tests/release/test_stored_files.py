@@ -4,11 +4,11 @@ import shutil
 
 import pytest
 
-from office.house_rules.file import RulesFile
-from office.transfer import campaign_file
 from tests.release import contents
 from tests.release.contents import FILES
 from tetro import deck_file
+from transfer import campaign_file
+from transfer.rules_file import RulesFile
 
 
 def check_contents(site):

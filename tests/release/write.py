@@ -15,10 +15,10 @@ def write(folder):
     from django.db import connection
 
     from campaigns.models import Campaign
-    from office.house_rules.file import RulesFile
     from tests.release import scene
     from tetro import deck_file
     from tetro.models import Game
+    from transfer.rules_file import RulesFile
 
     call_command("migrate", verbosity=0)
     scene.play()

@@ -2,8 +2,8 @@ import pytest
 from django.core.exceptions import ValidationError
 
 from core.errors import Stale
-from sessions.play import actions, missions, notes, pools, roster, sheets
-from sessions.play.move import Move
+from sessions.engine.move import Move
+from sessions.moves import actions, missions, notes, pools, roster, sheets
 from tests.support import fresh, make, present, set_house
 
 

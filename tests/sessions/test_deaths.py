@@ -3,7 +3,7 @@ from django.core.exceptions import ValidationError
 from django.db import IntegrityError
 
 from sessions.models import Reinforcement
-from sessions.play import deaths, gear, missions, pools, roster, sheets
+from sessions.moves import deaths, gear, missions, pools, roster, sheets
 from tests.support import fresh, give, make
 
 

@@ -2,7 +2,7 @@ import pytest
 from django.core.exceptions import ValidationError
 
 from campaigns.powers import Gear
-from sessions.play import gear, roster, sheets
+from sessions.moves import gear, roster, sheets
 from tests.support import fresh, give, present, scores
 
 

@@ -4,11 +4,11 @@ from itertools import product
 import pytest
 from django.core.exceptions import ValidationError
 
-from sessions.play import pools
+from sessions.moves import pools
 from sessions.rules import odds
 from sessions.rules.action import Hand, Roll, Side
 from sessions.rules.pool import Pool
-from sessions.templatetags.table import percent
+from sessions.templatetags.play import percent
 
 
 def every_throw(count):

@@ -5,8 +5,8 @@ from django.core.exceptions import ValidationError
 
 from campaigns.powers import Effect, Reach
 from core.errors import Stale
-from sessions.play import actions, combat, draws, gear, missions, pools, roster, undo
-from sessions.play.move import Move
+from sessions.engine.move import Move
+from sessions.moves import actions, combat, draws, gear, missions, pools, roster, undo
 from tests.support import fresh, give, magic, present, scores, set_house
 
 

@@ -9,8 +9,8 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 from sessions.models import Entry
-from sessions.play import notes, pools, roster
-from sessions.views.moves import MOVES
+from sessions.moves import notes, pools, roster
+from sessions.views import MOVES
 from tests.support import fresh, give, make
 
 THROW = {"characteristic": "strength", "difficulty": "easy", "after": 0}
@@ -147,7 +147,7 @@ def test_query_counts_do_not_grow_with_the_squad_or_the_log(gm, afield, campaign
     def counts():
         if is_open:
             afield.round()
-        pages = ["campaign", "play:table", "play:log", "characters:files", "characters:loot", "characters:squad_pdf"]
+        pages = ["campaign", "play:table", "play:log", "play:files", "play:loot", "characters:squad_pdf"]
         urls = [
             "/",
             *map(afield.url, pages),

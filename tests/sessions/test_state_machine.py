@@ -17,10 +17,11 @@ from campaigns.house import HouseRules
 from campaigns.models import Campaign, User
 from campaigns.words import CHARACTERISTICS
 from characters.models import Character, Item
-from office.transfer import campaign_file
+from review import debrief, export, replay
 from sessions import wording
+from sessions.engine.move import Move
 from sessions.models import Action, Death, Encounter, Entry, Kind, Mission, Plan, Reinforcement, Session
-from sessions.play import (
+from sessions.moves import (
     actions,
     combat,
     deaths,
@@ -34,10 +35,9 @@ from sessions.play import (
     roster,
     sheets,
 )
-from sessions.play.move import Move
-from sessions.play.undo import undo
-from sessions.review import debrief, export, replay
+from sessions.moves.undo import undo
 from tests.support import AVERAGE, BRUTE, JPEG, Game, give, make, present, scores
+from transfer import campaign_file
 
 RESIZING = {
     Kind.POOL_RESIZED,
@@ -329,8 +329,8 @@ class Table(RuleBasedStateMachine):
                 "play:table",
                 "play:phone",
                 "play:log",
-                "characters:files",
-                "characters:loot",
+                "play:files",
+                "play:loot",
                 "play:numbers",
                 "play:memorial",
             ):

@@ -3,8 +3,8 @@ from django.core.exceptions import ValidationError
 
 from campaigns.powers import Gear
 from sessions.models import Entry
-from sessions.play import actions, combat, deaths, gear, missions, notes, pools, roster, sheets
-from sessions.play.undo import undo
+from sessions.moves import actions, combat, deaths, gear, missions, notes, pools, roster, sheets
+from sessions.moves.undo import undo
 from tests.support import BRUTE, fresh, give, make, present, scores
 
 

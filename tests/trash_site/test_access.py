@@ -11,9 +11,9 @@ from django.urls import URLResolver, get_resolver, reverse
 
 from campaigns.models import Campaign, User
 from core import pdf
+from sessions.moves import sheets
 from sessions.permissions import PLAYER_MOVES
-from sessions.play import sheets
-from sessions.views.moves import MOVES
+from sessions.views import MOVES
 from tests.support import give, present
 from tetro import play as tetro
 
@@ -33,8 +33,8 @@ EXPECTED = {
     **dict.fromkeys(
         ["campaign", "people", "renew_invitation", "renew_screen", "show_odds", "renew_seat", "remove_seat"], GMS
     ),
-    **dict.fromkeys(["characters:files", "play:table", "play:odds", "play:new_npc"], GMS),
-    **dict.fromkeys(["characters:sheet", "characters:loot", "characters:tally"], MEMBERS),
+    **dict.fromkeys(["play:files", "play:table", "play:odds", "play:new_npc"], GMS),
+    **dict.fromkeys(["play:sheet", "play:loot", "characters:tally"], MEMBERS),
     **dict.fromkeys(["characters:sheet_pdf", "characters:squad_pdf", "characters:blank_pdf"], MEMBERS),
     **dict.fromkeys(
         ["play:phone", "play:stream", "play:new_character", "play:log", "play:jsonl", "play:session"], MEMBERS

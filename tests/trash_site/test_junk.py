@@ -12,15 +12,15 @@ from hypothesis import strategies as st
 from campaigns.words import SECONDARIES
 from characters.forms import NpcBuilderForm
 from characters.models import portrait
-from office.house_rules.file import RulesFile
-from office.transfer import campaign_file, squad_sheet
-from sessions.review.reader import Filters
+from review.reader import Filters
 from sessions.rules.dice import parse_faces
-from sessions.views.moves import MOVES
-from tests.office.test_spreadsheets import CLEAN
+from sessions.views import MOVES
 from tests.support import JPEG, upload
+from tests.transfer.test_spreadsheets import CLEAN
 from tests.trash_site.test_access import routes, scene  # noqa: F401
 from tetro import deck_file
+from transfer import campaign_file, squad_sheet
+from transfer.rules_file import RulesFile
 
 JUNK = [
     "",

@@ -12,7 +12,10 @@ from django.core.management import call_command
 
 from tests.servers import ROOT, Installation
 
-PACKAGES = ["campaigns", "characters", "core", "office", "sessions", "templates", "tetro", "trash_site"]
+PACKAGES = [
+    "templates",
+    *(path.parent.name for path in ROOT.glob("*/__init__.py") if path.parent.name not in ("tests", "benchmarks")),
+]
 CATALOGUE = "trash_site/locale/fr/LC_MESSAGES/django"
 
 

@@ -1,0 +1,45 @@
+"""The Pot and the Cemetery over time, as the figures that `review/chart.html` draws."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from review.replay import pools
+from sessions.models import Entry, Kind
+
+LEFT, RIGHT, TOP, BOTTOM = 30, 590, 26, 176
+_MARKS: dict[str, str] = {Kind.DEATH: "death", Kind.REINFORCEMENT: "arrival"}
+
+
+def pool_chart(entries: Sequence[Entry], current: int | None = None) -> dict[str, Any] | None:
+    """`current` is the position of an entry to point at."""
+    if not entries:
+        return None
+    states = pools(entries)
+    highest = max(1, *(pool.size for pool in states))
+
+    def x(at: int) -> str:
+        return f"{LEFT + (RIGHT - LEFT) * at / len(states):.1f}"
+
+    def y(dice: int) -> str:
+        return f"{BOTTOM - (BOTTOM - TOP) * dice / highest:.1f}"
+
+    def steps(counts: list[int]) -> str:
+        turns = "".join(f"H{x(at)}V{y(count)}" for at, count in enumerate(counts) if at and count != counts[at - 1])
+        return f"M{LEFT} {y(counts[0])}{turns}H{RIGHT}"
+
+    def names(kind: Kind) -> str:
+        return ", ".join(entry.facts["name"] for entry in entries if entry.kind == kind)
+
+    pots = [pool.pot for pool in states]
+    return {
+        "pot": steps(pots),
+        "cemetery": steps([pool.cemetery for pool in states]),
+        "ticks": [(y(dice), dice) for dice in sorted({0, highest // 2, highest})],
+        "marks": [(x(at), _MARKS[entry.kind]) for at, entry in enumerate(entries) if entry.kind in _MARKS],
+        "deaths": names(Kind.DEATH),
+        "arrivals": names(Kind.REINFORCEMENT),
+        "cursor": "" if current is None else x(current),
+        "first": pots[0],
+        "lowest": min(pots),
+        "last": states[-1],
+    }

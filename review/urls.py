@@ -1,0 +1,17 @@
+from django.urls import path
+
+from review.views import figures, log, missions
+
+in_a_campaign = [
+    path("missions/<int:pk>/", missions.mission, name="mission"),
+    path("log/", log.whole_log, name="log"),
+    path("log/<int:sequence>/", log.entry, name="entry"),
+    *(path(f"log.{form}", log.download, {"form": form}, name=form) for form in ("jsonl", "csv", "md")),
+    path("sessions/<int:pk>/replay/", figures.replay_page, name="replay"),
+    path("missions/<int:pk>/report.pdf", figures.report, name="mission_report"),
+    path("report.pdf", figures.report, name="report"),
+    path("numbers/", figures.numbers, name="numbers"),
+    path("memorial/", figures.memorial_page, name="memorial"),
+    path("characters/<int:pk>/certificate.pdf", figures.certificate, name="certificate"),
+    path("sessions/<int:pk>/", log.session, name="session"),
+]

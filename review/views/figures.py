@@ -1,0 +1,75 @@
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.template.loader import render_to_string
+from django.views.decorators.http import require_safe
+
+from campaigns.access import viewer_or_404
+from core import pdf
+from core.text import whole_number
+from review import chart, debrief, memorial, replay
+from review.numbers import Numbers
+from sessions.models import Entry, Kind, Mission, Session
+
+
+@require_safe
+def replay_page(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    viewer = viewer_or_404(request, slug)
+    session = get_object_or_404(Session.visible_to(viewer), pk=pk)
+    entries = debrief.story(viewer, session=session)
+    if not entries:
+        raise Http404
+    step = min(max(whole_number(request.GET.get("step", "")), 1), len(entries))
+    pool = replay.pools(entries)[step - 1]
+    context = {
+        "session": session,
+        "step": step,
+        "steps": len(entries),
+        "shown": entries[step - 1 : step],
+        "bowls": {"pool": pool, "pot": pool.pot, "pot_change": 0, "cemetery_change": 0},
+        "squad": replay.squad_at(viewer, entries[step - 1].sequence),
+        "chart": chart.pool_chart(entries, step - 1),
+    }
+    return render(request, "review/replay.html", context)
+
+
+@require_safe
+def report(request: HttpRequest, slug: str, pk: int | None = None) -> HttpResponse:
+    viewer = viewer_or_404(request, slug)
+    missions = [get_object_or_404(Mission.visible_to(viewer), pk=pk)] if pk else list(Mission.visible_to(viewer))
+    return pdf.respond(
+        request, missions[0].title if pk else slug, lambda paper: debrief.report(viewer, missions, paper)
+    )
+
+
+@require_safe
+def numbers(request: HttpRequest, slug: str) -> HttpResponse:
+    viewer = viewer_or_404(request, slug)
+    missions = Mission.visible_to(viewer).exclude(status=Mission.Status.DRAFT)
+    chosen = missions.filter(pk=whole_number(request.GET.get("mission", ""))).first()
+    entries = (
+        Entry.visible_to(viewer)
+        .in_force()
+        .filter(kind__in=[Kind.MISSION_STARTED, Kind.SESSION_OPENED, Kind.ROLL, Kind.FREE_ROLL])
+    )
+    found = Numbers((entries.filter(mission=chosen) if chosen else entries).values_list("kind", "facts").iterator())
+    return render(request, "review/numbers.html", {"numbers": found, "missions": missions, "chosen": chosen})
+
+
+@require_safe
+def memorial_page(request: HttpRequest, slug: str) -> HttpResponse:
+    viewer = viewer_or_404(request, slug)
+    return render(request, "review/memorial.html", {"graves": memorial.graves(viewer), "lines": memorial.lines(viewer)})
+
+
+@require_safe
+def certificate(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    viewer = viewer_or_404(request, slug)
+    grave = next((grave for grave in memorial.graves(viewer) if grave["character"].pk == pk), None)
+    if grave is None:
+        raise Http404
+
+    def make(paper: str) -> bytes:
+        context = {"campaign": viewer.campaign, "paper": paper, "grave": grave}
+        return pdf.printer.render(render_to_string("review/certificate.html", context)).content
+
+    return pdf.respond(request, grave["character"].name, make)

@@ -1,0 +1,30 @@
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.http import require_safe
+
+from campaigns.access import viewer_or_404
+from characters.models import Character, Status
+from review.debrief import debrief
+from sessions.models import Mission
+
+
+@require_safe
+def mission(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    viewer = viewer_or_404(request, slug)
+    found = get_object_or_404(Mission.visible_to(viewer), pk=pk)
+    npcs = Character.visible_to(viewer).filter(is_npc=True).in_bulk()
+    plans = (
+        [(plan, [(npcs.get(pk), number) for pk, number in plan.cast]) for plan in found.plans.all()]
+        if viewer.is_gm
+        else []
+    )
+    context: dict[str, Any] = {
+        "mission": found,
+        "plans": plans,
+        "npcs": [npc for npc in npcs.values() if npc.status == Status.RESERVE],
+    }
+    if not found.is_draft:
+        context["debrief"] = debrief(viewer, found)
+    return render(request, "review/mission.html", context)

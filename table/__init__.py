@@ -1,0 +1,1 @@
+"""The live pages: the state of the table, what each viewer sees of it, and its regions."""

@@ -1,0 +1,34 @@
+from django.urls import path
+
+from table.views import builder, joining, live, people, sheets
+
+in_a_campaign = [
+    path("table/", live.table, name="table"),
+    path("table/odds/", live.odds, name="odds"),
+    path("play/", live.phone, name="phone"),
+    path("stream/", live.stream, name="stream"),
+    path("characters/new/", builder.new_character, name="new_character"),
+    path("characters/new-npc/", builder.new_npc, name="new_npc"),
+    path("characters/<int:pk>/edit/", builder.edit, name="edit_character"),
+    path("characters/<int:pk>/portrait/", builder.set_portrait, name="set_portrait"),
+    path("characters/", sheets.files, name="files"),
+    path("characters/<int:pk>/", sheets.sheet, name="sheet"),
+    path("loot/", sheets.loot, name="loot"),
+]
+
+urlpatterns = [
+    path("summons/", live.summons, name="summons"),
+    path("screen/<slug:token>/", live.screen, name="screen"),
+    path("screen/<slug:token>/stream/", live.screen_stream, name="screen_stream"),
+    path("join/<slug:token>/", joining.join, name="join"),
+    path("seat/<slug:token>/", joining.return_to_seat, name="return_to_seat"),
+    path("c/<slug:slug>/people/", people.people, name="people"),
+    path("c/<slug:slug>/people/renew-invitation/", people.renew_link, {"link": "invitation"}, name="renew_invitation"),
+    path("c/<slug:slug>/people/renew-screen/", people.renew_link, {"link": "screen"}, name="renew_screen"),
+    path("c/<slug:slug>/people/odds/", people.show_odds, name="show_odds"),
+    path("c/<slug:slug>/people/seats/<int:pk>/renew/", people.renew_seat, name="renew_seat"),
+    path("c/<slug:slug>/people/seats/<int:pk>/remove/", people.renew_seat, {"remove": True}, name="remove_seat"),
+    path("c/<slug:slug>/people/co-gms/", people.add_co_gm, name="add_co_gm"),
+    path("c/<slug:slug>/people/resign/", people.resign, name="resign"),
+    path("c/<slug:slug>/people/co-gms/<int:pk>/", people.change_co_gm, name="change_co_gm"),
+]

@@ -1,0 +1,90 @@
+"""Who may come to the table: invitations, seats, the screen and co-GMs."""
+
+from django.conf import settings
+from django.db import transaction
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST, require_safe
+
+from campaigns.access import gm_or_404, owner_or_404, seat_in_query, user_or_log_in
+from campaigns.models import Campaign, User
+from campaigns.models.campaign import new_token
+from core import network
+from core.http import go_back, refusal
+
+
+@require_safe
+def people(request: HttpRequest, slug: str) -> HttpResponse:
+    campaign = gm_or_404(request, slug).campaign
+    origins = network.shareable_origins(request)
+    context = {
+        "origins": origins,
+        "origin": origins[0] if origins else f"{request.scheme}://{request.get_host()}",
+        "is_hosted": bool(settings.HOSTS),
+        "returning": seat_in_query(request, campaign),
+        "seats": campaign.present_seats.prefetch_related("characters"),
+        "characters": campaign.characters.filter(is_npc=False, status__in=["squad", "absent", "reserve"]),
+    }
+    return render(request, "table/people.html", context)
+
+
+def _save(request: HttpRequest, campaign: Campaign, **values: object) -> HttpResponse:
+    Campaign.objects.filter(pk=campaign.pk).update(**values)
+    campaign.announce()
+    return go_back(request, campaign.get_absolute_url())
+
+
+@require_POST
+def renew_link(request: HttpRequest, slug: str, link: str) -> HttpResponse:
+    return _save(request, gm_or_404(request, slug).campaign, **{f"{link}_token": new_token()})
+
+
+@require_POST
+def show_odds(request: HttpRequest, slug: str) -> HttpResponse:
+    return _save(request, gm_or_404(request, slug).campaign, players_see_odds=bool(request.POST.get("show")))
+
+
+@require_POST
+def renew_seat(request: HttpRequest, slug: str, pk: int, remove: bool = False) -> HttpResponse:
+    campaign = gm_or_404(request, slug).campaign
+    seat = get_object_or_404(campaign.seats, pk=pk)
+    seat.renew(remove=remove or seat.is_removed)
+    return go_back(request, campaign.get_absolute_url())
+
+
+@require_POST
+def add_co_gm(request: HttpRequest, slug: str) -> HttpResponse:
+    campaign = owner_or_404(request, slug).campaign
+    name = request.POST.get("username", "").replace("\0", "").strip()
+    user = User.objects.filter(username__iexact=name).exclude(campaigns=campaign).first()
+    if user is None:
+        return refusal(
+            request, [_("No other GM has an account called “%s”. They need one first: “My account” says how.") % name]
+        )
+    campaign.co_gms.add(user)
+    return go_back(request, campaign.get_absolute_url())
+
+
+@require_POST
+@transaction.atomic
+def change_co_gm(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    """Dismisses a co-GM, or trades places with them."""
+    campaign = owner_or_404(request, slug).campaign
+    if not campaign.co_gms.filter(pk=pk).exists():
+        raise Http404
+    campaign.co_gms.remove(pk)
+    if "hand_over" not in request.POST:
+        return _save(request, campaign)
+    campaign.co_gms.add(user_or_log_in(request))
+    return _save(request, campaign, owner_id=pk)
+
+
+@require_POST
+def resign(request: HttpRequest, slug: str) -> HttpResponse:
+    viewer = gm_or_404(request, slug)
+    if viewer.is_owner:
+        return refusal(request, [_("The owner cannot leave: hand the campaign to a co-GM first.")])
+    viewer.campaign.co_gms.remove(user_or_log_in(request))
+    viewer.campaign.announce()
+    return redirect("home")

@@ -1,0 +1,60 @@
+"""A character's sheet, the reserve and the loot."""
+
+from typing import Any
+
+from django.db.models import Exists, OuterRef, Q
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from campaigns.access import Viewer, gm_or_404, viewer_or_404
+from characters import forms
+from characters.models import Character, Item, Status
+from characters.views import character_or_404
+
+
+def _gear_context(viewer: Viewer) -> dict[str, Any]:
+    return {
+        "squad": Character.visible_to(viewer).filter(status=Status.SQUAD).prefetch_related("items"),
+        "gear_form": forms.TypedGearForm(viewer.campaign),
+    }
+
+
+@require_safe
+def sheet(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    viewer = viewer_or_404(request, slug)
+    character = character_or_404(viewer, pk)
+    is_mine = viewer.controls(character)
+    context = {
+        "character": character,
+        "is_mine": is_mine,
+        "is_usable": is_mine and character.is_alive,
+        **_gear_context(viewer),
+    }
+    return render(request, "table/sheet.html", context)
+
+
+@require_safe
+def files(request: HttpRequest, slug: str) -> HttpResponse:
+    viewer = gm_or_404(request, slug)
+    everybody = Character.visible_to(viewer)
+    context = {
+        "reserve": everybody.filter(is_npc=False, status=Status.RESERVE),
+        "npcs": everybody.filter(is_npc=True, in_bestiary=False).exclude(status=Status.DEAD),
+        "bestiary": everybody.filter(in_bestiary=True),
+        "archives": everybody.filter(status__in=[Status.RETIRED, Status.DEAD]).order_by("is_npc", "-pk"),
+    }
+    return render(request, "table/files.html", context)
+
+
+@require_safe
+def loot(request: HttpRequest, slug: str) -> HttpResponse:
+    viewer = viewer_or_404(request, slug)
+    has_something = Q(griffes__gt=0) | Exists(Item.objects.filter(carrier=OuterRef("pk")))
+    bodies = Character.visible_to(viewer).filter(has_something, status=Status.DEAD).prefetch_related("items")
+    context = {
+        "stash": Item.visible_to(viewer).filter(carrier=None),
+        "bodies": bodies.reverse(),
+        **_gear_context(viewer),
+    }
+    return render(request, "table/loot.html", context)
