@@ -13,11 +13,10 @@ from django.db import transaction
 from django.test import Client
 
 from benchmarks.client import Connection, Listener
-from campaigns.access import SEAT_KEYS
+from campaigns.access import SEAT_KEYS, Role, Viewer
 from campaigns.models import Campaign, User
-from sessions.engine.move import Move
-from sessions.models import Entry, Kind
-from sessions.moves import actions, draws, gear, missions, roster
+from sessions.engine.declaration import execute
+from sessions.models import Entry
 
 PLAYERS = 6
 THROW: dict[str, object] = {"characteristic": "physique", "difficulty": "medium"}
@@ -67,30 +66,32 @@ def seed(name: str, entries: int = 100) -> Table:
     """Six seated characters with an item each, on a mission whose log is filled out with copies of one roll."""
     dice, owner = Random(1), User.objects.create(username=name)
     campaign = Campaign.objects.create(owner=owner, name=name)
-    roster.roll_reserve(Move(campaign, dice=dice), number=PLAYERS)
+
+    def do(move: str, **data: object) -> Entry:
+        return execute(Viewer(campaign, Role.OWNER), move, data, dice=dice)[-1]
+
+    do("roll-reserve", number=PLAYERS)
     magic = [one for one in campaign.house.gear.values() if one.power]
     cookies = []
     for number, character in enumerate(campaign.characters.all()):
         seat = campaign.seats.create(name=f"Seat {number}")
-        move = Move(campaign)
-        with move.locked():
-            roster.join(move, character=character)
-            roster.seat(move, character=character, seat=seat)
-            gear.add(move, carrier=character, gear=magic[number])
+        do("join", character=character.pk)
+        do("seat", character=character.pk, seat=seat.pk)
+        do("add-listed-item", carrier=character.pk, gear=magic[number].name)
         session = SessionStore()
         session[SEAT_KEYS] = [seat.key]
         session.create()
         cookies.append(f"{settings.SESSION_COOKIE_NAME}={session.session_key}")
-    missions.start(Move(campaign))
-    thrown = draws.throw(Move(campaign, dice=dice), characteristic="physique", difficulty="medium")
-    assert thrown.action
-    roll = actions.settle(Move(campaign), action=thrown.action)
+    do("start-mission")
+    thrown = do("throw", **THROW)
+    roll = do("settle", action=thrown.action_id, step=thrown.sequence)
     copied = {
         "campaign": campaign,
         "mission": roll.mission,
         "session": roll.session,
         "facts": roll.facts,
-        "kind": Kind.ROLL,
+        "identities": roll.identities,
+        "kind": roll.kind,
     }
     Entry.objects.bulk_create(
         (Entry(sequence=at + 1, **copied) for at in range(roll.sequence, entries)), batch_size=500

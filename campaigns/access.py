@@ -31,6 +31,8 @@ class Viewer:
     campaign: Campaign
     role: Role
     seat: Seat | None = None
+    # A GM's account. Commands have none.
+    user_id: int | None = None
 
     @property
     def is_owner(self) -> bool:
@@ -39,6 +41,10 @@ class Viewer:
     @property
     def is_gm(self) -> bool:
         return self.role in (Role.OWNER, Role.CO_GM)
+
+    def as_player(self, seat: Seat | None = None) -> "Viewer":
+        """For a GM who wants what that seat sees or, with none, what every player sees."""
+        return Viewer(self.campaign, Role.PLAYER, seat) if self.is_gm else self
 
     def controls(self, character: Any) -> bool:
         return self.is_gm or bool(character and self.seat and character.seat_id == self.seat.pk)
@@ -72,7 +78,7 @@ def find_viewer(request: HttpRequest, slug: str) -> Viewer | None:
     if campaign is None:
         return None
     if role := gm_role(campaign, request.user.pk):
-        return Viewer(campaign, role)
+        return Viewer(campaign, role, user_id=request.user.pk)
     seat = campaign.seats.filter(key__in=request.session.get(SEAT_KEYS, [])).first()
     return Viewer(campaign, Role.PLAYER, seat) if seat else None
 

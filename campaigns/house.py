@@ -35,6 +35,10 @@ class HouseRules(BaseModel):
     family_powers: dict[Family, Power] = {}
     armoury: Annotated[tuple[Gear, ...], Field(max_length=MAX_ARMOURY)] | None = None
 
+    def __hash__(self) -> int:
+        # pydantic's own fails on the dictionaries.
+        return hash((self.min_score, self.max_score, self.rounding, self.ties_succeed))
+
     def to_settings(self) -> dict[str, Any]:
         return {
             name: value

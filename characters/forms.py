@@ -1,13 +1,13 @@
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping, Sequence
 from random import Random
-from typing import Any
+from typing import Any, TypedDict
 
 from django import forms
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from campaigns.models import Campaign
+from campaigns.house import HouseRules
 from campaigns.powers import (
     DEFAULT_USES,
     MAX_AMOUNT,
@@ -28,12 +28,48 @@ from characters.models.power import power_columns
 from core.forms import Line, Paragraphs
 
 
-class CampaignBoundForm(forms.Form):
+class SheetValues(TypedDict, total=False):
+    """The columns of a character that the builder's forms give, and its starting gear."""
+
+    name: str
+    family: str
+    player: str
+    description: str
+    strength: int
+    agility: int
+    endurance: int
+    knowledge: int
+    perception: int
+    cunning: int
+    charisma: int
+    patter: int
+    intimidation: int
+    griffes: int
+    gear: Sequence[Gear]
+    # An NPC's alone.
+    carry_capacity: int
+    in_bestiary: bool
+    power_name: str
+    effect: str
+    amount: int
+    reach: str
+    power_text: str
+    max_uses: int | None
+
+
+class HouseForm(forms.Form):
+    """A form that depends on the house rules."""
+
     use_required_attribute = False
 
-    def __init__(self, campaign: Campaign, *args: Any, **kwargs: Any) -> None:
+    def __init__(self, house: HouseRules, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.campaign = campaign
+        self.house = house
+
+    @property
+    def value(self) -> Any:
+        """What a valid one gives to a move."""
+        return self.cleaned_data
 
 
 class PowerFields(forms.Form):
@@ -63,7 +99,7 @@ class PowerFields(forms.Form):
         return Power(name, Effect(effect), amount or 1, Reach(reach or Reach.OWN), uses, text or "") if effect else None
 
 
-class TypedGearForm(PowerFields, CampaignBoundForm):
+class TypedGearForm(PowerFields, HouseForm):
     name = Line(label=_("Item"), max_length=NAME_LENGTH)
     weight = forms.IntegerField(label=_("Weight"), min_value=0, max_value=MAX_WEIGHT, initial=1, required=False)
     price = forms.IntegerField(label=_("Price"), min_value=0, max_value=MAX_GRIFFES, initial=0, required=False)
@@ -73,8 +109,12 @@ class TypedGearForm(PowerFields, CampaignBoundForm):
         name, weight, price = data.pop("name", ""), data.pop("weight", None), data.pop("price", None)
         return data | {"gear": Gear(name, 1 if weight is None else weight, price or 0, self.take_power(name))}
 
+    @property
+    def value(self) -> Any:
+        return self.cleaned_data["gear"]
 
-class SheetForm(CampaignBoundForm):
+
+class SheetForm(HouseForm):
     """What every sheet has. The model has the last word on whether it is legal."""
 
     name = Line(label=_("Name"), max_length=NAME_LENGTH)
@@ -88,9 +128,8 @@ class SheetForm(CampaignBoundForm):
     is_npc = False
     awarded_points = 0
 
-    def __init__(self, campaign: Campaign, *args: Any, **kwargs: Any) -> None:
-        super().__init__(campaign, *args, **kwargs)
-        house = campaign.house
+    def __init__(self, house: HouseRules, *args: Any, **kwargs: Any) -> None:
+        super().__init__(house, *args, **kwargs)
         for key in Secondary.values:
             field = forms.IntegerField(label=house.name_of(key), min_value=0, max_value=rules.MAX_SCORE)
             field.initial = 2 if self.is_npc else house.min_score
@@ -101,7 +140,7 @@ class SheetForm(CampaignBoundForm):
     @property
     def build(self) -> rules.Build:
         """The scores as they stand, even half typed: an unreadable one counts as 0."""
-        return rules.Build({key: self._lenient(key) or 0 for key in Secondary.values}, self.campaign.house)
+        return rules.Build({key: self._lenient(key) or 0 for key in Secondary.values}, self.house)
 
     @property
     def points_left(self) -> int:
@@ -146,7 +185,7 @@ class StartingKitForm(SheetForm):
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.armoury = self.campaign.house.gear
+        self.armoury = self.house.gear
         self.fields["gear"].choices = [(name, name) for name in self.armoury]  # type: ignore[attr-defined]
 
     @property
@@ -191,10 +230,15 @@ class BuilderForm(PlayersBuilderForm, StartingKitForm):
 class NpcBuilderForm(NpcSheetForm, StartingKitForm):
     number = forms.IntegerField(label=_("How many"), min_value=1, max_value=12, initial=1)
 
+    @property
+    def value(self) -> Any:
+        return {name: value for name, value in self.cleaned_data.items() if name != "number"}
 
-def rolled(campaign: Campaign, typed: Mapping[str, Any], source: Random, *, name_only: bool) -> dict[str, Any]:
+
+def rolled(
+    house: HouseRules, typed: Mapping[str, Any], taken: Collection[str], source: Random, *, name_only: bool
+) -> dict[str, Any]:
     """What the builder's dice buttons fill in."""
     family = typed["family"] if name_only and typed.get("family") in Family.values else source.choice(Family.values)
-    taken = list(campaign.characters.values_list("name", flat=True))
-    scores = {} if name_only else rules.random_build(campaign.house, source).secondaries
+    scores = {} if name_only else rules.random_build(house, source).secondaries
     return {"family": family, "name": names.random_name(family, source, taken), **scores}

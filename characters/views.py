@@ -19,7 +19,7 @@ def tally(request: HttpRequest, slug: str) -> HttpResponse:
     """The builder's running figures. It stores nothing."""
     viewer = viewer_or_404(request, slug)
     form_class = forms.NpcBuilderForm if "npc" in request.GET else forms.BuilderForm
-    form = form_class(viewer.campaign, request.POST)
+    form = form_class(viewer.campaign.house, request.POST)
     if pk := whole_number(request.GET.get("character", "")):
         form.awarded_points = character_or_404(viewer, pk).awarded_points
     return render(request, "characters/tally.html", {"form": form})

@@ -1,8 +1,8 @@
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
 from django.core.exceptions import ValidationError
-from django.forms import BaseForm
+from django.forms import BaseForm, Field
 from django.utils.translation import gettext as _
 
 
@@ -15,33 +15,69 @@ class TooMany(Exception):
         self.wait_seconds = wait_seconds
 
 
-class Stale(ValidationError):
-    """The request was made from a page that no longer showed the present."""
+class Refusal(ValidationError):
+    """Why a move was not made: here, a rule. `code` is for programs, and never changes."""
 
-    def __init__(self, message: str = "") -> None:
-        super().__init__(message or _("This page was out of date, so nothing was done. Check, then try again."))
+    code: str = "rule"
+    status = 422
+
+    def __init__(self, messages: str | list[str]) -> None:
+        super().__init__(messages, type(self).code)
 
 
-class Unchanged(ValidationError):
+class Invalid(Refusal):
+    """A field is missing or wrong."""
+
+    code = "invalid"
+
+
+class Forbidden(Refusal):
+    code, status = "forbidden", 403
+
+    def __init__(self) -> None:
+        super().__init__(_("Only the GM, or that character's player, can do that."))
+
+
+class Unchanged(Refusal):
+    code = "unchanged"
+
     def __init__(self) -> None:
         super().__init__(_("Nothing was changed."))
 
 
-class Conflict(Stale):
-    """Somebody else changed the same fields. `theirs` holds their values."""
+class Stale(Refusal):
+    """The request was made from a page that no longer showed the present."""
 
-    def __init__(self, theirs: Mapping[str, Any]) -> None:
-        super().__init__(_("This was changed elsewhere while you were editing. Save again to keep your version."))
-        self.theirs = theirs
+    code, status = "stale", 409
+
+    def __init__(self, messages: str | list[str] = "") -> None:
+        super().__init__(messages or _("This page was out of date, so nothing was done. Check, then try again."))
+
+
+class Conflict(Stale):
+    """Somebody else changed the same fields. The messages give both values of each one that is in `fields`."""
+
+    code = "conflict"
+
+    def __init__(
+        self, theirs: Mapping[str, Any], mine: Mapping[str, Any], fields: Mapping[str, Field] | None = None
+    ) -> None:
+        self.theirs, self.mine = theirs, mine
+        self.advice = _("This was changed elsewhere while you were editing. Save again to keep your version.")
+        both = [f"{fields[name].label} — {values}" for name, values in self._both_values(fields)] if fields else []
+        super().__init__([self.advice, *both])
 
     def show_on(self, form: BaseForm) -> None:
-        """Puts both values beside each field."""
-        form.add_error(None, self.messages)
+        form.add_error(None, self.advice)
+        for name, values in self._both_values(form.fields):
+            form.add_error(name, values)
+
+    def _both_values(self, fields: Mapping[str, Field]) -> Iterator[tuple[str, str]]:
         for name, theirs in self.theirs.items():
-            if (mine := form.cleaned_data[name]) != theirs:
-                labels = dict(getattr(form.fields[name], "choices", ()))
+            if name in fields and (mine := self.mine[name]) != theirs:
+                labels = dict(getattr(fields[name], "choices", ()))
                 values = {"theirs": labels.get(theirs, theirs), "mine": labels.get(mine, mine)}
-                form.add_error(name, _("It now reads “%(theirs)s”; you wrote “%(mine)s”.") % values)
+                yield name, _("It now reads “%(theirs)s”; you wrote “%(mine)s”.") % values
 
     @classmethod
     def merge(
@@ -66,5 +102,5 @@ class Conflict(Stale):
             else:
                 theirs |= {field: current[field] for field in group}
         if theirs:
-            raise cls(theirs)
+            raise cls(theirs, wanted)
         return changes

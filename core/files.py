@@ -4,7 +4,7 @@ import codecs
 import contextlib
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -90,8 +90,13 @@ def decode(content: bytes) -> str:
     raise ValidationError(_("This is not a text file in an encoding that the app knows. Save it as UTF-8."))
 
 
-def parse_document(content: bytes, model: type[Document], what: str) -> Document:
-    """`model` has the fields `format` and `version`, whose defaults are what this release writes."""
+def parse_document(
+    content: bytes, model: type[Document], what: str, upgrades: Mapping[int, Callable[[Any], None]] | None = None
+) -> Document:
+    """`model` has the fields `format` and `version`, whose defaults are what this release writes.
+
+    `upgrades` change the data in place, each from its version to the next.
+    """
     text = decode(content)
     try:
         data = json.loads(text, parse_constant=str)
@@ -117,6 +122,12 @@ def parse_document(content: bytes, model: type[Document], what: str) -> Document
         json.dumps(data, ensure_ascii=False).encode(errors="backslashreplace").decode(),
     ):
         raise ValidationError(_("The file holds a character that is not text."))
+    try:
+        while upgrades and isinstance(version, int) and version in upgrades:
+            upgrades[version](data)
+            version = data["version"] = version + 1
+    except (LookupError, TypeError, ValueError, AttributeError) as error:
+        raise ValidationError(_("This file is damaged: a part of it is missing or was changed.")) from error
     return validated(model, data)
 
 

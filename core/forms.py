@@ -29,9 +29,11 @@ class Seen(forms.Field):
         super().__init__(required=False)
 
     def to_python(self, value: Any) -> dict[str, Any]:
+        if isinstance(value, dict):
+            return value
         try:
             seen = json.loads(value or "{}")
-        except (ValueError, RecursionError):
+        except (ValueError, TypeError, RecursionError):
             return {}
         return seen if isinstance(seen, dict) else {}
 

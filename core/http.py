@@ -22,11 +22,13 @@ def error_page(request: HttpRequest | None, status: int, title: str, advice: str
     return render(request, "core/error.html", {"title": title, "advice": advice}, status=status)
 
 
-def refusal(request: HttpRequest, faults: list[str], status: int = 422, *, offline: bool = False) -> HttpResponse:
+def refusal(
+    request: HttpRequest, faults: list[str], status: int = 422, *, offline: bool = False, code: str = "refused"
+) -> HttpResponse:
     """Says why nothing was done: in the page's alert under htmx, which keeps what was typed."""
     template = "core/error.html#faults" if is_htmx(request) else "core/error.html"
     advice = _("Your browser's Back button returns to the page, with what you typed.")
     context = {"title": _("Nothing was done"), "faults": faults, "advice": advice}
     response = render(None if offline else request, template, context, status=status)
-    response["X-Refusal"] = "true"
+    response["X-Refusal"] = code
     return response

@@ -4,13 +4,15 @@ from collections.abc import Sequence
 from typing import Any
 
 from review.replay import pools
-from sessions.models import Entry, Kind
+from review.story import facts_of
+from sessions.engine.lines import LogLine
+from sessions.moves.deaths import Arrived, Died
 
 LEFT, RIGHT, TOP, BOTTOM = 30, 590, 26, 176
-_MARKS: dict[str, str] = {Kind.DEATH: "death", Kind.REINFORCEMENT: "arrival"}
+_MARKS: dict[str, str] = {Died.kind: "death", Arrived.kind: "arrival"}
 
 
-def pool_chart(entries: Sequence[Entry], current: int | None = None) -> dict[str, Any] | None:
+def pool_chart(entries: Sequence[LogLine], current: int | None = None) -> dict[str, Any] | None:
     """`current` is the position of an entry to point at."""
     if not entries:
         return None
@@ -27,17 +29,14 @@ def pool_chart(entries: Sequence[Entry], current: int | None = None) -> dict[str
         turns = "".join(f"H{x(at)}V{y(count)}" for at, count in enumerate(counts) if at and count != counts[at - 1])
         return f"M{LEFT} {y(counts[0])}{turns}H{RIGHT}"
 
-    def names(kind: Kind) -> str:
-        return ", ".join(entry.facts["name"] for entry in entries if entry.kind == kind)
-
     pots = [pool.pot for pool in states]
     return {
         "pot": steps(pots),
         "cemetery": steps([pool.cemetery for pool in states]),
         "ticks": [(y(dice), dice) for dice in sorted({0, highest // 2, highest})],
         "marks": [(x(at), _MARKS[entry.kind]) for at, entry in enumerate(entries) if entry.kind in _MARKS],
-        "deaths": names(Kind.DEATH),
-        "arrivals": names(Kind.REINFORCEMENT),
+        "deaths": ", ".join(death.name.name for death in facts_of(entries, Died)),
+        "arrivals": ", ".join(arrival.name.name for arrival in facts_of(entries, Arrived)),
         "cursor": "" if current is None else x(current),
         "first": pots[0],
         "lowest": min(pots),

@@ -1,4 +1,4 @@
-"""A mission's story in brief, and the recap of a session."""
+"""A mission's story in brief."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -13,86 +13,46 @@ from django.utils.translation import ngettext
 from campaigns.access import Viewer
 from core import pdf
 from review.chart import pool_chart
+from review.names import Identity, Names
 from review.numbers import chance_of, held_back
-from review.replay import pools
-from sessions import wording
-from sessions.models import Entry, Kind, Mission, Session
+from review.story import facts_of, read_whole
+from sessions.engine import lines
+from sessions.engine.lines import LogLine
+from sessions.engine.phrases import listed
+from sessions.models import Mission
+from sessions.moves.actions import Settled
+from sessions.moves.deaths import Answered, Arrived
+from sessions.moves.health import HealthChanged
+from sessions.moves.missions import MissionStarted
+from sessions.moves.roster import Joined
 from sessions.rules.pool import REVIVING_FACE, doomed
 
 
-def story(viewer: Viewer, **scope: Mission | Session) -> list[Entry]:
-    """What really happened there, oldest first."""
-    return list(Entry.visible_to(viewer).filter(target=None, **scope).in_force().to_read())
-
-
-def _of_kind(entries: Sequence[Entry], kind: Kind) -> list[Entry]:
-    return [entry for entry in entries if entry.kind == kind]
-
-
-def _refusals(entries: Sequence[Entry]) -> list[Entry]:
-    return [entry for entry in _of_kind(entries, Kind.ANSWER) if not entry.facts["granted"]]
-
-
-def _starred(viewer: Viewer, entries: Sequence[Entry]) -> list[Entry]:
-    marks = (
-        list(
-            Entry.visible_to(viewer)
-            .in_force()
-            .filter(target__gte=entries[0].sequence, target__lte=entries[-1].sequence)
-            .order_by("target", "sequence")
-        )
-        if entries
-        else []
-    )
-    stars = {mark.target for mark in marks if mark.kind == Kind.STAR}
-    starred = [entry for entry in entries if entry.sequence in stars]
-    for entry in starred:
-        entry.annotations = [mark for mark in marks if mark.target == entry.sequence]
-    return starred
-
-
-def recap(viewer: Viewer, session: Session) -> dict[str, Any]:
-    entries = story(viewer, session=session)
-    return {
-        "session": session,
-        "fallen": [entry.facts["name"] for entry in _of_kind(entries, Kind.DEATH)],
-        "newcomers": [entry.facts["name"] for entry in entries if entry.kind in (Kind.REINFORCEMENT, Kind.JOINED)],
-        "refusals": _refusals(entries),
-        "last_note": next(reversed(_of_kind(entries, Kind.NOTE)), None),
-        "pool": pools(entries)[-1] if entries else None,
-        "starred": _starred(viewer, entries),
-    }
-
-
-def _turning_points(rolls: Sequence[Entry]) -> list[tuple[str, Fraction, Entry]]:
+def _turning_points(story: Sequence[LogLine]) -> list[tuple[str, Fraction, LogLine]]:
     """The success and the failure that went most against the odds. What the GM ruled does not count."""
-    points = []
-    known = [
-        (chance, roll)
-        for roll in rolls
-        if not roll.facts["overruled"] and (chance := chance_of(roll.facts)) is not None
-    ]
-    for success, label in [(True, _("The least likely success")), (False, _("The least likely failure"))]:
-        found = [
-            (chance if success else 1 - chance, roll) for chance, roll in known if roll.facts["success"] == success
-        ]
-        if upsets := [(chance, roll) for chance, roll in found if chance < Fraction(1, 2)]:
-            points.append((label, *min(upsets, key=lambda pair: pair[0])))
-    return points
+    upsets: dict[bool, list[tuple[Fraction, LogLine]]] = {True: [], False: []}
+    for line in story:
+        roll = line.facts
+        if isinstance(roll, Settled) and not roll.overruled and (chance := chance_of(roll)) is not None:
+            chance_of_outcome = chance if roll.success else 1 - chance
+            if chance_of_outcome < Fraction(1, 2):
+                upsets[roll.success].append((chance_of_outcome, line))
+    labels = {True: _("The least likely success"), False: _("The least likely failure")}
+    return [(labels[success], *min(found, key=lambda pair: pair[0])) for success, found in upsets.items() if found]
 
 
-def _awards(entries: Sequence[Entry], members: Sequence[str]) -> list[tuple[str, str, str]]:
-    buried, sixes, idle, wounds = (Counter[str]() for _each in range(4))
-    for entry in entries:
-        facts = entry.facts
-        if entry.kind == Kind.ROLL:
-            idle.update(held_back(facts))
-            for name, faces in wording.hands(facts):
-                buried[name] += doomed(faces)
-                sixes[name] += faces.count(REVIVING_FACE)
-        elif entry.kind == Kind.HEALTH and facts["name"] in members:
-            wounds[facts["name"]] += max(0, facts["before"] - facts["after"])
-    prizes: list[tuple[str, Counter[str], Callable[[int], str]]] = [
+def _awards(story: Sequence[LogLine], names: Names) -> list[tuple[str, str, str]]:
+    buried, sixes, idle, wounds = (Counter[Identity]() for _each in range(4))
+    for roll in facts_of(story, Settled):
+        idle.update(names.identify_all(held_back(roll)))
+        for who, faces in roll.hands:
+            buried[names.identify(who)] += doomed(faces)
+            sixes[names.identify(who)] += faces.count(REVIVING_FACE)
+    for change in facts_of(story, HealthChanged):
+        if not change.name.is_npc:
+            wounds[names.identify(change.name)] += max(0, change.before - change.after)
+    labels = names.labels()
+    prizes: list[tuple[str, Counter[Identity], Callable[[int], str]]] = [
         (_("Golden Shovel"), buried, lambda count: ngettext("%s die buried", "%s dice buried", count)),
         (_("Order of the Resurrection"), sixes, lambda count: ngettext("%s six rolled", "%s sixes rolled", count)),
         (
@@ -103,40 +63,41 @@ def _awards(entries: Sequence[Entry], members: Sequence[str]) -> list[tuple[str,
         (_("Medal for Prudence"), idle, lambda count: ngettext("%s roll sat out", "%s rolls sat out", count)),
     ]
     return [
-        (title, wording.listed([name for name, count in counts.items() if count == best]), reason(best) % best)
+        (title, listed(labels[one] for one, count in counts.items() if count == best), reason(best) % best)
         for title, counts, reason in prizes
         if (best := max(counts.values(), default=0))
     ]
 
 
 def debrief(viewer: Viewer, mission: Mission) -> dict[str, Any]:
-    entries = story(viewer, mission=mission)
-    rolls = _of_kind(entries, Kind.ROLL)
-    squad = [name for entry in _of_kind(entries, Kind.MISSION_STARTED) for name in entry.facts["squad"]]
-    newcomers = [
-        entry.facts["name"]
-        for entry in entries
-        if entry.kind in (Kind.REINFORCEMENT, Kind.JOINED) and entry.facts["name"] not in squad
-    ]
+    story, names = lines.seen_by(viewer, read_whole(viewer.campaign, mission=mission)), Names(viewer)
+    rolls = facts_of(story, Settled)
+    squad = names.identify_all(who for start in facts_of(story, MissionStarted) for who in start.squad)
+    came = names.identify_all(line.facts.name for line in story if isinstance(line.facts, Arrived | Joined))
+    awards, labels = _awards(story, names), names.labels()
+    starred = [line for line in story if line.star]
     return {
         "mission": mission,
-        "began": entries[0].time if entries else None,
-        "squad": squad,
-        "newcomers": newcomers,
+        "began": story[0].time if story else None,
+        "squad": [labels[one] for one in squad],
+        "newcomers": [labels[one] for one in dict.fromkeys(came) if one not in squad],
         "losses": list(mission.deaths.select_related("character")),
-        "refusals": _refusals(entries),
+        "refusals": [answer for answer in facts_of(story, Answered) if not answer.granted],
         "rolls": len(rolls),
-        "successes": sum(roll.facts["success"] for roll in rolls),
-        "chart": pool_chart(entries),
-        "turning_points": _turning_points(rolls),
-        "awards": _awards(entries, squad + newcomers),
-        "starred": _starred(viewer, entries),
+        "successes": sum(roll.success for roll in rolls),
+        "chart": pool_chart(story),
+        "turning_points": _turning_points(story),
+        "awards": awards,
+        "starred": starred,
+        "has_secrets": viewer.is_gm and any(one.secret for line in starred for one in (line, *line.annotations)),
     }
 
 
-def report(viewer: Viewer, missions: Sequence[Mission], paper: str) -> bytes:
+def report(viewer: Viewer, missions: Sequence[Mission], paper: str, *, for_gm: bool = False) -> bytes:
+    """It is made to be handed out, so it is the players' unless a GM asks for their own."""
+    viewer = viewer if for_gm else viewer.as_player()
     debriefs = [debrief(viewer, mission) for mission in missions if not mission.is_draft]
     if not debriefs:
         raise ValidationError(_("There is no mission to report on yet."))
-    context = {"campaign": viewer.campaign, "paper": paper, "debriefs": debriefs}
+    context = {"campaign": viewer.campaign, "paper": paper, "debriefs": debriefs, "for_gm": viewer.is_gm}
     return pdf.printer.render(render_to_string("review/report.html", context)).content

@@ -10,11 +10,16 @@ from typing import Any
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from campaigns.access import Viewer
 from campaigns.models import Campaign
 from core import spreadsheets
-from sessions import wording
-from sessions.models import Entry
-from sessions.models.log import STEPS, EntryQuerySet
+from sessions.engine import lines
+from sessions.engine.lines import LogLine
+from sessions.models import Mission, Session
+from sessions.models.log import EntryQuerySet
+from sessions.moves.deaths import LastWords
+from sessions.moves.notes import FreeRoll
+from sessions.moves.open_action import Attempt
 
 BATCH = 500
 CSV_COLUMNS = (
@@ -25,36 +30,40 @@ CSV_COLUMNS = (
 )
 
 
-def record(entry: Entry) -> dict[str, Any]:
-    return {
-        "sequence": entry.sequence,
-        "time": entry.time.astimezone(UTC).isoformat(timespec="seconds"),
-        "kind": entry.kind,
-        "undone": entry.undone,
-        "secret": entry.secret,
-        "mission": entry.mission.number if entry.mission else None,
-        "session": entry.session.number if entry.session else None,
-        # Sorted, because PostgreSQL does not keep their order.
-        **json.loads(json.dumps(entry.facts, sort_keys=True)),
-    }
+@dataclass(frozen=True)
+class Row:
+    line: LogLine
+    mission: Mission | None
+    session: Session | None
+
+    @property
+    def record(self) -> dict[str, Any]:
+        line = self.line
+        return {
+            "sequence": line.sequence,
+            "time": line.time.astimezone(UTC).isoformat(timespec="seconds"),
+            "kind": line.kind,
+            "undone": line.undone,
+            "secret": line.secret,
+            "mission": self.mission.number if self.mission else None,
+            "session": self.session.number if self.session else None,
+            **json.loads(json.dumps(line.facts.stored(), sort_keys=True)),
+        }
 
 
-def _json_line(entry: Entry, _previous: Entry | None) -> str:
+def _json_line(row: Row, _previous: Row | None) -> str:
     # These three are legal in JSON, but many readers split lines on them.
-    return (
-        re.sub(
-            "[\x85\u2028\u2029]", lambda found: f"\\u{ord(found[0]):04x}", json.dumps(record(entry), ensure_ascii=False)
-        )
-        + "\n"
-    )
+    text = json.dumps(row.record, ensure_ascii=False)
+    return re.sub("[\x85\u2028\u2029]", lambda found: f"\\u{ord(found[0]):04x}", text) + "\n"
 
 
-def _csv_line(entry: Entry, _previous: Entry | None) -> str:
-    values = record(entry) | {
-        "sentence": wording.sentence(entry.kind, entry.facts),
-        "participants": ", ".join(hand["name"] for hand in entry.facts.get("participants", ())),
-        "faces": " ".join(map(str, entry.facts.get("faces", ()))),
-    }
+def _csv_line(row: Row, _previous: Row | None) -> str:
+    facts = row.line.facts
+    values = row.record | {"sentence": facts.sentence}
+    if isinstance(facts, Attempt):
+        values["participants"] = ", ".join(one.name.name for one in facts.participants)
+    if isinstance(facts, Attempt | FreeRoll):
+        values["faces"] = " ".join(map(str, facts.faces))
     cells = (values.get(column) for column in CSV_COLUMNS)
     return spreadsheets.csv_line(
         int(cell) if isinstance(cell, bool) else "" if cell is None else cell for cell in cells
@@ -66,32 +75,31 @@ def _plain(text: str) -> str:
     return re.sub(r"([\\`*_\[\]<>#|~&])", r"\\\1", " ".join(text.split()))
 
 
-def _markdown_line(entry: Entry, previous: Entry | None) -> str:
-    facts, heading = entry.facts, ""
-    if previous is None or previous.session_id != entry.session_id:
-        title = f"{entry.mission} · {entry.session}" if entry.session else _("Between sessions")
-        heading = f"\n## {_plain(title)} ({timezone.localtime(entry.time):%Y-%m-%d})\n\n"
-    if entry.kind in STEPS:
+def _markdown_line(row: Row, previous: Row | None) -> str:
+    line, facts, heading = row.line, row.line.facts, ""
+    if previous is None or previous.session != row.session:
+        title = f"{row.mission} · {row.session}" if row.session else _("Between sessions")
+        heading = f"\n## {_plain(title)} ({timezone.localtime(line.time):%Y-%m-%d})\n\n"
+    if facts.is_step:
         return heading
-    faces = " / ".join(
-        " ".join(map(str, side["faces"])) for side in (facts, facts.get("npcs", {})) if side.get("faces")
-    )
-    parts: list[Any] = [
-        facts.get("description") and f"**{_plain(facts['description'])}**",
-        _plain(wording.sentence(entry.kind, facts)),
-        facts.get("epitaph") and f"*{_plain(facts['epitaph'])}*",
-        faces and f"`{faces}`",
-        entry.secret and "({})".format(_("GM only")),
-    ]
+    parts = [_plain(facts.sentence)]
+    if isinstance(facts, LastWords) and facts.epitaph:
+        parts.append(f"*{_plain(facts.epitaph)}*")
+    if isinstance(facts, Attempt | FreeRoll):
+        thrown = [side.faces for side in facts.sides] if isinstance(facts, Attempt) else [facts.faces]
+        faces = " / ".join(" ".join(map(str, side)) for side in thrown if side)
+        parts = [facts.description and f"**{_plain(facts.description)}**", *parts, faces and f"`{faces}`"]
+    if line.secret:
+        parts.append("({})".format(_("GM only")))
     text = " ".join(filter(None, parts))
-    return f"{heading}- {timezone.localtime(entry.time):%H:%M} {f'~~{text}~~' if entry.undone else text}\n"
+    return f"{heading}- {timezone.localtime(line.time):%H:%M} {f'~~{text}~~' if line.undone else text}\n"
 
 
 @dataclass(frozen=True)
 class Format:
     content_type: str
     head: Callable[[Campaign], str]
-    line: Callable[[Entry, Entry | None], str]
+    line: Callable[[Row, Row | None], str]
 
 
 FORMATS = {
@@ -101,14 +109,13 @@ FORMATS = {
 }
 
 
-def batches(campaign: Campaign, entries: EntryQuerySet, name: str) -> Iterator[str]:
-    form, previous = FORMATS[name], None
-    entries = (
-        entries.select_related("reversal")
-        .prefetch_related("mission", "session")
-        .defer("changes", "reads", "writes", "search_text")
-    )
-    yield form.head(campaign)
-    while batch := list(entries.filter(sequence__gt=previous.sequence if previous else 0)[:BATCH]):
-        yield "".join(map(form.line, batch, [previous, *batch]))
-        previous = batch[-1]
+def batches(viewer: Viewer, entries: EntryQuerySet, name: str) -> Iterator[str]:
+    form, previous, last = FORMATS[name], None, 0
+    yield form.head(viewer.campaign)
+    while batch := lines.read(viewer, entries.filter(sequence__gt=last)[:BATCH]):
+        # Voided ones too: their entries stay in the log.
+        missions = Mission._base_manager.in_bulk({line.mission_id for line in batch})
+        sessions = Session._base_manager.in_bulk({line.session_id for line in batch})
+        rows = [Row(line, missions.get(line.mission_id), sessions.get(line.session_id)) for line in batch]
+        yield "".join(map(form.line, rows, [previous, *rows]))
+        previous, last = rows[-1], batch[-1].sequence

@@ -7,7 +7,11 @@ from django.db.models import Count, Max, Min, Q
 
 from campaigns.access import Viewer
 from characters.models import Character, Status
-from sessions.models import Death, Entry, Kind, Reinforcement
+from sessions.models import Death, Entry, Reinforcement
+from sessions.moves.actions import Settled
+from sessions.moves.deaths import Arrived, Died
+from sessions.moves.missions import MissionStarted
+from sessions.moves.roster import Joined
 
 
 def graves(viewer: Viewer) -> list[dict[str, Any]]:
@@ -20,15 +24,15 @@ def graves(viewer: Viewer) -> list[dict[str, Any]]:
         .in_force()
         .filter(
             characters__status=Status.DEAD,
-            kind__in=[Kind.JOINED, Kind.REINFORCEMENT, Kind.MISSION_STARTED, Kind.ROLL, Kind.DEATH],
+            kind__in=[Joined.kind, Arrived.kind, MissionStarted.kind, Settled.kind, Died.kind],
         )
         .order_by()
         .values("characters")
         .annotate(
             missions=Count("mission", distinct=True),
-            rolls=Count("pk", filter=Q(kind=Kind.ROLL)),
+            rolls=Count("pk", filter=Q(kind=Settled.kind)),
             enlisted=Min("time"),
-            died=Max("time", filter=Q(kind=Kind.DEATH)),
+            died=Max("time", filter=Q(kind=Died.kind)),
         )
     )
     service = {row["characters"]: row for row in served}

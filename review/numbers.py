@@ -9,9 +9,12 @@ from fractions import Fraction
 from django.utils.translation import gettext as _
 
 from campaigns.words import Difficulty
-from sessions.models import Kind
+from review.names import Identity, Names
+from sessions.engine.facts import Facts, Who
+from sessions.moves.actions import Settled
+from sessions.moves.missions import MissionStarted, SessionOpened
+from sessions.moves.notes import FreeRoll
 from sessions.rules import odds
-from sessions.wording import Facts, characteristic_name
 
 # Fewer than these, and chance explains anything.
 MIN_ROLLS, MIN_FACES = 10, 60
@@ -19,24 +22,27 @@ MIN_ROLLS, MIN_FACES = 10, 60
 SURPRISING_FACES = 11.07
 
 
-def chance_of(roll: Facts) -> Fraction | None:
+COUNTED = (MissionStarted.kind, SessionOpened.kind, Settled.kind, FreeRoll.kind)
+
+
+def chance_of(roll: Settled) -> Fraction | None:
     """Of success, as the dice were thrown: before any power."""
-    npc_dice = len(roll["npcs"]["faces"]) if "npcs" in roll else None
+    npc_dice = len(roll.npcs.faces) if roll.npcs else None
     return odds.success(
-        len(roll["faces"]), threshold=roll["threshold_thrown"], npc_dice=npc_dice, ties_succeed=roll["ties_succeed"]
+        len(roll.faces), threshold=roll.threshold_thrown, npc_dice=npc_dice, ties_succeed=roll.ties_succeed
     )
 
 
-def held_back(roll: Facts) -> list[str]:
+def held_back(roll: Settled) -> list[Who]:
     """Who chose not to go, unlike those who declared and found the Pot empty."""
-    declared = {hand["name"] for hand in roll["participants"]}
-    return [name for name in roll["sat_out"] if name not in declared]
+    declared = {one.name.id or one.name.name for one in roll.participants}
+    return [who for who in roll.sat_out if (who.id or who.name) not in declared]
 
 
-def _level(roll: Facts) -> str:
-    if "npcs" in roll:
+def _level(roll: Settled) -> str:
+    if roll.npcs:
         return _("Combat")
-    return str(Difficulty(roll["difficulty"]).label) if roll["difficulty"] else _("Other")
+    return str(roll.difficulty.label) if roll.difficulty else _("Other")
 
 
 @dataclass
@@ -93,40 +99,37 @@ class Fill:
 
 
 class Numbers:
-    def __init__(self, entries: Iterable[tuple[str, Facts]]) -> None:
+    def __init__(self, entries: Iterable[Facts], names: Names) -> None:
+        self._names = names
         self.overall = Luck()
         self.by_difficulty: dict[str, Luck] = defaultdict(Luck)
         self.by_characteristic: dict[str, Luck] = defaultdict(Luck)
-        self.took_part, self.sat_out = Counter[str](), Counter[str]()
+        self.took_part, self.sat_out = Counter[Identity](), Counter[Identity]()
         self.generated, self.typed = FaceCount(), FaceCount()
         self.fills: list[Fill] = []
-        for kind, facts in entries:
-            if kind == Kind.MISSION_STARTED or (kind == Kind.SESSION_OPENED and facts["refill"]):
+        for facts in entries:
+            if isinstance(facts, MissionStarted) or (isinstance(facts, SessionOpened) and facts.refill):
                 self.fills.append(Fill())
-            elif kind == Kind.FREE_ROLL:
-                (self.typed if facts["typed"] else self.generated).counts.update(facts["faces"])
-            elif kind == Kind.ROLL:
+            elif isinstance(facts, FreeRoll):
+                (self.typed if facts.typed else self.generated).counts.update(facts.faces)
+            elif isinstance(facts, Settled):
                 self._add_roll(facts)
 
-    def _add_roll(self, roll: Facts) -> None:
-        if (chance := chance_of(roll)) is not None and not roll["overruled"]:
-            for luck in (
-                self.overall,
-                self.by_difficulty[_level(roll)],
-                self.by_characteristic[characteristic_name(roll)],
-            ):
-                luck.add(chance, roll["success"])
-        self.took_part.update(hand["name"] for hand in roll["participants"] if hand["dice"])
-        self.sat_out.update(held_back(roll))
-        for side in filter(None, (roll, roll.get("npcs"))):
-            for position, face in enumerate(side["faces_thrown"]):
-                (self.typed if position in side["typed_positions"] else self.generated).counts[face] += 1
+    def _add_roll(self, roll: Settled) -> None:
+        if (chance := chance_of(roll)) is not None and not roll.overruled:
+            for luck in (self.overall, self.by_difficulty[_level(roll)], self.by_characteristic[roll.label]):
+                luck.add(chance, roll.success)
+        self.took_part.update(self._names.identify_all(one.name for one in roll.participants if one.dice))
+        self.sat_out.update(self._names.identify_all(held_back(roll)))
+        for side in roll.sides:
+            for position, face in enumerate(side.faces_thrown):
+                (self.typed if position in side.typed_positions else self.generated).counts[face] += 1
         if self.fills:
             fill = self.fills[-1]
             fill.rolls += 1
-            if fill.half_gone is None and roll["pot_after"] <= roll["cemetery_after"]:
+            if fill.half_gone is None and roll.pot_after <= roll.cemetery_after:
                 fill.half_gone = fill.rolls
-            if fill.empty is None and not roll["pot_after"]:
+            if fill.empty is None and not roll.pot_after:
                 fill.empty = fill.rolls
 
     @property
@@ -139,9 +142,7 @@ class Numbers:
 
     @property
     def attendance(self) -> list[tuple[str, int, int, Fraction]]:
-        rows = [
-            (name, self.took_part[name], self.sat_out[name]) for name in self.took_part.keys() | self.sat_out.keys()
-        ]
+        rows = [(name, self.took_part[one], self.sat_out[one]) for one, name in self._names.labels().items()]
         return [
             (name, part, out, Fraction(part, part + out))
             for name, part, out in sorted(rows, key=lambda row: (-row[1], row[0]))

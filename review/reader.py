@@ -1,11 +1,11 @@
 """Choosing entries, paging through them, and folding combats into rounds."""
 
-from collections import defaultdict
 from dataclasses import dataclass, field
 from typing import Any
 
 from django import forms
-from django.db.models import F, Q
+from django.db.models import Q, TextField, Value
+from django.db.models.functions import Coalesce, NullIf
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
@@ -14,25 +14,15 @@ from campaigns.words import CHARACTERISTICS
 from characters.models import Character
 from core.forms import Line
 from core.text import fold
-from sessions.models import Entry, Kind, Mission, Session
+from sessions.engine import lines
+from sessions.engine.facts import Group, kinds
+from sessions.engine.lines import LogLine
+from sessions.models import Entry, Mission, Session
 from sessions.models.log import EntryQuerySet
+from sessions.moves.actions import Settled
+from sessions.moves.notes import Star
 
 PAGE = 100
-ANNOTATIONS = (Kind.STAR, Kind.COMMENT)
-KINDS: dict[str, tuple[Any, list[Kind]]] = {
-    "roll": (_("Rolls"), [Kind.ROLL]),
-    "power": (_("Powers"), [Kind.POWER, Kind.USE, Kind.USES_SET]),
-    "health": (_("Health"), [Kind.HEALTH]),
-    "death": (_("Deaths"), [Kind.DEATH, Kind.EPITAPH]),
-    "reinforcement": (_("Reinforcements"), [Kind.REQUEST, Kind.ANSWER, Kind.REINFORCEMENT]),
-    "bowls": (_("Bowls"), [Kind.REST, Kind.DICE_MOVED, Kind.POOL_RESIZED, Kind.SQUAD_RESIZED, Kind.NO_DICE]),
-    "gear": (
-        _("Gear"),
-        [Kind.ITEM_ADDED, Kind.ITEM_HANDED, Kind.ITEM_DISCARDED, Kind.TRADE, Kind.GRIFFES, Kind.GRIFFES_HANDED],
-    ),
-    "note": (_("Notes"), [Kind.NOTE, Kind.COMMENT, Kind.FREE_ROLL]),
-    "starred": (_("Starred"), []),
-}
 
 
 def _any(choices: Any) -> list[Any]:
@@ -44,9 +34,7 @@ class Filters(forms.Form):
     mission = forms.TypedChoiceField(label=_("Mission"), coerce=int, required=False)
     session = forms.TypedChoiceField(label=pgettext_lazy("one sitting", "Session"), coerce=int, required=False)
     character = forms.TypedChoiceField(label=_("Character"), coerce=int, required=False)
-    kind = forms.ChoiceField(
-        label=_("Kind"), choices=_any((key, label) for key, (label, _kinds) in KINDS.items()), required=False
-    )
+    kind = forms.ChoiceField(label=_("Kind"), choices=_any([*Group.choices, ("starred", _("Starred"))]), required=False)
     outcome = forms.ChoiceField(
         label=_("Outcome"), choices=_any([("success", _("Success")), ("failure", _("Failure"))]), required=False
     )
@@ -85,31 +73,34 @@ class Filters(forms.Form):
         }
         entries = entries.filter(**{lookup: data[name] for name, lookup in lookups.items() if data[name]})
         if data["kind"] == "starred":
-            entries = entries.filter(sequence__in=self._annotations().filter(kind=Kind.STAR).values("target"))
+            stars = Entry.visible_to(self.viewer).in_force().filter(kind=Star.kind, target__isnull=False)
+            entries = entries.filter(sequence__in=stars.values("target"))
         elif data["kind"]:
-            entries = entries.filter(kind__in=KINDS[data["kind"]][1])
+            entries = entries.filter(kind__in=kinds(lambda facts: facts.group == data["kind"]))
         if data["outcome"]:
-            entries = entries.filter(kind=Kind.ROLL, facts__success=data["outcome"] == "success")
-        return entries.filter(*(Q(search_text__contains=word) for word in fold(data["q"]).split()))
+            entries = entries.filter(kind=Settled.kind, facts__success=data["outcome"] == "success")
+        return self._searched(entries, fold(data["q"]).split())
 
-    def _annotations(self) -> EntryQuerySet:
-        return Entry.visible_to(self.viewer).in_force().filter(target__isnull=False).order_by("target", "sequence")
+    def _searched(self, entries: EntryQuerySet, words: list[str]) -> EntryQuerySet:
+        if self.viewer.is_gm or not words:
+            return entries.filter(*(Q(search_text__contains=word) for word in words))
+        # A hit would confirm a guess at a figure that is hidden, or at words that were withdrawn.
+        text = Coalesce(NullIf("players_search_text", Value("")), "search_text", output_field=TextField())
+        found = entries.filter(reversal__isnull=True).alias(text=text)
+        return found.filter(*(Q(text__contains=word) for word in words))
 
     def page(self, start: int, *, newest_first: bool) -> dict[str, Any]:
         """Pages by sequence number, so that nothing repeats or goes missing while play goes on."""
-        entries = self.entries().to_read().annotate(encounter=F("action__encounter"))
-        if not self.is_narrowed:  # They show on the entry that they are about.
-            entries = entries.exclude(kind__in=ANNOTATIONS, reversal__isnull=True)
+        entries = lines.without_told_steps(self.entries())
+        if not self.is_narrowed:  # Stars and comments show on the entry that they are about.
+            entries = entries.exclude(target__isnull=False, reversal__isnull=True)
         if start:
             entries = entries.filter(**{"sequence__lte" if newest_first else "sequence__gte": start})
-        found: list[Entry] = list((entries.reverse() if newest_first else entries)[: PAGE + 1])
-        shown, marks = found[:PAGE], defaultdict(list)
-        for annotation in self._annotations().filter(target__in=[entry.sequence for entry in shown]):
-            marks[annotation.target].append(annotation)
-        for entry in shown:
-            entry.annotations = marks[entry.sequence]
+        whole = lines.read_whole((entries.reverse() if newest_first else entries)[: PAGE + 1])
+        found = lines.seen_by(self.viewer, lines.annotated(self.viewer.campaign, whole))
+        shown = found[:PAGE]
         blocks = _blocks(
-            sorted(shown, key=lambda entry: entry.sequence), fold_rounds=not self.is_narrowed, keep_open=start
+            sorted(shown, key=lambda line: line.sequence), fold_rounds=not self.is_narrowed, keep_open=start
         )
         if newest_first:
             blocks.reverse()
@@ -121,24 +112,23 @@ class Block:
     """One entry, or a combat round with its powers and its damage."""
 
     session_id: int | None
-    entries: list[Entry] = field(default_factory=list)
-    roll: Entry | None = None
+    entries: list[LogLine] = field(default_factory=list)
+    roll: LogLine | None = None
     is_open: bool = False
 
 
-def _blocks(entries: list[Entry], *, fold_rounds: bool, keep_open: int) -> list[Block]:
+def _blocks(entries: list[LogLine], *, fold_rounds: bool, keep_open: int) -> list[Block]:
     blocks: list[Block] = []
     for entry in entries:
         last = blocks[-1] if blocks else None
-        in_round = fold_rounds and bool(entry.encounter)  # type: ignore[attr-defined]
+        in_round = fold_rounds and entry.in_combat
         continues = last and (
-            (in_round and last.entries[0].action_id == entry.action_id)
-            or (last.roll and entry.kind in (Kind.HEALTH, Kind.NPC_OUT))
+            (in_round and last.entries[0].action_id == entry.action_id) or (last.roll and entry.facts.is_aftermath)
         )
         if not (last and continues):
             blocks.append(last := Block(entry.session_id))
         last.entries.append(entry)
         last.is_open |= entry.sequence == keep_open or bool(entry.annotations)
-        if in_round and entry.kind == Kind.ROLL:
+        if in_round and isinstance(entry.facts, Settled):
             last.roll = entry
     return blocks

@@ -8,22 +8,20 @@ from campaigns.house import HouseRules
 from campaigns.words import SECONDARIES
 from characters.models import Character, Status
 from characters.rules import Build
-from sessions.models import Entry, Kind
+from core.columns import attribute_of
+from sessions.engine.facts import kinds
+from sessions.engine.lines import LogLine
+from sessions.models import Entry
 from sessions.rules.pool import Pool
 
 _COLUMNS = ("name", "family", "status", "physical_health", "social_health", *SECONDARIES)
-_CHANGE_CHARACTERS = (
-    *(Kind.JOINED, Kind.LEFT, Kind.DEATH, Kind.REINFORCEMENT),
-    *(Kind.HEALTH, Kind.EDITED, Kind.RULES_CHANGED, Kind.ARMOURY, Kind.MISSION_ENDED),
-)
 
 
-def pools(entries: Sequence[Entry]) -> list[Pool]:
+def pools(entries: Sequence[LogLine]) -> list[Pool]:
     """After each entry of a session or a mission, whose first entry always says what is in the bowls."""
     found, pool = [], Pool(0)
     for entry in entries:
-        if "pot_after" in entry.facts:
-            pool = Pool(entry.facts["pot_after"], entry.facts["cemetery_after"])
+        pool = (entry.facts.bowls and entry.facts.bowls.after) or pool
         found.append(pool)
     return found
 
@@ -39,10 +37,12 @@ def squad_at(viewer: Viewer, sequence: int) -> list[dict[str, Any]]:
         for row in Character.visible_to(viewer).filter(is_npc=False).values("pk", *_COLUMNS)
     }
     written = set()
+    rolls = kinds(lambda facts: facts.is_step or facts.closes_action)  # They are many, and change none of this.
     # Secret entries too: a retouch in the reserve shapes what the table sees later.
-    history = Entry.objects.filter(campaign=campaign, kind__in=_CHANGE_CHARACTERS).in_force()
+    history = Entry.objects.filter(campaign=campaign).exclude(kind__in=rolls).in_force()
     for number, changes in history.values_list("sequence", "changes").iterator():
-        for label, pk, column, before, after in changes:
+        for label, pk, name, before, after in changes:
+            column = attribute_of(label, name)
             if (label, pk) in rows and (number <= sequence or (label, pk, column) not in written):
                 rows[label, pk][column] = after if number <= sequence else before
                 written.add((label, pk, column))

@@ -13,7 +13,9 @@ from campaigns.words import Difficulty
 from characters.models import Character, Item, Status
 from characters.models.character import LIVING
 from core.text import fold
-from review.debrief import recap
+from review import story
+from review.recap import recap
+from sessions.engine import lines
 from sessions.models import Action, Death, Encounter, Entry, Kind, Mission, Plan, Reinforcement, Session
 from sessions.rules import powers
 from sessions.rules.action import Roll, Side
@@ -163,7 +165,7 @@ class Table:
 
     @property
     def _last_facts(self) -> dict[str, Any]:
-        return self.entries[0].facts if self.entries else {}
+        return self.entries[0].facts.stored() if self.entries else {}
 
     @staticmethod
     def _bowls(pool: Pool, side: Side | None, facts: dict[str, Any]) -> dict[str, Any]:
@@ -251,8 +253,10 @@ class Table:
     # The log
 
     @cached_property
-    def entries(self) -> list[Entry]:
-        return list(Entry.visible_to(self.viewer).to_read().reverse()[:RECENT_ENTRIES])
+    def entries(self) -> list[Any]:
+        return lines.read(
+            self.viewer, lines.without_told_steps(Entry.visible_to(self.viewer)).reverse()[:RECENT_ENTRIES]
+        )
 
     @cached_property
     def recap(self) -> dict[str, Any] | None:
@@ -262,29 +266,38 @@ class Table:
             return None
         earlier = Session.visible_to(self.viewer).filter(is_open=False).select_related("mission")
         previous = earlier.order_by("mission__number", "number").last()
-        return recap(self.viewer, previous) if previous else None
+        return (
+            vars(recap(lines.seen_by(self.viewer, story.read_whole(self.campaign, session=previous))))
+            | {"session": previous}
+            if previous
+            else None
+        )
 
     def _is_fresh(self, session: Session) -> bool:
         own = [entry for entry in self.entries if entry.session_id == session.pk]
         return len(own) < RECENT_ENTRIES and not any(entry.action_id for entry in own)
 
     @cached_property
-    def to_undo(self) -> Entry | None:
+    def to_undo(self) -> Any:
         shown = next((entry for entry in self.entries[:1] if entry.can_be_undone), None)
-        return shown or Entry.visible_to(self.viewer).in_force().last()
+        return shown or next(
+            iter(lines.read(self.viewer, Entry.visible_to(self.viewer).in_force().reverse()[:1])), None
+        )
 
     @cached_property
-    def result(self) -> Entry | None:
+    def result(self) -> Any:
         """The roll just settled, for as long as only its damage has followed."""
         aftermath = (Kind.HEALTH, Kind.NPC_OUT)
         latest = next((entry for entry in self.entries if entry.can_be_undone and entry.kind not in aftermath), None)
         return latest if latest and latest.kind == Kind.ROLL else None
 
     @property
-    def news(self) -> Entry | None:
+    def news(self) -> Any:
         """The death, the Realms' answer or the arrival that has just happened."""
         latest = next((entry for entry in self.entries if entry.can_be_undone), None)
-        if latest and (latest.kind in (Kind.DEATH, Kind.ANSWER, Kind.REINFORCEMENT) or latest.facts.get("guaranteed")):
+        if latest and (
+            latest.kind in (Kind.DEATH, Kind.ANSWER, Kind.REINFORCEMENT) or getattr(latest.facts, "guaranteed", False)
+        ):
             return latest
         return None
 
@@ -293,7 +306,7 @@ class Table:
         """Who may take damage from the combat round just settled."""
         if not (self.viewer.is_gm and self.result and self.last_action and (roll := self.last_action.roll).npcs):
             return []
-        side, standing = (roll.npcs, self.npcs) if self.result.facts["success"] else (roll.squad, self.squad)
+        side, standing = (roll.npcs, self.npcs) if self.result.facts.success else (roll.squad, self.squad)
         declared = {hand.character for hand in side.hands}
         return [character for character in standing if character.pk in declared]
 
@@ -303,7 +316,5 @@ class Table:
         if not self.mission or not self.entries or self.entries[0].kind not in (Kind.CANCELLED, Kind.UNDO):
             return None
         latest = self.entries[0]
-        wanted = (
-            Q(pk=latest.action_id) if latest.action_id else Q(void=True, entries__sequence__in=latest.facts["undoes"])
-        )
+        wanted = Q(pk=latest.action_id) if latest.action_id else Q(void=True, entries__sequence__in=latest.facts.undoes)
         return Action._base_manager.filter(wanted, mission=self.mission).first()

@@ -9,12 +9,15 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 from PIL import Image
 
+from campaigns.access import Role, Viewer
 from campaigns.powers import Effect, Gear, Power, Reach
 from campaigns.words import Secondary
 from characters.models import Character, Item
+from sessions.engine.declaration import MOVES
 from sessions.engine.move import Move
 from sessions.models import Action, Mission
-from sessions.moves import actions, deaths, draws, roster
+from sessions.moves import actions, deaths, draws, npcs, recruits
+from sessions.moves.undo import undo
 
 
 def picture(form="JPEG", size=(8, 8), mode="RGB", **options):
@@ -78,8 +81,22 @@ class Game:
     def __init__(self, campaign):
         self.campaign = campaign
 
-    def do(self, function, key="", **arguments):
-        return function(Move(self.campaign, key), **arguments)
+    def do(self, function, source=None, **arguments):
+        """Calls a move's function as the GM, with rows rather than a form's fields."""
+        with Move.begin(Viewer(self.campaign, Role.OWNER), dice=source) as move:
+            return function(move, **arguments)
+
+    def undo(self):
+        return self.do(undo, entry=self.campaign.entries.in_force().last())
+
+    def recruit(self, to_squad=True, **sheet):
+        return self.do(recruits.recruit, sheet=sheet, to="squad" if to_squad else "reserve")
+
+    def create_npc(self, **sheet):
+        return self.do(npcs.create, sheet=sheet)
+
+    def cancel(self):
+        return self.do(actions.cancel, action=self.action, step=self.action.step)
 
     @property
     def mission(self):
@@ -99,14 +116,14 @@ class Game:
         return self.do(draws.throw, participants=participants, **arguments)
 
     def settle(self, **arguments):
-        return self.do(actions.settle, action=self.action, **arguments)
+        return self.do(actions.settle, action=self.action, **{"step": self.action.step} | arguments)
 
     def roll(self, *participants, **arguments):
         self.throw(*participants, **arguments)
         return self.settle()
 
     def play(self, holder, **aim):
-        return self.do(actions.play_power, action=self.action, holder=holder, **aim)
+        return self.do(actions.play_power, action=self.action, holder=holder, **{"step": self.action.step} | aim)
 
     def kill(self, character):
         self.do(deaths.die, character=character)
@@ -117,7 +134,7 @@ class Game:
         return death.reinforcements.last()
 
     def guards(self, number=2, score=2):
-        self.do(roster.improvise_npcs, name="Guard", number=number, score=score)
+        self.do(npcs.improvise, name="Guard", number=number, score=score)
         return list(self.campaign.characters.filter(status="engaged"))
 
     def round(self, *participants, faces="", npc_faces="", **more):
@@ -136,3 +153,8 @@ def present():
         f"play.{name}" for name in ("Mission", "Session", "Plan", "Encounter", "Action", "Death", "Reinforcement")
     ]
     return {name: list(apps.get_model(name).objects.order_by("pk").values()) for name in names}
+
+
+def move_fields():
+    """The fields of each move that has an address."""
+    return {name: move.inputs.fields for name, move in MOVES.items() if not move.has_own_page}

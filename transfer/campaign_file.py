@@ -15,10 +15,12 @@ from django.utils.translation import gettext as _
 from campaigns.models import Campaign, User
 from core import files
 from core.db import snapshot
-from sessions import wording
+from sessions.engine import search
+from sessions.engine.facts import Facts
 from sessions.models import Entry, Reversal
 from transfer import checks
-from transfer.format import TABLES, CampaignFile, columns, renumber_value
+from transfer.campaign_schema import LISTS, CampaignFile, CampaignRecord, EntryRecord, Record, columns, renumbered
+from transfer.campaign_upgrades import UPGRADES
 
 MAX_SIZE = 100 * files.MEGABYTE
 CAMPAIGN = Campaign._meta.label_lower
@@ -30,36 +32,34 @@ def _to_json(value: Any) -> str:
 
 @snapshot()
 def export(campaign: Campaign) -> str:
-    rows = {
-        name: list(model._base_manager.filter(**{way: campaign}).order_by("pk").values(*columns(model)))
-        for name, (model, way) in TABLES.items()
-    }
-    numbers = {
-        (TABLES[name][0]._meta.label_lower, row["id"]): at for name in rows for at, row in enumerate(rows[name], 1)
-    }
-    numbers[CAMPAIGN, campaign.pk] = 1
+    rows = {name: _rows(record, **{record.campaign_path: campaign}) for name, record in LISTS.items()}
+    numbers = {(CAMPAIGN, campaign.pk): 1}
+    for name, record in LISTS.items():
+        numbers |= {(record.model._meta.label_lower, row["id"]): at for at, row in enumerate(rows[name], 1)}
     about = defaultdict(list)
-    for entry, character in Entry.characters.through.objects.filter(entry__campaign=campaign).values_list(
-        "entry", "character"
-    ):
+    links = Entry.characters.through.objects.filter(entry__campaign=campaign)
+    for entry, character in links.values_list("entry", "character"):
         about[entry].append(numbers["characters.character", character])
     undone_by = dict(Reversal.objects.filter(entry__campaign=campaign).values_list("entry", "by"))
 
-    def written(model: Any, row: dict[str, Any]) -> dict[str, Any]:
-        result = {
-            name: renumber_value(field, row[name], lambda *key: numbers[key]) for name, field in columns(model).items()
-        }
-        if model is Entry:
-            result |= {
-                "characters": sorted(about[row["id"]]),
-                "undone_by": numbers.get(("play.entry", undone_by.get(row["id"]))),
-            }
-        return result
+    def written(record: type[Record], row: dict[str, Any], number: int) -> dict[str, Any]:
+        result = {name: renumbered(record, name, value, lambda *key: numbers[key]) for name, value in row.items()}
+        if record is EntryRecord:
+            result["characters"] = sorted(about[row["id"]])
+            result["undone_by"] = numbers.get(("play.entry", undone_by.get(row["id"], 0)))
+        return result | {"id": number}
 
     document = {name: CampaignFile.model_fields[name].default for name in ("format", "version")}
-    document["campaign"] = Campaign.objects.values(*columns(Campaign)).get(pk=campaign.pk)
-    document |= {name: [written(model, row) for row in rows[name]] for name, (model, _way) in TABLES.items()}
+    (document["campaign"],) = _rows(CampaignRecord, pk=campaign.pk)
+    for name, record in LISTS.items():
+        document[name] = [written(record, row, at) for at, row in enumerate(rows[name], 1)]
     return json.dumps(document, ensure_ascii=False, sort_keys=True, default=_to_json) + "\n"
+
+
+def _rows(record: type[Record], **selection: Any) -> list[dict[str, Any]]:
+    fields = columns(record)
+    found = record.model._base_manager.filter(**selection).order_by("pk")
+    return [dict(zip(fields, row, strict=True)) for row in found.values_list(*(one.attname for one in fields.values()))]
 
 
 @contextlib.contextmanager
@@ -84,15 +84,16 @@ def _reading(where: str) -> Iterator[None]:
 
 def import_campaign(content: bytes, owner: User | None) -> Campaign:
     """All or nothing. With no owner, it waits for the first GM."""
-    document: Any = files.parse_document(content, CampaignFile, _("an exported campaign"))
+    document: Any = files.parse_document(content, CampaignFile, _("an exported campaign"), UPGRADES)
     with transaction.atomic():
-        fields = dict(document.campaign) | {"house_settings": document.campaign.house_settings.to_settings()}
+        fields = {field.attname: getattr(document.campaign, name) for name, field in columns(CampaignRecord).items()}
+        fields["house_settings"] = document.campaign.house_settings.to_settings()
         if Campaign.objects.filter(slug=fields["slug"]).exists():
             fields["slug"] = ""
         with _reading("campaign"):
             campaign = Campaign.objects.create(owner=owner, **fields)
         ids = {(CAMPAIGN, 1): campaign.pk}
-        created = {name: _create(campaign, name, getattr(document, name), ids) for name in TABLES}
+        created = {name: _create(campaign, name, getattr(document, name), ids) for name in LISTS}
         _link_entries(document.entries, created["entries"], ids)
         for name, rows in created.items():
             for at, row in enumerate(rows, 1):
@@ -104,20 +105,20 @@ def import_campaign(content: bytes, owner: User | None) -> Campaign:
 
 
 def _create(campaign: Campaign, name: str, rows: list[Any], ids: dict[tuple[str, int], int]) -> list[Any]:
-    model, way = TABLES[name]
-    created = []
+    record, created = LISTS[name], []
+    model = record.model
     for at, data in enumerate(rows, 1):
         with _reading(f"{name} > {at}"):
             values = {
-                column: renumber_value(field, getattr(data, column), lambda *key: ids[key])
-                for column, field in columns(model).items()
+                field.attname: renumbered(record, column, getattr(data, column), lambda *key: ids[key])
+                for column, field in columns(record).items()
                 if column != "id"
             }
-            row = model(**values, **({"campaign": campaign} if way == "campaign" else {}))
-            if model is Entry:
-                row.search_text = wording.search_text(row.kind, row.facts)
+            row = model(**values, **({"campaign": campaign} if record.campaign_path == "campaign" else {}))
+            if isinstance(row, Entry):
+                search.index(row, Facts.of(row))
             checks.check_fields(row)
-            # Not save(), which checks each step of a life, where a file holds only its end. `checks` covers the rest.
+            # Skips save(), whose checks are on changes of status; a file holds only the last. `checks` has the rest.
             model._base_manager.bulk_create([row])
         ids[model._meta.label_lower, data.id] = row.pk
         created.append(row)

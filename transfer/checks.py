@@ -11,10 +11,11 @@ from campaigns.house import HouseRules
 from campaigns.models import Campaign
 from characters.models import Character, Item, Portrait, Status
 from characters.models.portrait import to_jpeg
-from sessions.models import Action, Death, Entry, Kind, Mission
+from sessions.engine import lines
+from sessions.models import Action, Death, Entry, Mission
 from sessions.rules.pool import MAX_DICE
 from table import live
-from transfer.format import MODELS, columns
+from transfer.campaign_schema import RECORDS, columns
 
 
 def check_fields(row: Any) -> None:
@@ -56,21 +57,13 @@ def _check_entry(entry: Entry, position: int) -> None:
         raise ValidationError(_("Entry %s of the log is missing.") % position)
     # Undo writes these back without asking.
     for label, _pk, column, before, _after in entry.changes:
-        field = columns(MODELS[label])[column]
+        field = columns(RECORDS[label])[column]
         if column == "house_settings":
             HouseRules.model_validate(before)
         elif column in ("id", "slug") or label == "play.entry" or (before is None and not field.null):
             raise ValueError
         elif not field.is_relation:
             field.clean(before, None)
-    for side in (entry.facts, entry.facts.get("npcs", {})):
-        if (
-            entry.kind == Kind.ROLL
-            and side
-            and not (set(side["faces"]) <= set(range(1, 7)) and len(side["faces"]) <= MAX_DICE)
-        ):
-            raise ValueError
-    render_to_string("sessions/entry.html", {"entry": entry, "campaign": entry.campaign})
 
 
 def check_campaign(campaign: Campaign) -> None:
@@ -79,5 +72,7 @@ def check_campaign(campaign: Campaign) -> None:
     dead = campaign.characters.filter(is_npc=False, status=Status.DEAD)
     if Death.objects.filter(character__campaign=campaign).exclude(character__in=dead).exists():
         raise ValueError
+    for line in lines.read_whole(Entry.objects.filter(campaign=campaign)):
+        render_to_string("sessions/entry.html", {"entry": line, "campaign": campaign})
     # The table reads nearly everything: if it shows, the campaign can be played.
     render_to_string("table/gm.html#content", live.Pages(campaign).context(live.GM, Viewer(campaign, Role.OWNER)))

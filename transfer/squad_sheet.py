@@ -11,6 +11,7 @@ from django.db import transaction
 from django.utils import translation
 from django.utils.translation import gettext as _
 
+from campaigns.access import Viewer
 from campaigns.models import Campaign
 from campaigns.words import CHARACTERISTICS, SECONDARIES, Family
 from characters.forms import BuilderForm
@@ -19,8 +20,8 @@ from characters.models.character import LIVING
 from core import spreadsheets
 from core.spreadsheets import Grid
 from core.text import fold
-from sessions.engine.move import Move
-from sessions.moves import roster
+from sessions.engine.declaration import execute
+from sessions.engine.move import earlier_result
 
 MAX_ROWS = 200
 REQUIRED = ("name", "family", *SECONDARIES)
@@ -129,7 +130,7 @@ def _read(campaign: Campaign, content: bytes) -> tuple[list[dict[str, Any]], lis
     sheets, faults = [], []
     for number, cells in rows:
         numbers = {column: _number(cells.get(column, "")) for column in (*SECONDARIES, "griffes")}
-        form = BuilderForm(campaign, cells | numbers | {"family": families.get(_key(cells["family"]), "")})
+        form = BuilderForm(campaign.house, cells | numbers | {"family": families.get(_key(cells["family"]), "")})
         if form.errors.get("name") is None and (name := form.cleaned_data["name"]):
             if name.casefold() in taken:
                 form.add_error("name", _("A living character is already called %s.") % name)
@@ -158,20 +159,15 @@ def _rows(grid: Grid, header_row: int, positions: dict[str, int]) -> Iterator[tu
 
 
 def import_characters(
-    campaign: Campaign, content: bytes, *, check_only: bool, key: str = "", spares: Collection[str] = ()
+    viewer: Viewer, content: bytes, *, check_only: bool, key: str = "", spares: Collection[str] = ()
 ) -> Imported:
-    """All or none, into the squad. Those named in `spares` stay in the reserve, as all do during a mission."""
-    move = Move(campaign, key)
+    """All or none."""
+    if earlier_result(viewer.campaign, key):  # Reading it again would only find its names taken.
+        return Imported([], [])
+    sheets, ignored = _read(viewer.campaign, content)
     with transaction.atomic():
-        with move.locked():
-            if move.earlier_result:
-                return Imported([], [])
-            sheets, ignored = _read(move.campaign, content)
-            characters = [roster.open_file(move, **sheet) for sheet in sheets]
-            roster.log_prepared(move, characters)
-            for character in characters:
-                if move.campaign.in_realms and character.name not in spares:
-                    roster.join(move, character=character)
+        opened, *_joined = execute(viewer, "import-characters", {"sheets": sheets, "spares": list(spares)}, key)
+        characters = list(viewer.campaign.characters.filter(entries=opened))
         transaction.set_rollback(check_only)
     return Imported(characters, ignored)
 

@@ -26,13 +26,13 @@ def _spreadsheet(request: HttpRequest) -> bytes:
 
 
 def import_characters(request: HttpRequest, slug: str) -> HttpResponse:
-    campaign, is_confirmed = gm_or_404(request, slug).campaign, "previewed" in request.POST
+    viewer, is_confirmed = gm_or_404(request, slug), "previewed" in request.POST
     if request.method != "POST":
         return render(request, "transfer/import_characters.html")
     try:
         content = _spreadsheet(request)
         found, ignored = squad_sheet.import_characters(
-            campaign,
+            viewer,
             content,
             check_only=not is_confirmed,
             key=request_key(request),
@@ -41,7 +41,7 @@ def import_characters(request: HttpRequest, slug: str) -> HttpResponse:
     except ValidationError as error:
         return render(request, "transfer/import_characters.html", {"faults": error.messages}, status=422)
     if is_confirmed:
-        return redirect("campaign" if campaign.in_realms else "play:files", slug)
+        return redirect("campaign" if viewer.campaign.in_realms else "play:files", slug)
     return render(
         request,
         "transfer/import_characters.html",

@@ -14,7 +14,7 @@ from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
 from campaigns.house import HouseRules
-from core import live
+from core import catalogues, live
 from core.db import one_at_a_time
 
 if TYPE_CHECKING:
@@ -61,6 +61,8 @@ class Campaign(models.Model):
     in_realms = models.BooleanField(default=True)
     # The request that created it: a double tap makes one campaign.
     creation_key = models.CharField(max_length=64, blank=True, editable=False)
+    # The translations from which its log's search texts were made. See `sessions.engine.search`.
+    search_version = models.CharField(max_length=16, default=catalogues.fingerprint, editable=False)
 
     class Meta:
         ordering = ["-pk"]

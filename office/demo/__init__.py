@@ -1,4 +1,4 @@
-"""A sample campaign, played through the same functions as the pages."""
+"""A sample campaign, played through the same moves as the pages."""
 
 import secrets
 from itertools import chain, count

@@ -1,24 +1,28 @@
 """A GM and four players, good enough to fill a log that reads like a real one."""
 
-from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
 from itertools import count, cycle
 from random import Random
 from typing import Any
 
+from django.db.models import Model
 from django.utils.translation import gettext as _
 
 from campaigns.access import Role, Viewer
-from campaigns.models import Campaign
-from campaigns.powers import Effect, Reach
+from campaigns.models import Campaign, Seat
+from campaigns.powers import Effect, Power, Reach
 from campaigns.words import Family, Secondary
 from characters import names, rules
-from characters.models import Character
+from characters.models import Character, Item, Status
+from core.models import token_of
 from office.demo.stories import Story, epitaphs, interludes, secret_notes, stories
-from sessions.engine.move import Move
-from sessions.models import Entry, Mission, Reinforcement
-from sessions.moves import actions, combat, deaths, draws, gear, missions, notes, pools, roster, sheets, undo
-from table.state import Playable, Table
+from sessions.engine.declaration import execute
+from sessions.engine.facts import Facts
+from sessions.models import Action, Entry, Mission, Reinforcement
+from sessions.moves import draws
+from sessions.moves.actions import Settled
+from sessions.rules import powers
+from sessions.rules.action import Roll
 
 FIRST_EVENING = datetime(2025, 1, 9, 19, 30, tzinfo=UTC)
 PLAYERS = 4
@@ -37,7 +41,7 @@ class GameMaster:
         self.evenings = (FIRST_EVENING + timedelta(weeks=week) for week in count())
         self.now = next(self.evenings)
         self.rolls = 0
-        self.table = Table(Viewer(campaign, Role.OWNER))
+        self.viewer = Viewer(campaign, Role.OWNER, user_id=campaign.owner_id)
 
     def play(self, rolls: int) -> None:
         """Whole missions until there are enough rolls, then one left under way."""
@@ -53,17 +57,23 @@ class GameMaster:
             self.action(*scene)
         self.keep_secrets()
 
-    def do(self, function: Callable[..., Entry], **arguments: Any) -> Entry:
+    def do(self, move: str, by: Seat | None = None, /, **data: Any) -> Entry:
+        """As the GM, or `by` a player. Returns the last entry."""
         self.now += timedelta(seconds=self.dice.randint(20, 200))
-        move = Move(self.campaign, dice=self.dice, now=self.now)
-        entry = function(move, **arguments)
-        self.table = Table(Viewer(move.campaign, Role.OWNER))
-        return entry
+        viewer = self.viewer.as_player(by) if by else self.viewer
+        return execute(viewer, move, data, dice=self.dice, now=self.now)[-1]
 
     @property
     def mission(self) -> Mission:
-        assert self.table.mission
-        return self.table.mission
+        return self.campaign.missions.get(status=Mission.Status.RUNNING)
+
+    @property
+    def squad(self) -> list[Character]:
+        return list(self.campaign.characters.filter(status=Status.SQUAD))
+
+    @property
+    def npcs(self) -> list[Character]:
+        return list(self.campaign.characters.filter(status=Status.ENGAGED))
 
     # Between missions
 
@@ -72,7 +82,7 @@ class GameMaster:
             self.campaign.seats.create(name=_("Seat %s") % number)
 
     def new_sheet(self) -> dict[str, Any]:
-        in_play = {character.family for character in self.table.squad}
+        in_play = {character.family for character in self.squad}
         family = self.dice.choice([family for family in Family.values if family not in in_play])
         name = names.random_name(family, self.dice, list(self.campaign.characters.values_list("name", flat=True)))
         return {"name": name, "family": family, **rules.random_build(self.campaign.house, self.dice).secondaries}
@@ -83,28 +93,28 @@ class GameMaster:
         def marked(text: str) -> str:
             return f"{MARK} — {text}"
 
-        subjects = [self.campaign, self.mission, self.table.session, self.table.squad[0]]
+        subjects: list[Model] = [self.campaign, self.mission, self.mission.sessions.get(), self.squad[0]]
         for subject, text in zip(subjects, secret_notes(), strict=True):
-            self.do(notes.write_gm_notes, subject=subject, gm_notes=marked(text))
+            self.do("gm-notes", subject=token_of(subject), gm_notes=marked(text))
         for _spare in range(2):
             sheet = self.new_sheet()
-            self.do(roster.recruit, to_squad=False, **sheet | {"name": f"{sheet['name']} ({MARK})"})
+            self.do("recruit", **sheet | {"name": f"{sheet['name']} ({MARK})"})
         boss = {"name": marked(_("Tax inspector")), "description": marked(_("Has been following the squad all along."))}
-        self.do(roster.create_npcs, **boss, **dict.fromkeys(Secondary.values, 5))
-        self.do(notes.free_roll, dice=2, secret=True, description=marked(_("Did anybody hear them?")))
-        self.do(notes.note, secret=True, text=marked(_("Somebody heard them.")))
+        self.do("create-npcs", **boss, number=1, carry_capacity=4, **dict.fromkeys(Secondary.values, 5))
+        self.do("free-roll", dice=2, secret=True, description=marked(_("Did anybody hear them?")))
+        self.do("note", secret=True, text=marked(_("Somebody heard them.")))
 
     def set_out(self, story: Story) -> None:
-        seated = {character.seat_id for character in self.table.squad}
+        seated = {character.seat_id for character in self.squad}
         for seat in self.campaign.seats.exclude(pk__in=seated):
-            self.do(roster.recruit_for_seat, seat=seat, **self.new_sheet())
+            self.do("recruit-own", seat, **self.new_sheet())
         armoury = list(self.campaign.house.gear.values())
-        for character in self.table.squad:
+        for character in self.squad:
             found = self.dice.choice(armoury)
             if character.load + found.weight <= character.carry_capacity and len(character.items.all()) < 3:
-                self.do(gear.add, carrier=character, gear=found)
+                self.do("add-listed-item", carrier=character.pk, gear=found.name)
         sequel = self.campaign.missions.count() // len(stories())
-        self.do(missions.start, title=story.title + (f" ({sequel + 1})" if sequel else ""), objective=story.objective)
+        self.do("start-mission", title=story.title + (f" ({sequel + 1})" if sequel else ""), objective=story.objective)
 
     # A mission
 
@@ -115,12 +125,12 @@ class GameMaster:
         for scene in story.scenes[:3]:
             self.persist(*scene)
         self.interludes()
-        self.do(notes.annotate, entry=self.do(notes.note, text=story.note))
+        self.do("star", entry=self.do("note", text=story.note).pk)
         self.fight(story.foe)
         self.death(causes[0], refuse=False)
-        self.do(missions.close_session)
+        self.do("close-session")
         self.now = next(self.evenings)
-        self.do(missions.open_session, refill=not is_first and self.dice.random() < 0.5)
+        self.do("open-session", refill=not is_first and self.dice.random() < 0.5)
         self.mistake()
         self.interludes()
         # The first squad presses on without a rest until somebody finds the Pot short.
@@ -132,128 +142,135 @@ class GameMaster:
             self.death(causes[1], refuse=is_first or self.dice.random() < 0.4)
         outcomes = [Mission.Status.FAILURE, Mission.Status.GIVEN_UP]
         self.do(
-            missions.end,
-            outcome=Mission.Status.SUCCESS if is_first or last.facts["success"] else self.dice.choice(outcomes),
+            "end-mission",
+            outcome=Mission.Status.SUCCESS if is_first or last.success else self.dice.choice(outcomes),
         )
-        self.do(
-            sheets.adjust_griffes,
-            character=self.dice.choice(self.table.squad),
-            amount=self.dice.randint(2, 9),
-        )
+        self.do("griffes", character=self.dice.choice(self.squad).pk, amount=self.dice.randint(2, 9))
         self.now = next(self.evenings)
 
     @staticmethod
-    def is_short(roll: Entry) -> bool:
-        return any(hand["dice"] < hand["score"] for hand in roll.facts["participants"])
+    def is_short(roll: Settled) -> bool:
+        return any(hand.dice != hand.score for hand in roll.participants)
 
     def interludes(self) -> None:
         for scene in self.dice.sample(interludes(), 3):
             self.action(*scene)
 
-    def persist(self, description: str, characteristic: str) -> Entry:
+    def persist(self, description: str, characteristic: str) -> Settled:
         roll = self.action(description, characteristic)
-        return roll if roll.facts["success"] else self.action(_("Try again, with conviction"), characteristic)
+        return roll if roll.success else self.action(_("Try again, with conviction"), characteristic)
 
-    def action(self, description: str, characteristic: str, *, everybody: bool = False) -> Entry:
+    def action(self, description: str, characteristic: str, *, everybody: bool = False) -> Settled:
         if self.mission.pot < (1 if everybody else 5):
-            self.do(pools.rest)
-        squad = self.table.squad
+            self.do("rest")
+        squad = self.squad
         picked = (
             squad
             if everybody or self.dice.random() < 0.5
             else self.dice.sample(squad, self.dice.randint(2, len(squad)))
         )
         drawn = draws.draw(picked, characteristic, self.mission.pool).dice
-        typed = [self.dice.randint(1, 6) for _die in range(drawn)] if self.rolls % 4 == 1 else []
-        self.do(
-            draws.throw,
+        typed = "".join(str(self.dice.randint(1, 6)) for _die in range(drawn)) if self.rolls % 4 == 1 else ""
+        thrown = self.do(
+            "throw",
             characteristic=characteristic,
             difficulty=self.dice.choice(_fair_difficulties(drawn)),
-            participants=picked,
+            participants=[character.pk for character in picked],
             faces=typed,
             description=description,
             allow_loners=True,
         )
-        roll = self.finish()
-        if not roll.facts["success"]:
+        roll = self.finish(thrown)
+        if not roll.success:
             self.hurt(self.dice.choice(picked), 1)
         return roll
 
-    def finish(self) -> Entry:
+    def finish(self, thrown: Entry) -> Settled:
         """Plays a power when the squad is losing, or if nobody has yet, then settles."""
-        table = self.table
-        assert table.roll
-        if not table.roll.success or not self.rolls:
-            ready = [one for _hand, _dice, playable in table.sides[0]["hands"] for one in playable]
-            self.dice.shuffle(ready)
-            for one in ready:
-                if (aim := self.aim(one)) is not None:
-                    self.do(actions.play_power, action=table.action, holder=one.holder, **aim)
-                    break
+        action = thrown.action
+        assert action
+        if not action.roll.success or not self.rolls:
+            self.play_a_power(action)
+            action.refresh_from_db()
         self.rolls += 1
-        roll = self.table.roll
-        return self.do(actions.settle, action=table.action, ruling=False if roll and roll.success is None else None)
+        ruling = False if action.roll.success is None else None
+        roll = Facts.of(self.do("settle", action=action.pk, step=action.step, ruling=ruling))
+        assert isinstance(roll, Settled)
+        return roll
+
+    def play_a_power(self, action: Action) -> None:
+        rolling = [character for character in self.squad if action.roll.sides_of(character.pk)]
+        ready: list[tuple[int, Character | Item]] = [(one.pk, one) for one in rolling]
+        ready += [(one.pk, item) for one in rolling for item in one.items.all()]
+        self.dice.shuffle(ready)
+        for owner, holder in ready:
+            if holder.power and holder.uses != 0 and (aim := self.aim(action.roll, holder.power, owner)) is not None:
+                self.do("power", action=action.pk, step=action.step, holder=holder.token, **aim)
+                return
 
     @staticmethod
-    def aim(playable: Playable) -> dict[str, Any] | None:
+    def aim(roll: Roll, power: Power, owner: int) -> dict[str, Any] | None:
         """The worst die of one's own, or the best of the enemy's. None if the power would be wasted."""
-        power = playable.power
         if not power.touches_dice:
             return {}
-        hostile = power.reach == Reach.OTHER
-        dice = sorted((face, position) for _hand, dealt in playable.targets for position, face in dealt)
+        side, hostile = powers.touched_side(roll, power, owner), power.reach == Reach.OTHER
+        if side is None or not (dice := sorted((side.faces[at], at) for at in powers.reachable(roll, power, owner))):
+            return None
         face, position = dice[-1] if hostile else dice[0]
         goal = power.amount if power.effect == Effect.SET else 1 if hostile else 6
         return {"positions": [position], "down": hostile} if (face > goal if hostile else face < goal) else None
 
     def fight(self, foe: str) -> None:
         if self.mission.pot < 5:
-            self.do(pools.rest)
+            self.do("rest")
         scores = dict.fromkeys(Secondary.values, 3)
-        self.do(roster.create_npcs, name=foe, number=2, griffes=3, to_combat=True, **scores)
+        foes = self.do("create-npcs", name=foe, number=2, griffes=3, carry_capacity=4, **scores).characters.all()
+        self.do("engage", npcs=[npc.pk for npc in foes], numbers=[1, 1])
         for _round in range(6):
-            if not (npcs := self.table.npcs):
+            if not (npcs := self.npcs):
                 break
-            self.do(
-                draws.throw_round,
+            thrown = self.do(
+                "throw-round",
                 characteristic="physique",
                 npc_characteristic="strength",
                 allow_loners=True,
             )
-            roll = self.finish()
-            points = max(1, abs(roll.facts["total"] - roll.facts["threshold"]) // 5)
-            if not roll.facts["success"]:
-                self.hurt(self.dice.choice(self.table.squad), points)
-            elif self.do(sheets.adjust_health, character=npcs[0], track="physical", points=-points).facts["after"] == 0:
-                self.do(combat.put_out, npc=npcs[0])
-                self.do(gear.hand_griffes, giver=npcs[0], to=self.dice.choice(self.table.squad), amount=3)
-        for npc in self.table.npcs:
-            self.do(combat.put_out, npc=npc, fled=True)
-            self.do(roster.remove, character=npc)
-        self.do(combat.end)
+            roll = self.finish(thrown)
+            points = max(1, abs(roll.margin) // 5)
+            if not roll.success:
+                self.hurt(self.dice.choice(self.squad), points)
+                continue
+            self.do("health", character=npcs[0].pk, track="physical", points=-points)
+            if points >= npcs[0].physical_health:
+                self.do("put-out", npc=npcs[0].pk)
+                self.do("hand-griffes", giver=npcs[0].pk, to=self.dice.choice(self.squad).pk, amount=3)
+        for npc in self.npcs:
+            self.do("put-out", npc=npc.pk, fled=True)
+            self.do("remove", character=npc.pk)
+        self.do("end-combat")
 
     def hurt(self, character: Character, points: int) -> None:
         """Never to death: the story decides those."""
         character.refresh_from_db()
         if points := min(points, character.physical_health - 1):
-            self.do(sheets.adjust_health, character=character, track="physical", points=-points)
+            self.do("health", character=character.pk, track="physical", points=-points)
 
     def mistake(self) -> None:
-        self.do(sheets.adjust_health, character=self.table.squad[0], track="social", points=-1)
-        self.do(undo.undo)
+        slip = self.do("health", character=self.squad[0].pk, track="social", points=-1)
+        self.do("undo", entry=slip.pk)
 
     def death(self, cause: str, *, refuse: bool) -> None:
-        victim = min(self.table.squad, key=lambda character: character.physical_health)
-        self.do(sheets.adjust_health, character=victim, track="physical", points=-victim.physical_health)
-        self.do(deaths.die, character=victim, cause=cause, epitaph=self.dice.choice(epitaphs()))
-        heir = min(self.table.squad, key=lambda character: character.load)
+        victim = min(self.squad, key=lambda character: character.physical_health)
+        self.do("health", character=victim.pk, track="physical", points=-victim.physical_health)
+        self.do("die", character=victim.pk, cause=cause, epitaph=self.dice.choice(epitaphs()))
+        heir = min(self.squad, key=lambda character: character.load)
         for item in victim.items.all()[:1]:
             if heir.load + item.weight <= heir.carry_capacity and len(heir.items.all()) < 4:
-                self.do(gear.hand_over, item=item, to=heir)
+                self.do("hand-item", item=item.pk, to=heir.pk)
         death = victim.deaths.get()
-        self.do(deaths.request, death=death)
+        self.do("request", death=death.pk)
         request = death.reinforcements.get()
         if request.status == Reinforcement.Status.PENDING:
-            self.do(deaths.answer, request=request, granted=not refuse)
+            self.do("answer", request=request.pk, granted=not refuse)
         if not refuse:
-            self.do(roster.recruit_for_seat, seat=victim.seat, **self.new_sheet())
+            self.do("recruit-own", victim.seat, **self.new_sheet())

@@ -31,7 +31,7 @@ def armoury(request: HttpRequest, slug: str) -> HttpResponse:
         "found": [gear for gear in listed.values() if _matches(gear, request.GET.get("q", ""))],
         "chosen": chosen,
         "has_ours": viewer.is_gm and any(map(stock.is_ours, listed.values())),
-        "gear_form": TypedGearForm(viewer.campaign, initial=initial),
+        "gear_form": TypedGearForm(viewer.campaign.house, initial=initial),
         "buyers": [character for character in squad if viewer.controls(character)],
     }
     return render(request, "office/armoury.html", context)

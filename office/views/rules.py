@@ -17,8 +17,7 @@ from core.keys import request_key
 from core.text import whole_number
 from office.house_rules import effects
 from office.house_rules.form import RulesForm
-from sessions.engine.move import Move
-from sessions.moves import house
+from sessions.engine.declaration import execute
 from transfer.rules_file import MAX_SIZE, RulesFile
 
 
@@ -85,14 +84,14 @@ def borrow_rules(request: HttpRequest, slug: str) -> HttpResponse:
 
 @require_POST
 def apply_rules(request: HttpRequest, slug: str) -> HttpResponse:
-    campaign = gm_or_404(request, slug).campaign
+    viewer = gm_or_404(request, slug)
     try:
         seen, wanted = _posted(request, "seen"), _posted(request, "rules")
-        house.change_rules(Move(campaign, request_key(request)), rules=wanted, seen=seen)
+        execute(viewer, "change-rules", {"rules": wanted, "seen": seen}, request_key(request))
     except Unchanged:
         pass
     except Conflict as conflict:
-        return _propose(request, campaign, seen, wanted, faults=conflict.messages)
+        return _propose(request, viewer.campaign, seen, wanted, faults=conflict.messages)
     except ValidationError as error:
         return refusal(request, error.messages)
     return redirect("rules", slug)

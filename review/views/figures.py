@@ -1,3 +1,5 @@
+from itertools import starmap
+
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.template.loader import render_to_string
@@ -6,16 +8,20 @@ from django.views.decorators.http import require_safe
 from campaigns.access import viewer_or_404
 from core import pdf
 from core.text import whole_number
-from review import chart, debrief, memorial, replay
-from review.numbers import Numbers
-from sessions.models import Entry, Kind, Mission, Session
+from review import chart, debrief, memorial, replay, story
+from review.names import Names
+from review.numbers import COUNTED, Numbers
+from sessions.bowls import ShownBowls
+from sessions.engine import lines
+from sessions.engine.facts import Facts
+from sessions.models import Entry, Mission, Session
 
 
 @require_safe
 def replay_page(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     viewer = viewer_or_404(request, slug)
     session = get_object_or_404(Session.visible_to(viewer), pk=pk)
-    entries = debrief.story(viewer, session=session)
+    entries = lines.seen_by(viewer, story.read_whole(viewer.campaign, session=session))
     if not entries:
         raise Http404
     step = min(max(whole_number(request.GET.get("step", "")), 1), len(entries))
@@ -25,7 +31,7 @@ def replay_page(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
         "step": step,
         "steps": len(entries),
         "shown": entries[step - 1 : step],
-        "bowls": {"pool": pool, "pot": pool.pot, "pot_change": 0, "cemetery_change": 0},
+        "bowls": ShownBowls(pool),
         "squad": replay.squad_at(viewer, entries[step - 1].sequence),
         "chart": chart.pool_chart(entries, step - 1),
     }
@@ -37,7 +43,9 @@ def report(request: HttpRequest, slug: str, pk: int | None = None) -> HttpRespon
     viewer = viewer_or_404(request, slug)
     missions = [get_object_or_404(Mission.visible_to(viewer), pk=pk)] if pk else list(Mission.visible_to(viewer))
     return pdf.respond(
-        request, missions[0].title if pk else slug, lambda paper: debrief.report(viewer, missions, paper)
+        request,
+        missions[0].title if pk else slug,
+        lambda paper: debrief.report(viewer, missions, paper, for_gm="gm" in request.GET),
     )
 
 
@@ -46,12 +54,8 @@ def numbers(request: HttpRequest, slug: str) -> HttpResponse:
     viewer = viewer_or_404(request, slug)
     missions = Mission.visible_to(viewer).exclude(status=Mission.Status.DRAFT)
     chosen = missions.filter(pk=whole_number(request.GET.get("mission", ""))).first()
-    entries = (
-        Entry.visible_to(viewer)
-        .in_force()
-        .filter(kind__in=[Kind.MISSION_STARTED, Kind.SESSION_OPENED, Kind.ROLL, Kind.FREE_ROLL])
-    )
-    found = Numbers((entries.filter(mission=chosen) if chosen else entries).values_list("kind", "facts").iterator())
+    entries = Entry.visible_to(viewer).in_force().filter(kind__in=COUNTED, **({"mission": chosen} if chosen else {}))
+    found = Numbers(starmap(Facts.read, entries.values_list("kind", "facts", "identities").iterator()), Names(viewer))
     return render(request, "review/numbers.html", {"numbers": found, "missions": missions, "chosen": chosen})
 
 

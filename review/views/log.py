@@ -13,8 +13,8 @@ from core.http import refusal
 from core.text import whole_number
 from review import export
 from review.reader import Filters
+from sessions.engine.facts import KINDS
 from sessions.models import Entry, Session
-from sessions.models.log import STEPS
 
 
 def _read(request: HttpRequest, viewer: Viewer, session: Session | None = None) -> HttpResponse:
@@ -57,7 +57,7 @@ def session(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
 def entry(request: HttpRequest, slug: str, sequence: int) -> HttpResponse:
     """An entry's permanent link. A step leads to its roll, and a star or a note to what it is about."""
     found = get_object_or_404(Entry.visible_to(viewer_or_404(request, slug)), sequence=sequence)
-    if found.kind in STEPS:
+    if KINDS[found.kind].is_step:
         found = Entry.objects.filter(action=found.action_id).last() or found
     shown = found.target if found.target and not found.undone else found.sequence
     return redirect(reverse("play:log", args=[slug], query={"from": shown}, fragment=f"entry{shown}"))
@@ -69,7 +69,7 @@ def download(request: HttpRequest, slug: str, form: str) -> HttpResponseBase:
     filters = Filters(viewer, request.GET)
     if not filters.is_valid():
         return refusal(request, faults_of(filters))
-    batches = export.batches(viewer.campaign, filters.entries(), form)
+    batches = export.batches(viewer, filters.entries(), form)
 
     # Asynchronous, or Django would read it whole before sending any.
     async def chunks() -> AsyncIterator[str]:

@@ -1,37 +1,41 @@
 """The frame around every write: one transaction, the campaign's lock, the request key, and what undo will need."""
 
 import contextlib
-import functools
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import replace
 from datetime import datetime
 from random import Random, SystemRandom
-from typing import Any, Concatenate, ParamSpec, TypeVar
+from typing import Any, TypeVar
 
 from django.core.exceptions import ValidationError
 from django.db import models, transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
+from pydantic_core import to_jsonable_python
 
+from campaigns.access import Viewer
 from campaigns.models import Campaign
 from characters.models import Character, Status
+from core.columns import values_of
 from core.errors import Conflict, Stale, Unchanged
-from sessions import wording
-from sessions.models import Action, Encounter, Entry, Kind, Mission, Reversal, Session
+from sessions.engine import search
+from sessions.engine.facts import Facts
+from sessions.models import Action, Encounter, Entry, Mission, Reversal, Session
 
 M = TypeVar("M", bound=models.Model)
-P = ParamSpec("P")
 
 # Whoever handles a row counts on these columns: it exists, it is alive or running, it is in these hands.
 GUARD_COLUMNS = ("void", "status", "carrier_id", "in_realms")
 
 
-def thing(row: models.Model, aspect: str) -> str:
+def aspect(row: models.Model, name: str) -> str:
     """Names a column of a row, or something derived such as its load, so that undo can tell who depends on it."""
-    return f"{row._meta.label_lower}:{row.pk}:{aspect}"
+    return f"{row._meta.label_lower}:{row.pk}:{name}"
 
 
-def _columns(row: models.Model) -> dict[str, Any]:
-    return {field.attname: row.__dict__[field.attname] for field in row._meta.concrete_fields}
+def earlier_result(campaign: Campaign, key: str) -> Entry | None:
+    # `key__gt` repeats the condition of the unique index, without which SQLite would not use it.
+    return next(iter(campaign.entries.filter(key=key, key__gt="").order_by()), None) if key else None
 
 
 class Move:
@@ -40,60 +44,42 @@ class Move:
     Rows go through `fetch`, `watch`, `add`, `change` or `edit`; `log` then records how they differ from before.
     """
 
-    def __init__(
-        self, campaign: Campaign, key: str = "", *, dice: Random | None = None, now: datetime | None = None
-    ) -> None:
-        self.campaign = campaign
-        self.key = key
-        self.dice = dice or SystemRandom()
-        self.now = now or timezone.now()
-        self._is_locked = False
-
+    @classmethod
     @contextlib.contextmanager
-    def locked(self) -> Iterator[None]:
-        """One transaction, holding the campaign's lock. Entries are written as it ends."""
-        if self._is_locked:
-            yield
-            return
+    def begin(
+        cls, viewer: Viewer, key: str = "", *, dice: Random | None = None, now: datetime | None = None
+    ) -> Iterator["Move"]:
+        """One transaction, holding the campaign's lock. Entries are written as it ends. Only `execute` calls it."""
         with transaction.atomic():
-            self._begin()
-            self._is_locked = True
-            try:
-                yield
-            finally:
-                self._is_locked = False
-            if self._entries:
-                self._finish()
+            move = cls(viewer, key, dice or SystemRandom(), now or timezone.now())
+            yield move
+            if move.entries:
+                move._write_entries()
 
-    def _begin(self) -> None:
+    def __init__(self, viewer: Viewer, key: str, dice: Random, now: datetime) -> None:
+        self.key, self.dice, self.now = key, dice, now
+        self.entries: list[Entry] = []
+        # The entries that it undoes.
+        self.reversals: list[Entry] = []
         self._rows: dict[tuple[type, int], tuple[Any, dict[str, Any]]] = {}
         self._reads: set[str] = set()
         self._writes: set[str] = set()
-        self._entries: list[tuple[Entry, list[Character]]] = []
-        self.campaign = self.watch(Campaign.objects.select_for_update().get(pk=self.campaign.pk))
+        self._about: list[tuple[Entry, int]] = []
+        self.campaign: Campaign = self.watch(Campaign.objects.select_for_update().get(pk=viewer.campaign.pk))
+        self.viewer = replace(viewer, campaign=self.campaign)
         self.next_sequence: int = (self.campaign.entries.values_list("sequence", flat=True).last() or 0) + 1
         self.mission = None if self.campaign.in_realms else self.campaign.missions.get(status=Mission.Status.RUNNING)
         self.session = self.mission.sessions.filter(is_open=True).first() if self.mission else None
-        # `key__gt` repeats the condition of the unique index, without which SQLite would not use it.
-        done = self.campaign.entries.filter(key=self.key, key__gt="").order_by() if self.key else []
-        self.earlier_result = next(iter(done), None)
-        self.reversals: list[Entry] = []
+        self.earlier_result = earlier_result(self.campaign, key)
 
-    def _finish(self) -> None:
+    def _write_entries(self) -> None:
         self.campaign.announce()
-        self.last_entry.key = self.key
-        Entry.objects.bulk_create(entry for entry, _about in self._entries)
-        Reversal.objects.bulk_create(Reversal(entry=entry, by=self.last_entry) for entry in self.reversals)
+        last = self.entries[-1]
+        last.key = self.key
+        Entry.objects.bulk_create(self.entries)
+        Reversal.objects.bulk_create(Reversal(entry=entry, by=last) for entry in self.reversals)
         link = Entry.characters.through
-        link.objects.bulk_create(
-            link(entry_id=entry.pk, character_id=pk)
-            for entry, about in self._entries
-            for pk in {row.pk for row in about}
-        )
-
-    @property
-    def last_entry(self) -> Entry:
-        return self._entries[-1][0]
+        link.objects.bulk_create(link(entry_id=entry.pk, character_id=pk) for entry, pk in self._about)
 
     # Rows
 
@@ -110,12 +96,12 @@ class Move:
         """For a row read under the lock."""
         if hasattr(row, "campaign_id"):
             row.campaign = self.campaign  # type: ignore[attr-defined]
-        return self._rows.setdefault((type(row), row.pk), (row, _columns(row)))[0]  # type: ignore[no-any-return]
+        return self._rows.setdefault((type(row), row.pk), (row, values_of(row)))[0]  # type: ignore[no-any-return]
 
     def add(self, row: M) -> M:
         """Saves a new row, which undo will void."""
         row.save()
-        self._rows[type(row), row.pk] = (row, _columns(row) | {"void": True})
+        self._rows[type(row), row.pk] = (row, values_of(row) | {"void": True})
         return row
 
     def change(self, row: M, **values: Any) -> M:
@@ -132,33 +118,35 @@ class Move:
             return self.change(row, **changes)
         raise Unchanged
 
-    def touch(self, *things: str) -> None:
-        self._writes.update(things)
+    def touch(self, *aspects: str) -> None:
+        self._writes.update(aspects)
 
-    def rely_on(self, *things: str) -> None:
-        self._reads.update(things)
+    def rely_on(self, *aspects: str) -> None:
+        self._reads.update(aspects)
 
     def log(
         self,
-        kind: Kind,
-        about: Iterable[Character] = (),
+        facts: Facts,
         *,
         action: Action | None = None,
-        secret: bool | None = None,
-        **facts: Any,
+        also_about: Iterable[Character] = (),
+        secret: bool = False,
+        seat_ids: Iterable[int] = (),
     ) -> Entry:
-        """Unless told otherwise, what concerns the reserve is for the GM alone."""
-        about = list(about)
+        """The class of `facts` says whether it is public. `secret` keeps it for the GM anyway, and for `seat_ids`."""
+        about = {*(who.id for who in facts.about if who.id), *(character.pk for character in also_about)}
         changes = self._take_changes()
-        self.rely_on(*(thing(row, "void") for row in (self.mission, self.session) if row))
+        self.rely_on(*(aspect(row, "void") for row in (self.mission, self.session) if row))
         entry = Entry(
             campaign=self.campaign,
             sequence=self.next_sequence,
             time=self.now,
-            kind=kind.value,
-            secret=any(row.status == Status.RESERVE for row in about) if secret is None else secret,
-            facts=facts,
-            search_text=wording.search_text(kind, facts),
+            kind=facts.kind,
+            secret=secret or not facts.public(map(self._character, about)),
+            facts=facts.stored(),
+            identities=facts.identities(),
+            by_user_id=self.viewer.user_id,
+            by_seat=self.viewer.seat,
             mission=self.mission,
             session=self.session,
             action=action,
@@ -166,10 +154,17 @@ class Move:
             writes=sorted(self._writes),
             reads=sorted(self._reads - self._writes),
         )
-        self._entries.append((entry, about))
+        entry.seat_ids = list(seat_ids)
+        search.index(entry, facts)
+        self.entries.append(entry)
+        self._about += [(entry, pk) for pk in about]
         self._reads, self._writes = set(), set()
         self.next_sequence += 1
         return entry
+
+    def _character(self, pk: int) -> Character:
+        known = self._rows.get((Character, pk))
+        return known[0] if known else Character._base_manager.get(pk=pk)
 
     # The state of the table
 
@@ -183,7 +178,7 @@ class Move:
         self.running_mission()
         if self.session is None:
             raise ValidationError(_("Open the mission's next session first."))
-        self.rely_on(thing(self.session, "is_open"))
+        self.rely_on(aspect(self.session, "is_open"))
         return self.session
 
     def encounter(self) -> Encounter | None:
@@ -215,22 +210,13 @@ class Move:
         changes = []
         self.rely_on("rounding")  # It sets every health's maximum.
         for row, before in self._rows.values():
-            after = _columns(row)
-            self.rely_on(*(thing(row, column) for column in GUARD_COLUMNS if column in after))
+            after = values_of(row)
+            self.rely_on(*(aspect(row, column) for column in GUARD_COLUMNS if column in after))
             for column, value in after.items():
                 if value != before[column]:
-                    changes.append([row._meta.label_lower, row.pk, column, before[column], value])
-                    self.touch(thing(row, column))
+                    changes.append(
+                        [row._meta.label_lower, row.pk, column, *to_jsonable_python([before[column], value])]
+                    )
+                    self.touch(aspect(row, column))
             before.update(after)
         return changes
-
-
-def logged(function: Callable[Concatenate[Move, P], Entry]) -> Callable[Concatenate[Move, P], Entry]:
-    """Makes a function all or nothing, and answers a repeated request key with the first result."""
-
-    @functools.wraps(function)
-    def run(move: Move, /, *args: P.args, **kwargs: P.kwargs) -> Entry:
-        with move.locked():
-            return move.earlier_result or function(move, *args, **kwargs)
-
-    return run

@@ -1,1 +1,1 @@
-"""Everything that can happen in a campaign, one function each. All take a `Move` and return a log entry."""
+"""Everything that can happen in a campaign, by subject. A module holds its moves and the entries that they write."""

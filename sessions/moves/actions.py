@@ -1,30 +1,66 @@
 """Once the dice are on the table: play powers, then settle or cancel."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Annotated, Any
 
 from django.core.exceptions import ValidationError
+from django.forms import TypedMultipleChoiceField
 from django.utils.translation import gettext as _
+from pydantic import Field
 
+from campaigns.powers import Effect
 from characters.models import Character, Item, Status
 from core.errors import Stale
-from sessions.engine.move import Move, logged
-from sessions.models import Action, Entry, Kind
-from sessions.moves.open_action import current, log_action
+from sessions.engine.declaration import declare, own_holder
+from sessions.engine.facts import Facts, Group, Who, always
+from sessions.engine.fields import RealDice
+from sessions.engine.move import Move
+from sessions.engine.phrases import joined
+from sessions.models import Action, Entry
+from sessions.moves.open_action import Attempt, Faces, attempt, current
 from sessions.moves.pools import set_pool
 from sessions.rules import powers
+from sessions.rules.pool import MAX_DICE
+
+Positions = Annotated[Sequence[int], TypedMultipleChoiceField(choices=[(at, at) for at in range(MAX_DICE)], coerce=int)]
 
 
-@logged
+class PowerPlayed(Facts, kind="power", public=always, group=Group.POWER):
+    name: Who
+    power: str
+    effect: Effect
+    amount: int
+    text: str
+    # Those left. None if they are not counted, or are an NPC's.
+    uses: int | None
+    total_before: int
+    threshold_before: int
+    total: int
+    threshold: int
+    # For a power that changes dice.
+    faces_before: Faces = ()
+    faces_after: Faces = ()
+    typed: bool = False
+
+    @property
+    def sentence(self) -> str:
+        used = _("%(name)s uses “%(power)s”.") % vars(self)
+        if self.effect == Effect.WORDS:
+            return joined(used, self.text)
+        change = _("From %(total_before)s against %(threshold_before)s to %(total)s against %(threshold)s.")
+        return joined(used, change % vars(self))
+
+
+@declare("power", players=own_holder)
 def play_power(
     move: Move,
     *,
     action: Action,
-    holder: Character | Item,
-    step: int | None = None,
-    positions: Sequence[int] = (),
+    step: int,
+    holder: Item | Character,
+    positions: Positions = (),
     down: bool = False,
-    faces: Sequence[int] = (),
+    faces: RealDice = (),
 ) -> Entry:
     action, holder = _rolled(move, action, step), move.fetch(holder)
     holder.use()
@@ -36,24 +72,10 @@ def play_power(
         raise ValidationError(_("%s is not at the table.") % owner.name)
     roll = powers.play(before, power, owner.pk, powers.Aim(positions, down, faces), move.dice)
     move.change(action, roll=roll, step=move.next_sequence, spent=[*action.spent, holder.token])
-    facts: dict[str, Any] = {}
-    if power.touches_dice:
-        old, new = (powers.touched_side(state, power, owner.pk) for state in (before, roll))
-        assert old
-        assert new
-        touched = sorted(set(positions))
-        facts = {
-            "faces_before": [old.faces[at] for at in touched],
-            "faces_after": [new.faces[at] for at in touched],
-            "typed": bool(faces),
-        }
-    return move.log(
-        Kind.POWER,
-        [owner],
-        action=action,
-        name=owner.name,
+    played = PowerPlayed(
+        name=Who.of(owner),
         power=power.name,
-        effect=power.effect.value,
+        effect=power.effect,
         amount=power.amount,
         text=power.text,
         uses=None if owner.is_npc else holder.uses,
@@ -61,36 +83,66 @@ def play_power(
         threshold_before=before.threshold,
         total=roll.squad.total,
         threshold=roll.threshold,
-        **facts,
     )
+    if power.touches_dice:
+        old, new = (powers.touched_side(state, power, owner.pk) for state in (before, roll))
+        assert old
+        assert new
+        was, now = (tuple(side.faces[at] for at in sorted(set(positions))) for side in (old, new))
+        played = played.model_copy(update={"faces_before": was, "faces_after": now, "typed": bool(faces)})
+    return move.log(played, action=action)
 
 
-@logged
-def settle(move: Move, *, action: Action, step: int | None = None, ruling: bool | None = None) -> Entry:
+class Settled(Attempt, kind="roll", public=always, group=Group.ROLL):
+    closes_action = True
+
+    faces: Annotated[tuple[Annotated[int, Field(ge=1, le=6)], ...], Field(max_length=MAX_DICE)]
+    pot_after: int
+    cemetery_after: int
+    success: bool
+    overruled: bool
+
+    @property
+    def sentence(self) -> str:
+        if self.overruled:
+            verdict = _("The GM rules it a success.") if self.success else _("The GM rules it a failure.")
+        else:
+            verdict = _("Success.") if self.success else _("Failure.")
+        return joined(self.totals, verdict)
+
+
+@declare("settle")
+def settle(move: Move, *, action: Action, step: int, ruling: bool | None = None) -> Entry:
     """`ruling` is the GM's last word, when it is not the dice's."""
     action, mission = _rolled(move, action, step), move.running_mission()
     roll = action.roll
     success = roll.success if ruling is None else ruling
     if success is None:
         raise ValidationError(_("Neither side has a die: say who wins this round."))
-    facts = set_pool(move, mission, mission.pool.settle(roll.squad.faces))
+    bowls = set_pool(move, mission, mission.pool.settle(roll.squad.faces))
     if roll.npcs:
         encounter = move.running_encounter()
-        facts["npc_pool"] = set_pool(move, encounter, encounter.pool.settle(roll.npcs.faces))
+        told = attempt(move, action, set_pool(move, encounter, encounter.pool.settle(roll.npcs.faces)))
         move.change(encounter, rounds=encounter.rounds + 1)
-    return _close(
-        move,
-        action,
-        Action.Status.SETTLED,
-        Kind.ROLL,
-        **facts,
-        success=success,
-        overruled=success != roll.success,
-    )
+    else:
+        told = attempt(move, action)
+    _close(move, action, Action.Status.SETTLED)
+    return move.log(Settled(**told, **bowls, success=success, overruled=success != roll.success), action=action)
 
 
-@logged
-def cancel(move: Move, *, action: Action, step: int | None = None) -> Entry:
+class Cancelled(Attempt, kind="cancelled", public=always):
+    closes_action = True
+
+    rolled: bool
+
+    @property
+    def sentence(self) -> str:
+        so_far = self.totals if self.rolled else f"{self.challenge}."
+        return joined(so_far, _("The GM cancels the action, and the dice go back."))
+
+
+@declare("cancel")
+def cancel(move: Move, *, action: Action, step: int) -> Entry:
     """The dice go back as they came, and the powers played are refunded."""
     action = current(move, action, step)
     for token in action.spent:
@@ -98,25 +150,31 @@ def cancel(move: Move, *, action: Action, step: int | None = None) -> Entry:
         found: Any = (Item if model == "item" else Character).objects.filter(pk=pk).first()
         if found and (holder := move.watch(found)).uses is not None and holder.uses_spent:
             holder.set_uses(holder.uses + 1)
-    return _close(move, action, Action.Status.CANCELLED, Kind.CANCELLED, rolled=action.is_rolled)
+    _close(move, action, Action.Status.CANCELLED)
+    return move.log(Cancelled(**attempt(move, action), rolled=action.is_rolled), action=action)
 
 
-@logged
+class NoDice(Facts, kind="no_dice", public=always, group=Group.BOWLS):
+    @property
+    def sentence(self) -> str:
+        return _("The Pot is empty: the action fails.")
+
+
+@declare("no-dice")
 def fail_for_want_of_dice(move: Move) -> Entry:
     move.open_session()
     if move.running_mission().pot:
         raise Stale(_("The Pot is not empty."))
-    return move.log(Kind.NO_DICE)
+    return move.log(NoDice())
 
 
-def _rolled(move: Move, action: Action, step: int | None) -> Action:
+def _rolled(move: Move, action: Action, step: int) -> Action:
     action = current(move, action, step)
     if not action.is_rolled:
         raise Stale(_("Some dice are still to be rolled."))
     return action
 
 
-def _close(move: Move, action: Action, status: Action.Status, kind: Kind, **facts: Any) -> Entry:
+def _close(move: Move, action: Action, status: Action.Status) -> None:
     move.change(action, status=status, step=move.next_sequence)
     move.touch("table")
-    return log_action(move, kind, action, **facts)

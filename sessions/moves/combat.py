@@ -1,18 +1,47 @@
-"""Encounters: who is in the fight, and who has left it. The rounds are in `actions`."""
+"""Encounters: who is in the fight, and who has left it. The rounds are in `draws` and `actions`."""
 
 from collections.abc import Sequence
 
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
+from django.utils.translation import ngettext
 
 from characters.models import Character, Status
-from sessions.engine.move import Move, logged
-from sessions.models import Encounter, Entry, Kind
+from sessions.engine.declaration import declare
+from sessions.engine.facts import Bowls, Facts, Who, always
+from sessions.engine.move import Move
+from sessions.engine.phrases import joined, listed
+from sessions.models import Encounter, Entry
 from sessions.moves.pools import set_pool
 from sessions.rules.pool import Pool
 
 
-@logged
+class Engaged(Facts):
+    encounter: str
+    names: tuple[Who, ...]
+    npcs: Bowls
+
+    @property
+    def npc_bowls(self) -> Bowls:
+        return self.npcs
+
+    @property
+    def keywords(self) -> list[str]:
+        return [self.encounter]
+
+
+class FightStarted(Engaged, kind="encounter_started", public=always):
+    @property
+    def sentence(self) -> str:
+        return joined(self.encounter and f"{self.encounter} —", _("A fight breaks out with %s.") % listed(self.names))
+
+
+class FightJoined(Engaged, kind="npc_joined", public=always):
+    @property
+    def sentence(self) -> str:
+        return ngettext("%s joins the fight.", "%s join the fight.", len(self.names)) % listed(self.names)
+
+
 def engage(move: Move, *, npcs: Sequence[Character], name: str = "", dice: int | None = None) -> Entry:
     """Starts a combat, or adds to the one under way. House rule: 4 dice for each NPC, unless the GM says."""
     move.open_session()
@@ -25,18 +54,27 @@ def engage(move: Move, *, npcs: Sequence[Character], name: str = "", dice: int |
             raise ValidationError(_("%s is not an NPC waiting in the wings.") % npc.name)
         move.change(npc, status=Status.ENGAGED)
     added = Pool.of(len(npcs)) if dice is None else Pool(dice)
-    encounter, kind = move.encounter(), Kind.NPC_JOINED
-    if encounter is None:
-        encounter, kind = (
-            move.add(Encounter(mission=move.running_mission(), name=name, pot=0)),
-            Kind.ENCOUNTER_STARTED,
-        )
+    under_way = move.encounter()
+    encounter = under_way or move.add(Encounter(mission=move.running_mission(), name=name, pot=0))
+    if not under_way:
         move.touch("encounter")
-    pool = set_pool(move, encounter, encounter.pool.resize(encounter.pool.size + added.size))
-    return move.log(kind, npcs, encounter=encounter.name, names=[npc.name for npc in npcs], npcs=pool)
+    bowls = Bowls(**set_pool(move, encounter, encounter.pool.resize(encounter.pool.size + added.size)))
+    told = FightJoined if under_way else FightStarted
+    return move.log(told(encounter=encounter.name, names=Who.all(npcs), npcs=bowls))
 
 
-@logged
+class NpcOut(Facts, kind="npc_out", public=always):
+    is_aftermath = True
+
+    name: Who
+    fled: bool
+
+    @property
+    def sentence(self) -> str:
+        return (_("%(name)s flees.") if self.fled else _("%(name)s falls.")) % vars(self)
+
+
+@declare("put-out")
 def put_out(move: Move, *, npc: Character, fled: bool = False) -> Entry:
     """An NPC who falls can be looted. One who flees can come back."""
     move.running_encounter()
@@ -47,15 +85,31 @@ def put_out(move: Move, *, npc: Character, fled: bool = False) -> Entry:
         move.change(npc, status=Status.RESERVE)
     else:
         move.change(npc, status=Status.DEAD, physical_health=0)
-    return move.log(Kind.NPC_OUT, [npc], secret=False, name=npc.name, fled=fled)
+    return move.log(NpcOut(name=Who.of(npc), fled=fled))
 
 
-@logged
+class FightEnded(Facts, kind="encounter_ended", public=always):
+    encounter: str
+    rounds: int
+
+    @property
+    def sentence(self) -> str:
+        wording = ngettext(
+            "The fight ends after %(rounds)s round.", "The fight ends after %(rounds)s rounds.", self.rounds
+        )
+        return wording % vars(self)
+
+    @property
+    def keywords(self) -> list[str]:
+        return [self.encounter]
+
+
+@declare("end-combat")
 def end(move: Move) -> Entry:
     move.check_no_open_action()
     encounter = move.running_encounter()
     disengage(move, encounter)
-    return move.log(Kind.ENCOUNTER_ENDED, encounter=encounter.name, rounds=encounter.rounds)
+    return move.log(FightEnded(encounter=encounter.name, rounds=encounter.rounds))
 
 
 def disengage(move: Move, encounter: Encounter) -> None:

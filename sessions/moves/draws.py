@@ -1,24 +1,122 @@
-"""From the GM's call to dice on the table.
-
-`throw` does it all at once. With `call`, players declare, the GM deals, and each hand is rolled in its own time.
-"""
+"""Opening an action: who draws which dice from the Pot. Unless it is a call to the phones, they are rolled at once."""
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Annotated
 
 from django.core.exceptions import ValidationError
+from django.forms import ChoiceField, IntegerField
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from campaigns.house import MAX_THRESHOLD
 from campaigns.words import CHARACTERISTICS, Difficulty
 from characters.models import Character, Status
 from core.errors import Stale
-from sessions.engine.move import Move, logged, thing
-from sessions.models import Action, Entry, Kind
-from sessions.moves.open_action import current, log_action
+from core.forms import Line
+from sessions.engine.declaration import declare
+from sessions.engine.facts import always
+from sessions.engine.fields import FacesField, RealDice
+from sessions.engine.move import Move, aspect
+from sessions.engine.phrases import joined
+from sessions.models import Action, Entry
+from sessions.models.action import DESCRIPTION_LENGTH
+from sessions.moves.open_action import Attempt, attempt
 from sessions.rules.action import Hand, Roll, Side
 from sessions.rules.pool import Pool
+
+Rolled = Annotated[
+    str,
+    ChoiceField(
+        choices=list(CHARACTERISTICS.items()), error_messages={"required": gettext_lazy("Pick a characteristic.")}
+    ),
+]
+Description = Annotated[str, Line(label=gettext_lazy("What is attempted"), max_length=DESCRIPTION_LENGTH)]
+NpcsRealDice = Annotated[Sequence[int], FacesField(label=gettext_lazy("The NPCs' real dice"))]
+
+
+class Called(Attempt, kind="call", public=always):
+    is_step = True
+
+    @property
+    def sentence(self) -> str:
+        return _("The GM calls for volunteers: %s.") % self.challenge
+
+
+class Thrown(Attempt, kind="throw", public=always):
+    is_step = True
+
+    @property
+    def sentence(self) -> str:
+        return joined(_("Dice on the table."), self.totals)
+
+
+@declare("throw")
+def throw(
+    move: Move,
+    *,
+    characteristic: Rolled,
+    difficulty: Annotated[str, ChoiceField(choices=Difficulty.choices)] = "",
+    threshold: Annotated[
+        int | None, IntegerField(label=gettext_lazy("Threshold"), min_value=0, max_value=MAX_THRESHOLD)
+    ] = None,
+    participants: Sequence[Character] = (),
+    order: str = "",
+    faces: RealDice = (),
+    description: Description = "",
+    allow_loners: bool = False,
+    call: bool = False,
+    after: int | None = None,
+) -> Entry:
+    """No `participants` is the whole squad, unless this is a call. `after` is the last action the caller knew of."""
+    mission = move.running_mission()
+    action = Action(
+        characteristic=characteristic, description=description, allow_loners=allow_loners, is_declaring=call
+    )
+    squad = _squad_side(move, action, in_order(participants, order), after)
+    if threshold is None:
+        if difficulty not in Difficulty.values:
+            raise ValidationError(_("Pick a difficulty, or type a threshold."))
+        action.difficulty, threshold = difficulty, mission.threshold(difficulty)
+    if not 0 <= threshold <= MAX_THRESHOLD:
+        raise ValidationError(_("A threshold is a number from 0 to %s.") % MAX_THRESHOLD)
+    return _open(move, action, Roll(squad, threshold, move.campaign.house.ties_succeed), faces, ())
+
+
+@declare("throw-round")
+def throw_round(
+    move: Move,
+    *,
+    characteristic: Rolled,
+    npc_characteristic: Rolled,
+    participants: Sequence[Character] = (),
+    npcs: Sequence[Character] = (),
+    order: str = "",
+    faces: RealDice = (),
+    npc_faces: NpcsRealDice = (),
+    description: Description = "",
+    allow_loners: bool = False,
+    call: bool = False,
+    after: int | None = None,
+) -> Entry:
+    encounter = move.running_encounter()
+    action = Action(
+        characteristic=characteristic, description=description, allow_loners=allow_loners, is_declaring=call
+    )
+    action.encounter, action.npc_characteristic, action.picked_npcs = encounter, npc_characteristic, bool(npcs)
+    squad = _squad_side(move, action, in_order(participants, order), after)
+    standing = at_the_table(move, in_order(npcs, order), Status.ENGAGED) or everybody(move, Status.ENGAGED)
+    if not standing:
+        raise ValidationError(_("No NPC is left standing: end the combat."))
+    move.rely_on(aspect(encounter, "pool"))
+    roll = Roll(squad, draw(standing, npc_characteristic, encounter.pool), move.campaign.house.ties_succeed)
+    return _open(move, action, roll, faces, npc_faces)
+
+
+def in_order(ticked: Sequence[Character], order: str) -> list[Character]:
+    """Browsers send ticked boxes in the page's order. The script adds their ids in the order of the ticks."""
+    ranks = {pk: rank for rank, pk in enumerate(order.split())}
+    return sorted(ticked, key=lambda character: ranks.get(str(character.pk), len(ranks)))
 
 
 def hand_of(character: Character, characteristic: str) -> Hand:
@@ -36,117 +134,6 @@ def whole_squad(squad: Sequence[Character], *, allow_loners: bool) -> list[Chara
     return [character for character in squad if character.social_health or allow_loners] or list(squad)
 
 
-@logged
-def throw(
-    move: Move,
-    *,
-    characteristic: str,
-    difficulty: str = "",
-    threshold: int | None = None,
-    participants: Sequence[Character] = (),
-    faces: Sequence[int] = (),
-    description: str = "",
-    allow_loners: bool = False,
-    call: bool = False,
-    after: int | None = None,
-) -> Entry:
-    """No `participants` is the whole squad, unless this is a call. `after` is the last action the caller knew of."""
-    mission = move.running_mission()
-    action = Action(
-        characteristic=characteristic, description=description, allow_loners=allow_loners, is_declaring=call
-    )
-    squad = _squad_side(move, action, participants, after)
-    if threshold is None:
-        if difficulty not in Difficulty.values:
-            raise ValidationError(_("Pick a difficulty, or type a threshold."))
-        action.difficulty, threshold = difficulty, mission.threshold(difficulty)
-    if not 0 <= threshold <= MAX_THRESHOLD:
-        raise ValidationError(_("A threshold is a number from 0 to %s.") % MAX_THRESHOLD)
-    return _open(move, action, Roll(squad, threshold, move.campaign.house.ties_succeed), faces, ())
-
-
-@logged
-def throw_round(
-    move: Move,
-    *,
-    characteristic: str,
-    npc_characteristic: str,
-    participants: Sequence[Character] = (),
-    npcs: Sequence[Character] = (),
-    faces: Sequence[int] = (),
-    npc_faces: Sequence[int] = (),
-    description: str = "",
-    allow_loners: bool = False,
-    call: bool = False,
-    after: int | None = None,
-) -> Entry:
-    encounter = move.running_encounter()
-    action = Action(
-        characteristic=characteristic, description=description, allow_loners=allow_loners, is_declaring=call
-    )
-    action.encounter, action.npc_characteristic, action.picked_npcs = encounter, npc_characteristic, bool(npcs)
-    squad = _squad_side(move, action, participants, after)
-    standing = _present(move, npcs, Status.ENGAGED) or _everybody(move, Status.ENGAGED)
-    if not standing:
-        raise ValidationError(_("No NPC is left standing: end the combat."))
-    move.rely_on(thing(encounter, "pool"))
-    roll = Roll(squad, draw(standing, npc_characteristic, encounter.pool), move.campaign.house.ties_succeed)
-    return _open(move, action, roll, faces, npc_faces)
-
-
-@logged
-def declare(move: Move, *, action: Action, character: Character, by_gm: bool = False) -> Entry:
-    """Takes the next place in the order. Whoever holds the campaign's lock first is first."""
-    action, (character,) = _declaring(move, action), _present(move, [character], Status.SQUAD)
-    hands = action.roll.squad.hands
-    if any(hand.character == character.pk for hand in hands):
-        raise Stale(_("%s can take part only once.") % character.name)
-    if not (by_gm or action.allow_loners):
-        _check_no_loner([character, *move.campaign.characters.filter(pk__in=[hand.character for hand in hands])])
-    _redraw(move, action, [*hands, hand_of(character, action.characteristic)])
-    return move.log(Kind.DECLARED, [character], action=action, name=character.name, withdrawn=False)
-
-
-@logged
-def withdraw(move: Move, *, action: Action, character: Character) -> Entry:
-    action, character = _declaring(move, action), move.fetch(character)
-    hands = [hand for hand in action.roll.squad.hands if hand.character != character.pk]
-    if len(hands) == len(action.roll.squad.hands):
-        raise Stale
-    _redraw(move, action, hands)
-    return move.log(Kind.DECLARED, [character], action=action, secret=False, name=character.name, withdrawn=True)
-
-
-@logged
-def deal(move: Move, *, action: Action) -> Entry:
-    """Closes the declarations, so that each can roll their own dice."""
-    action = _declaring(move, action)
-    return _advance(move, action, _close_declarations(move, action), Kind.DEALT)
-
-
-@logged
-def roll_hand(move: Move, *, action: Action, character: Character, faces: Sequence[int] = ()) -> Entry:
-    action, character = current(move, action), move.fetch(character)
-    if action.is_declaring:
-        raise Stale(_("The GM has not dealt the dice yet."))
-    roll = action.roll
-    positions = [at for at in roll.squad.positions_of(character.pk) if at in roll.squad.unrolled]
-    if not positions:
-        raise Stale(_("%s has no dice left to roll.") % character.name)
-    roll = replace(roll, squad=roll.squad.rolled(move.dice, faces, positions), typed=roll.typed or bool(faces))
-    return _advance(move, action, roll, Kind.HAND_ROLLED, name=character.name)
-
-
-@logged
-def roll_rest(move: Move, *, action: Action, faces: Sequence[int] = (), npc_faces: Sequence[int] = ()) -> Entry:
-    """The GM rolls whatever is still to be rolled, and so never waits for a phone."""
-    action = current(move, action)
-    if action.is_rolled:
-        raise Stale(_("All the dice are already rolled."))
-    roll = _close_declarations(move, action) if action.is_declaring else action.roll
-    return _advance(move, action, _roll_all(move, roll, faces, npc_faces), Kind.THROW)
-
-
 def _squad_side(move: Move, action: Action, participants: Sequence[Character], after: int | None) -> Side:
     move.open_session()
     move.check_no_open_action()
@@ -154,26 +141,26 @@ def _squad_side(move: Move, action: Action, participants: Sequence[Character], a
     if after is not None and after != (mission.actions.values_list("pk", flat=True).last() or 0):
         raise Stale(_("Another roll was made meanwhile, so this one was not. Check, then roll again."))
     action.picked_participants = bool(participants)
-    chosen = _present(move, participants, Status.SQUAD)
+    chosen = at_the_table(move, participants, Status.SQUAD)
     if not chosen and not action.is_declaring:
-        chosen = _all_who_may(move, action)
+        chosen = all_who_may(move, action)
     if not action.allow_loners:
-        _check_no_loner(chosen)
-    move.rely_on(thing(mission, "pool"))
+        check_no_loner(chosen)
+    move.rely_on(aspect(mission, "pool"))
     return draw(chosen, action.characteristic, mission.pool)
 
 
-def _all_who_may(move: Move, action: Action) -> list[Character]:
-    if chosen := whole_squad(_everybody(move, Status.SQUAD), allow_loners=action.allow_loners):
+def all_who_may(move: Move, action: Action) -> list[Character]:
+    if chosen := whole_squad(everybody(move, Status.SQUAD), allow_loners=action.allow_loners):
         return chosen
     raise ValidationError(_("Nobody in the squad can act."))
 
 
-def _everybody(move: Move, status: Status) -> list[Character]:
+def everybody(move: Move, status: Status) -> list[Character]:
     return [move.watch(character) for character in move.campaign.characters.filter(status=status)]
 
 
-def _present(move: Move, picked: Sequence[Character], status: Status) -> list[Character]:
+def at_the_table(move: Move, picked: Sequence[Character], status: Status) -> list[Character]:
     characters = [move.fetch(character) for character in picked]
     for character in characters:
         character.check_alive()
@@ -184,7 +171,7 @@ def _present(move: Move, picked: Sequence[Character], status: Status) -> list[Ch
     return characters
 
 
-def _check_no_loner(characters: Sequence[Character]) -> None:
+def check_no_loner(characters: Sequence[Character]) -> None:
     loners = [character.name for character in characters if not character.social_health]
     if loners and len(characters) > 1:
         raise ValidationError(
@@ -192,40 +179,14 @@ def _check_no_loner(characters: Sequence[Character]) -> None:
         )
 
 
-def _check_dice(move: Move, roll: Roll) -> None:
+def check_dice(move: Move, roll: Roll) -> None:
     if not roll.npcs and not roll.squad.dice:
         raise ValidationError(
             _("Nobody would draw a die with that score.") if move.running_mission().pot else _("The Pot is empty.")
         )
 
 
-def _declaring(move: Move, action: Action) -> Action:
-    action = current(move, action)
-    if not action.is_declaring:
-        raise Stale(_("Too late: the dice are dealt."))
-    return action
-
-
-def _redraw(move: Move, action: Action, hands: Sequence[Hand]) -> None:
-    roll = replace(action.roll, squad=Side.drawn(hands, move.running_mission().pool))
-    move.change(action, roll=roll, step=move.next_sequence)
-
-
-def _close_declarations(move: Move, action: Action) -> Roll:
-    """Whoever has died or left since declaring drops out. If nobody declared, everybody goes."""
-    roll, present = action.roll, {character.pk for character in _everybody(move, Status.SQUAD)}
-    hands = [hand for hand in roll.squad.hands if hand.character in present]
-    if not hands:
-        chosen = _all_who_may(move, action)
-        _check_no_loner([] if action.allow_loners else chosen)
-        hands = [hand_of(character, action.characteristic) for character in chosen]
-    roll = replace(roll, squad=Side.drawn(hands, move.running_mission().pool))
-    _check_dice(move, roll)
-    action.is_declaring = False
-    return roll
-
-
-def _roll_all(move: Move, roll: Roll, faces: Sequence[int], npc_faces: Sequence[int]) -> Roll:
+def roll_all(move: Move, roll: Roll, faces: Sequence[int], npc_faces: Sequence[int]) -> Roll:
     def rolled(side: Side, typed: Sequence[int], label: str) -> Side:
         try:
             return side.rolled(move.dice, typed, side.unrolled)
@@ -239,15 +200,10 @@ def _roll_all(move: Move, roll: Roll, faces: Sequence[int], npc_faces: Sequence[
 
 def _open(move: Move, action: Action, roll: Roll, faces: Sequence[int], npc_faces: Sequence[int]) -> Entry:
     if not action.is_declaring or not move.running_mission().pot:
-        _check_dice(move, roll)
+        check_dice(move, roll)
     if not action.is_declaring:
-        roll = _roll_all(move, roll, faces, npc_faces)
+        roll = roll_all(move, roll, faces, npc_faces)
     action.mission, action.step, action.roll = move.running_mission(), move.next_sequence, roll
     move.add(action)
     move.touch("table")
-    return log_action(move, Kind.CALL if action.is_declaring else Kind.THROW, action)
-
-
-def _advance(move: Move, action: Action, roll: Roll, kind: Kind, **facts: Any) -> Entry:
-    move.change(action, roll=roll, step=move.next_sequence)
-    return log_action(move, Kind.THROW, action) if action.is_rolled else move.log(kind, action=action, **facts)
+    return move.log((Called if action.is_declaring else Thrown)(**attempt(move, action)), action=action)

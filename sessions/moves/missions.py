@@ -1,22 +1,47 @@
 """Missions and their sessions."""
 
-from collections.abc import Mapping
-from typing import Any
+from typing import Annotated
 
 from django.core.exceptions import ValidationError
+from django.forms import ChoiceField
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy, ngettext
 
 from characters.models import Status
 from characters.models.character import LIVING
-from sessions.engine.move import Move, logged, thing
-from sessions.models import Entry, Kind, Mission, Reinforcement, Session
+from core.forms import Line, Paragraphs
+from sessions.engine.declaration import declare
+from sessions.engine.facts import Bowls, Facts, Prose, Who, always
+from sessions.engine.fields import AsShown
+from sessions.engine.move import Move, aspect
+from sessions.engine.phrases import listed
+from sessions.models import Entry, Mission, Reinforcement, Session
+from sessions.models.mission import BRIEFING_LENGTH, OBJECTIVE_LENGTH, TITLE_LENGTH
 from sessions.moves import combat
 from sessions.moves.pools import set_pool
 from sessions.rules.pool import Pool
 
+Title = Annotated[str, Line(label=gettext_lazy("Title"), max_length=TITLE_LENGTH)]
+Objective = Annotated[str, Paragraphs(label=gettext_lazy("Objective"), max_length=OBJECTIVE_LENGTH)]
+Briefing = Annotated[str, Paragraphs(label=gettext_lazy("Briefing"), max_length=BRIEFING_LENGTH)]
 
-@logged
-def start(move: Move, *, title: str = "", objective: str = "", draft: Mission | None = None) -> Entry:
+
+class MissionStarted(Bowls, Facts, kind="mission_started", public=always):
+    title: str
+    objective: Prose
+    squad: tuple[Who, ...]
+
+    @property
+    def sentence(self) -> str:
+        return ngettext(
+            "%(squad)s sets out on the mission “%(title)s”.",
+            "%(squad)s set out on the mission “%(title)s”.",
+            len(self.squad),
+        ) % {"squad": listed(self.squad), "title": self.title}
+
+
+@declare("start-mission")
+def start(move: Move, *, title: Title = "", objective: Objective = "", draft: Mission | None = None) -> Entry:
     if move.mission:
         raise ValidationError(_("A mission is already under way."))
     squad = move.squad()
@@ -34,44 +59,89 @@ def start(move: Move, *, title: str = "", objective: str = "", draft: Mission | 
     title, objective = move.mission.title, move.mission.objective
     move.session = move.add(Session(mission=move.mission, number=1, opened_at=move.now))
     return move.log(
-        Kind.MISSION_STARTED,
-        squad,
-        title=title,
-        objective=objective,
-        squad=[character.name for character in squad],
-        pot_after=pool.pot,
-        cemetery_after=0,
+        MissionStarted(title=title, objective=objective, squad=Who.all(squad), pot_after=pool.pot, cemetery_after=0)
     )
 
 
-@logged
-def edit(move: Move, /, *, mission: Mission, seen: Mapping[str, Any] | None = None, **orders: str) -> Entry:
-    """`orders` are any of the title, the objective and the briefing."""
-    mission = move.edit(mission, seen, **orders)
-    return move.log(Kind.MISSION_EDITED, secret=mission.is_draft, title=mission.title, objective=mission.objective)
+class MissionEdited(Facts, kind="mission_edited", public=always):
+    title: str
+    objective: Prose
+
+    @property
+    def sentence(self) -> str:
+        return _("The orders for “%(title)s” are amended.") % vars(self)
 
 
-@logged
+@declare("edit-mission")
+def edit(
+    move: Move,
+    *,
+    mission: Mission,
+    title: Title,
+    objective: Objective = "",
+    briefing: Briefing = "",
+    seen: AsShown = None,
+) -> Entry:
+    mission = move.edit(mission, seen, title=title, objective=objective, briefing=briefing)
+    return move.log(MissionEdited(title=mission.title, objective=mission.objective), secret=mission.is_draft)
+
+
+class SessionClosed(Facts, kind="session_closed", public=always):
+    number: int
+
+    @property
+    def sentence(self) -> str:
+        return _("Session %(number)s is adjourned.") % vars(self)
+
+
+@declare("close-session")
 def close_session(move: Move) -> Entry:
     move.check_no_open_action()
     session = move.change(move.open_session(), is_open=False)
-    return move.log(Kind.SESSION_CLOSED, number=session.number)
+    return move.log(SessionClosed(number=session.number))
 
 
-@logged
+class SessionOpened(Bowls, Facts, kind="session_opened", public=always):
+    number: int
+    refill: bool
+
+    @property
+    def sentence(self) -> str:
+        if self.refill:
+            return _("Session %(number)s opens with a refilled Pot.") % vars(self)
+        return _("Session %(number)s opens with the bowls as they were left.") % vars(self)
+
+
+@declare("open-session")
 def open_session(move: Move, *, refill: bool) -> Entry:
     mission = move.running_mission()
     if move.session:
         raise ValidationError(_("A session is already open."))
     previous = mission.sessions.latest("number")
-    move.rely_on(thing(previous, "is_open"))
+    move.rely_on(aspect(previous, "is_open"))
     move.session = move.add(Session(mission=mission, number=previous.number + 1, opened_at=move.now))
     pool = set_pool(move, mission, Pool(mission.pool.size) if refill else mission.pool)
-    return move.log(Kind.SESSION_OPENED, number=move.session.number, refill=refill, **pool)
+    return move.log(SessionOpened(number=move.session.number, refill=refill, **pool))
 
 
-@logged
-def end(move: Move, *, outcome: str) -> Entry:
+class MissionEnded(Facts, kind="mission_ended", public=always):
+    title: str
+    outcome: Mission.Status
+    survivors: tuple[Who, ...]
+    deaths: int
+
+    @property
+    def sentence(self) -> str:
+        return {
+            Mission.Status.SUCCESS: _("The mission “%(title)s” is accomplished."),
+            Mission.Status.FAILURE: _("The mission “%(title)s” has failed."),
+            Mission.Status.WIPE_OUT: _("The whole squad is dead. So ends the mission “%(title)s”."),
+            Mission.Status.GIVEN_UP: _("The squad gives up the mission “%(title)s”, and lives."),
+        }[self.outcome] % vars(self)
+
+
+@declare("end-mission")
+def end(move: Move, *, outcome: Annotated[str, ChoiceField(choices=Mission.Status.choices)]) -> Entry:
     mission = move.running_mission()
     move.check_no_open_action()
     survivors = move.squad()
@@ -86,12 +156,12 @@ def end(move: Move, *, outcome: str) -> Entry:
     move.change(mission, status=outcome)
     _recover_in_the_realms(move)
     return move.log(
-        Kind.MISSION_ENDED,
-        survivors,
-        title=mission.title,
-        outcome=outcome,
-        survivors=[character.name for character in survivors],
-        deaths=mission.deaths.count(),
+        MissionEnded(
+            title=mission.title,
+            outcome=Mission.Status(outcome),
+            survivors=Who.all(survivors),
+            deaths=mission.deaths.count(),
+        )
     )
 
 

@@ -1,36 +1,63 @@
 """What the GM writes down."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from typing import Annotated
 
 from django.core.exceptions import ValidationError
+from django.forms import IntegerField
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
 from campaigns.models import Campaign
+from campaigns.models.campaign import NOTES_LENGTH
 from characters.models import Character
 from core.errors import Stale
-from sessions.engine.move import Move, logged
-from sessions.models import Entry, Kind, Mission, Session
+from core.forms import Line, Paragraphs
+from sessions.engine.declaration import declare
+from sessions.engine.facts import Facts, Group, Prose, always, never
+from sessions.engine.fields import AsShown, RealDice
+from sessions.engine.move import Move
+from sessions.models import Entry, Mission, Session
+from sessions.models.action import DESCRIPTION_LENGTH
+from sessions.moves.open_action import Faces
 from sessions.rules import dice as dice_rules
 from sessions.rules.pool import MAX_DICE
 
 NOTE_LENGTH = 2000
 
-
-@logged
-def note(move: Move, *, text: str, secret: bool = False) -> Entry:
-    if not text.strip() or len(text) > NOTE_LENGTH:
-        raise ValidationError(_("A note has from 1 to %s characters.") % NOTE_LENGTH)
-    return move.log(Kind.NOTE, secret=secret, text=text)
+Text = Annotated[str, Paragraphs(label=gettext_lazy("Note"), max_length=NOTE_LENGTH)]
 
 
-@logged
+class Note(Facts, kind="note", public=always, group=Group.NOTE):
+    text: Prose
+
+    @property
+    def sentence(self) -> str:
+        return self.text or _("A note, since withdrawn.")
+
+
+@declare("note")
+def note(move: Move, *, text: Text, secret: bool = False) -> Entry:
+    return move.log(Note(text=text), secret=secret)
+
+
+class FreeRoll(Facts, kind="free_roll", public=always, group=Group.NOTE):
+    description: Prose
+    faces: Faces
+    total: int
+    typed: bool
+
+    @property
+    def sentence(self) -> str:
+        return _("The GM makes a free roll: %(total)s.") % vars(self)
+
+
+@declare("free-roll")
 def free_roll(
     move: Move,
     *,
-    dice: int | None = None,
-    faces: Sequence[int] = (),
-    description: str = "",
+    dice: Annotated[int | None, IntegerField(label=gettext_lazy("Dice"))] = None,
+    faces: RealDice = (),
+    description: Annotated[str, Line(label=gettext_lazy("What for"), max_length=DESCRIPTION_LENGTH)] = "",
     secret: bool = False,
 ) -> Entry:
     """The GM's own dice, which leave the pool alone. Typed faces say how many there are."""
@@ -39,36 +66,68 @@ def free_roll(
         raise ValidationError(_("Roll from 1 to %s dice.") % MAX_DICE)
     rolled = dice_rules.throw(count, move.dice, faces)
     return move.log(
-        Kind.FREE_ROLL,
-        secret=secret,
-        description=description,
-        faces=list(rolled),
-        total=sum(rolled),
-        typed=bool(faces),
+        FreeRoll(description=description, faces=rolled, total=sum(rolled), typed=bool(faces)), secret=secret
     )
 
 
-@logged
+class GmNotesWritten(Facts, kind="gm_notes", public=never):
+    """It says that the notes changed, not what they say."""
+
+    subject: str
+
+    @property
+    def sentence(self) -> str:
+        return _("The GM's notes on “%(subject)s” are updated.") % vars(self)
+
+
+@declare("gm-notes")
 def write_gm_notes(
     move: Move,
     *,
     subject: Campaign | Mission | Session | Character,
-    gm_notes: str,
-    seen: Mapping[str, Any] | None = None,
+    gm_notes: Annotated[str, Paragraphs(label=gettext_lazy("GM's notes"), max_length=NOTES_LENGTH)] = "",
+    seen: AsShown = None,
 ) -> Entry:
-    """The entry says that the notes changed, not what they say."""
     subject = move.edit(subject, seen, gm_notes=gm_notes)
     title = subject.mission.title if isinstance(subject, Session) else str(subject)
-    return move.log(Kind.GM_NOTES, [subject] if isinstance(subject, Character) else [], secret=True, subject=title)
+    return move.log(GmNotesWritten(subject=title), also_about=[subject] if isinstance(subject, Character) else [])
 
 
-@logged
-def annotate(move: Move, *, entry: Entry, text: str = "", secret: bool = False) -> Entry:
-    """Attaches a comment to an entry or, with no text, stars it."""
-    stars = Entry.objects.filter(campaign=move.campaign, kind=Kind.STAR, target=entry.sequence).in_force()
-    if entry.campaign_id != move.campaign.pk or entry.target or (not text and stars.exists()):
+class Annotation(Facts):
+    # The sequence number of the entry that it is about.
+    target: int
+    text: Prose
+
+
+class Star(Annotation, kind="star", public=always):
+    @property
+    def sentence(self) -> str:
+        return _("The GM stars entry %(target)s.") % vars(self)
+
+
+@declare("star")
+def star(move: Move, *, entry: Entry) -> Entry:
+    if Entry.objects.filter(campaign=move.campaign, kind=Star.kind, target=entry.sequence).in_force().exists():
         raise Stale
-    facts: dict[str, Any] = {"target": entry.sequence, "text": text}
-    annotation = move.log(Kind.COMMENT if text else Kind.STAR, secret=secret or entry.secret, **facts)
+    return _annotate(move, entry, Star(target=entry.sequence, text=""), secret=False)
+
+
+class Comment(Annotation, kind="comment", public=always, group=Group.NOTE):
+    @property
+    def sentence(self) -> str:
+        text = self.text or _("A note, since withdrawn.")
+        return _("On entry %(target)s: %(text)s") % {"target": self.target, "text": text}
+
+
+@declare("comment")
+def comment(move: Move, *, entry: Entry, text: Text, secret: bool = False) -> Entry:
+    return _annotate(move, entry, Comment(target=entry.sequence, text=text), secret=secret)
+
+
+def _annotate(move: Move, entry: Entry, facts: Annotation, *, secret: bool) -> Entry:
+    """It is seen by no more people than the entry that it is about."""
+    if entry.campaign_id != move.campaign.pk or entry.target:
+        raise Stale
+    annotation = move.log(facts, secret=secret or entry.secret, seat_ids=[] if secret else entry.seat_ids)
     annotation.target = entry.sequence
     return annotation

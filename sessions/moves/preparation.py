@@ -1,29 +1,40 @@
-"""What the GM gets ready between sessions: drafts, planned encounters, the bestiary and awards."""
+"""What the GM gets ready ahead: drafted missions and planned encounters."""
 
 from collections.abc import Sequence
 
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from characters.bestiary import starter_bestiary
-from characters.models import Character, Status
-from characters.rules import STARTING_CAPACITY
-from core.errors import Stale, Unchanged
-from sessions.engine.move import Move, logged, thing
-from sessions.models import Entry, Kind, Mission, Plan
-from sessions.moves import combat, roster
-from sessions.moves.sheets import add_griffes
+from characters.models import Character
+from core.errors import Stale
+from sessions.engine.declaration import declare
+from sessions.engine.facts import Facts, never
+from sessions.engine.move import Move
+from sessions.models import Entry, Mission, Plan
+from sessions.moves.missions import Briefing, Objective, Title
+from sessions.moves.npcs import CombatDice, CombatName, Numbers, cast_of, send_in
 
 
-@logged
-def draft(move: Move, *, title: str, objective: str = "", briefing: str = "") -> Entry:
+class Drafted(Facts, kind="drafted", public=never):
+    title: str
+    dropped: bool
+
+    @property
+    def sentence(self) -> str:
+        if self.dropped:
+            return _("The draft “%(title)s” is thrown away.") % vars(self)
+        return _("The mission “%(title)s” is drafted.") % vars(self)
+
+
+@declare("draft")
+def draft(move: Move, *, title: Title, objective: Objective = "", briefing: Briefing = "") -> Entry:
     mission = Mission(campaign=move.campaign, status=Mission.Status.DRAFT, number=0, squad_size=1, pot=0)
     mission.title, mission.objective, mission.briefing = title, objective, briefing
     move.add(mission)
-    return move.log(Kind.DRAFTED, secret=True, title=title, dropped=False)
+    return move.log(Drafted(title=title, dropped=False))
 
 
-@logged
+@declare("drop-draft")
 def drop_draft(move: Move, *, mission: Mission) -> Entry:
     mission = move.fetch(mission)
     if not mission.is_draft:
@@ -31,98 +42,46 @@ def drop_draft(move: Move, *, mission: Mission) -> Entry:
     for one in mission.plans.all():
         move.change(one, void=True)
     move.change(mission, void=True)
-    return move.log(Kind.DRAFTED, secret=True, title=mission.title, dropped=True)
+    return move.log(Drafted(title=mission.title, dropped=True))
 
 
-@logged
+class Planned(Facts, kind="planned", public=never):
+    encounter: str
+    dropped: bool
+
+    @property
+    def sentence(self) -> str:
+        if self.dropped:
+            return _("The encounter “%(encounter)s” is called off.") % vars(self)
+        return _("The encounter “%(encounter)s” is planned.") % vars(self)
+
+
+@declare("plan")
 def plan(
-    move: Move, *, mission: Mission, name: str, cast: Sequence[tuple[Character, int]], dice: int | None = None
+    move: Move,
+    *,
+    mission: Mission,
+    name: CombatName,
+    npcs: Sequence[Character] = (),
+    numbers: Numbers = (),
+    dice: CombatDice = None,
 ) -> Entry:
-    """`cast` says how many of each NPC."""
-    if not cast or not all(npc.is_npc for npc, _number in cast):
-        raise ValidationError(_("Pick at least one NPC."))
-    move.add(
-        Plan(
-            mission=move.fetch(mission),
-            name=name,
-            cast=[[move.fetch(npc).pk, number] for npc, number in cast],
-            dice=dice,
-        )
-    )
-    return move.log(Kind.PLANNED, secret=True, encounter=name, dropped=False)
+    cast = [[move.fetch(npc).pk, number] for npc, number in cast_of(npcs, numbers)]
+    move.add(Plan(mission=move.fetch(mission), name=name, cast=cast, dice=dice))
+    return move.log(Planned(encounter=name, dropped=False))
 
 
-@logged
+@declare("drop-plan")
 def drop_plan(move: Move, *, plan: Plan) -> Entry:
     plan = move.change(move.fetch(plan), void=True)
-    return move.log(Kind.PLANNED, secret=True, encounter=plan.name, dropped=True)
+    return move.log(Planned(encounter=plan.name, dropped=True))
 
 
-@logged
+@declare("start-plan")
 def start_plan(move: Move, *, plan: Plan) -> Entry:
     plan = move.fetch(plan)
     on_file = move.campaign.characters.filter(is_npc=True).in_bulk([pk for pk, _number in plan.cast])
     if any(pk not in on_file for pk, _number in plan.cast):
         raise ValidationError(_("An NPC of this encounter has been shredded since. Plan it again."))
-    return send_in(move, cast=[(on_file[pk], number) for pk, number in plan.cast], name=plan.name, dice=plan.dice)
-
-
-@logged
-def send_in(move: Move, *, cast: Sequence[tuple[Character, int]], name: str = "", dice: int | None = None) -> Entry:
-    """An NPC who is free goes in person. The bestiary, the fallen and any number above one give copies."""
-    npcs = []
-    for npc, number in cast:
-        npc = move.fetch(npc)
-        in_person = [npc] if npc.status == Status.RESERVE and not npc.in_bestiary else []
-        npcs += in_person + (roster.copies_of(move, npc, number - len(in_person)) if number > len(in_person) else [])
-    return combat.engage(move, npcs=npcs, name=name, dice=dice)
-
-
-@logged
-def stock_bestiary(move: Move) -> Entry:
-    known = set(move.campaign.characters.filter(in_bestiary=True).values_list("name", flat=True))
-    sheets = [sheet for sheet in starter_bestiary() if sheet["name"] not in known]
-    if not sheets:
-        raise Unchanged
-    return roster.log_prepared(
-        move, [roster.open_file(move, (), is_npc=True, in_bestiary=True, **sheet) for sheet in sheets]
-    )
-
-
-@logged
-def award(
-    move: Move, *, characters: Sequence[Character], points: int = 0, capacity: int = 0, griffes: int = 0, rank: str = ""
-) -> Entry:
-    """House rule. Each of the characters gets all of it. Negative points or capacity mend a mistake."""
-    if not move.campaign.in_realms:
-        raise ValidationError(_("Points and capacity are awarded between missions (house rule)."))
-    characters = list(dict.fromkeys(map(move.fetch, characters)))
-    if not characters or griffes < 0 or not (points or capacity or griffes or rank):
-        raise ValidationError(_("Pick somebody, and something to give them."))
-    for one in characters:
-        one.check_alive()
-        if -points > one.points_to_spend:
-            raise ValidationError(
-                _("Only unspent points can be taken back, and %(name)s has %(points)s.")
-                % {"name": one.name, "points": one.points_to_spend}
-            )
-        if one.carry_capacity + capacity < STARTING_CAPACITY:
-            raise ValidationError(_("Carrying capacity starts at %s.") % STARTING_CAPACITY)
-        move.touch(thing(one, "scores"), thing(one, "load"))
-        move.change(
-            one,
-            awarded_points=one.awarded_points + points,
-            carry_capacity=one.carry_capacity + capacity,
-            rank=rank or one.rank,
-        )
-        if griffes:
-            add_griffes(move, one, griffes)
-    return move.log(
-        Kind.AWARD,
-        characters,
-        names=[one.name for one in characters],
-        points=points,
-        capacity=capacity,
-        griffes=griffes,
-        rank=rank,
-    )
+    npcs, numbers = [on_file[pk] for pk, _number in plan.cast], [number for _pk, number in plan.cast]
+    return send_in(move, npcs=npcs, numbers=numbers, name=plan.name, dice=plan.dice)

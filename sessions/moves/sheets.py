@@ -1,17 +1,25 @@
-"""Changes to one character's sheet."""
+"""Edits to one character's sheet."""
 
-from collections.abc import Callable, Mapping
-from typing import Any
+from collections.abc import Mapping
+from typing import Annotated, Any
 
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from campaigns.powers import MAX_GRIFFES
+from campaigns.access import Viewer
 from campaigns.words import Secondary
-from characters.models import Character, Portrait
+from characters.forms import NpcSheetForm, PlayerSheetForm, SheetValues
+from characters.models import Character, Portrait, Status
+from characters.rules import MAX_SCORE
 from core.errors import Conflict, Unchanged
-from sessions.engine.move import Move, logged, thing
-from sessions.models import Entry, Kind
+from sessions.engine.declaration import declare
+from sessions.engine.facts import Facts, Who, unless_sheet_is_secret
+from sessions.engine.fields import AlreadyRead, AsShown
+from sessions.engine.move import Move, aspect
+from sessions.engine.phrases import joined
+from sessions.models import Entry
+from sessions.moves.missions import MissionEnded, MissionStarted
+from sessions.moves.open_action import Characteristic
 
 
 def claim_name(move: Move, character: Character) -> None:
@@ -20,14 +28,40 @@ def claim_name(move: Move, character: Character) -> None:
         move.touch(f"name:{character.name.casefold()}")
 
 
-@logged
+class ScoreChange(Characteristic):
+    before: int
+    after: int
+
+
+class SheetEdited(Facts, kind="edited", public=unless_sheet_is_secret):
+    name: Who
+    old_name: str
+    fields: tuple[str, ...]
+    scores: tuple[ScoreChange, ...]
+
+    @property
+    def sentence(self) -> str:
+        if self.name.name == self.old_name:
+            wording = _("The file on %(name)s is amended.")
+        else:
+            wording = _("The file on %(old_name)s is amended, and now reads %(name)s.")
+        return joined(wording % vars(self), *(f"{one.label} {one.before} → {one.after}." for one in self.scores))
+
+
+def _plays(viewer: Viewer, character: Character) -> bool:
+    return viewer.controls(character)
+
+
+@declare("edit-npc", has_own_page=True)
+def edit_npc(
+    move: Move, *, character: Character, values: Annotated[SheetValues, NpcSheetForm], seen: AsShown = None
+) -> Entry:
+    return edit(move, character=character, values=values, seen=seen)
+
+
+@declare("edit-character", players=_plays, has_own_page=True)
 def edit(
-    move: Move,
-    *,
-    character: Character,
-    values: Mapping[str, Any],
-    seen: Mapping[str, Any] | None = None,
-    check: Callable[[Character, Mapping[str, Any]], None] | None = None,
+    move: Move, *, character: Character, values: Annotated[SheetValues, PlayerSheetForm], seen: AsShown = None
 ) -> Entry:
     """`seen` is what the form showed when it was opened: only what was changed since then is written."""
     character = move.fetch(character)
@@ -37,8 +71,8 @@ def edit(
     changes = Conflict.merge(current, seen, values, together=Secondary.values)
     if not changes:
         raise Unchanged
-    if check:
-        check(character, changes)
+    if not move.viewer.is_gm:
+        check_players_edit(character, changes)
     old_name = character.name
     was_full = character.full_tracks
     if "name" in changes:
@@ -47,78 +81,49 @@ def edit(
     if "name" in changes:
         claim_name(move, character)
     if changes.keys() & set(Secondary.values):
-        move.touch(thing(character, "scores"))
+        move.touch(aspect(character, "scores"))
         move.change(character, **character.healths_after_new_maximum(was_full))
     if "carry_capacity" in changes:
-        move.touch(thing(character, "load"))
+        move.touch(aspect(character, "load"))
+    scores = tuple(
+        ScoreChange(
+            characteristic=key,
+            characteristic_name=move.campaign.house.custom_name(key),
+            before=current[key],
+            after=changes[key],
+        )
+        for key in Secondary.values
+        if key in changes
+    )
     return move.log(
-        Kind.EDITED,
-        [character],
-        secret=character.is_secret,
-        name=character.name,
-        old_name=old_name,
-        fields=sorted(changes),
-        scores=[
-            {
-                "characteristic": key,
-                "characteristic_name": move.campaign.house.custom_name(key),
-                "before": current[key],
-                "after": changes[key],
-            }
-            for key in Secondary.values
-            if key in changes
-        ],
+        SheetEdited(name=Who.of(character), old_name=old_name, fields=tuple(sorted(changes)), scores=scores)
     )
 
 
-@logged
-def set_portrait(move: Move, *, character: Character, jpeg: bytes | None) -> Entry:
+def check_players_edit(character: Character, changes: Mapping[str, Any]) -> None:
+    """Once a character has served, their player can only spend awarded points, and only in the Realms."""
+    if not changes.keys() & {"family", *Secondary.values} or character.status == Status.RESERVE:
+        return
+    if not character.campaign.in_realms:
+        raise ValidationError(_("During a mission, only the GM changes a family or a score."))
+    has_served = character.entries.in_force().filter(kind__in=[MissionStarted.kind, MissionEnded.kind]).exists()
+    # A score above a new house limit may come down to it, or no point could be spent again.
+    limit = character.campaign.house.max_score or MAX_SCORE
+    lowered = any(changes.get(key, score) < min(score, limit) for key, score in character.secondaries.items())
+    if has_served and ("family" in changes or lowered):
+        raise ValidationError(_("After a first mission, only the GM changes a family or lowers a score."))
+
+
+class PortraitChanged(Facts, kind="portrait", public=unless_sheet_is_secret):
+    name: Who
+
+    @property
+    def sentence(self) -> str:
+        return _("The picture on the file of %(name)s is changed.") % vars(self)
+
+
+@declare("portrait", players=_plays, has_own_page=True)
+def set_portrait(move: Move, *, character: Character, jpeg: Annotated[bytes | None, AlreadyRead()] = None) -> Entry:
     character = move.fetch(character)
     move.change(character, portrait=Portrait.objects.create(campaign=move.campaign, jpeg=jpeg) if jpeg else None)
-    return move.log(Kind.PORTRAIT, [character], secret=character.is_secret, name=character.name)
-
-
-@logged
-def adjust_health(move: Move, *, character: Character, track: str, points: int) -> Entry:
-    """Damage is negative. The result stays between 0 and the maximum."""
-    character = move.fetch(character)
-    character.check_alive()
-    before, maximum = getattr(character, f"{track}_health"), getattr(character, f"max_{track}_health")
-    after = min(maximum, max(0, before + points))
-    if after == before:
-        raise ValidationError(
-            _("That health is already at %(health)s out of %(maximum)s for %(name)s.")
-            % {"name": character.name, "health": before, "maximum": maximum}
-        )
-    move.rely_on(thing(character, "scores"))
-    move.change(character, **{f"{track}_health": after})
-    return move.log(
-        Kind.HEALTH,
-        [character],
-        name=character.name,
-        track=track,
-        before=before,
-        after=after,
-        maximum=maximum,
-    )
-
-
-@logged
-def adjust_griffes(move: Move, *, character: Character, amount: int) -> Entry:
-    character = move.fetch(character)
-    character.check_alive()
-    add_griffes(move, character, amount)
-    return move.log(Kind.GRIFFES, [character], secret=character.is_secret, name=character.name, amount=amount)
-
-
-def add_griffes(move: Move, character: Character, amount: int) -> None:
-    if not amount:
-        raise ValidationError(_("Say how many Griffes."))
-    if character.griffes + amount < 0:
-        raise ValidationError(
-            _("%(name)s does not have enough Griffes: %(griffes)s, where it takes %(amount)s.")
-            % {"name": character.name, "griffes": character.griffes, "amount": -amount}
-        )
-    if character.griffes + amount > MAX_GRIFFES:
-        raise ValidationError(_("A purse holds %s Griffes at most.") % MAX_GRIFFES)
-    move.change(character, griffes=character.griffes + amount)
+    return move.log(PortraitChanged(name=Who.of(character)))

@@ -2,48 +2,76 @@
 
 from collections.abc import Sequence
 from itertools import groupby
+from typing import Annotated, Any
 
 from django.apps import apps
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
+from pydantic import PlainSerializer, PlainValidator
 
+from core.columns import attribute_of
 from core.errors import Stale
-from sessions import wording
-from sessions.engine.move import Move, logged
-from sessions.models import Entry, Kind
+from sessions.engine.declaration import declare
+from sessions.engine.facts import Facts, Who, always
+from sessions.engine.move import Move
+from sessions.models import Entry
+from sessions.models.log import UNDO
+from sessions.moves.actions import Settled
+from sessions.moves.missions import MissionEnded, SessionClosed
 
 
-@logged
-def undo(move: Move, *, entry: Entry | None = None) -> Entry:
-    """With no `entry`, the last one in force. A roll takes its throw and its powers with it."""
-    in_force = Entry.objects.filter(campaign=move.campaign).in_force()
-    target = in_force.filter(pk=entry.pk).first() if entry else in_force.last()
+def _any_facts(value: Any) -> Facts:
+    if isinstance(value, Facts):
+        return value
+    return Facts.read(value["kind"], {key: one for key, one in value.items() if key != "kind"}, {})
+
+
+class Undone(Facts, kind=UNDO, public=always):
+    # Sequence numbers.
+    undoes: tuple[int, ...]
+    target: Annotated[
+        Facts, PlainValidator(_any_facts), PlainSerializer(lambda facts: {"kind": facts.kind, **facts.stored()})
+    ]
+
+    @property
+    def sentence(self) -> str:
+        return _("Undone: “%s”") % self.target.sentence
+
+    def for_players(self) -> Facts:
+        return self.model_copy(update={"target": self.target.without_prose().for_players()})
+
+    @property
+    def about(self) -> list[Who]:
+        return []
+
+
+@declare("undo")
+def undo(move: Move, *, entry: Entry) -> Entry:
+    """A roll takes its throw and its powers with it."""
+    target = Entry.objects.filter(campaign=move.campaign, pk=entry.pk).in_force().first()
     if target is None:
-        raise Stale(_("That is already undone.") if entry else _("There is nothing to undo."))
-    group = list(Entry.objects.filter(action=target.action_id).in_force()) if target.kind == Kind.ROLL else [target]
+        raise Stale(_("That is already undone."))
+    group = list(Entry.objects.filter(action=target.action_id).in_force()) if target.kind == Settled.kind else [target]
     obstacle = _obstacle(move, group)
     if obstacle and obstacle.sequence < target.sequence:
         # Something happened while the dice were on the table. Put them back there, and no further.
         group, obstacle = [target], None
     if obstacle:
-        raise ValidationError(
-            _("Something later depends on that. Undo this first: “%s”")
-            % wording.sentence(obstacle.kind, obstacle.facts)
-        )
+        raise ValidationError(_("Something later depends on that. Undo this first: “%s”") % Facts.of(obstacle).sentence)
     for one in reversed(group):
-        for (label, pk), changes in groupby(reversed(one.changes), key=lambda change: change[:2]):
-            befores = {column: before for _label, _pk, column, before, _after in changes}
-            # Not save(), which rightly refuses such things as a return from the dead.
-            apps.get_model(label)._base_manager.filter(pk=pk).update(**befores)
+        _put_back(one)
     move.reversals = group
-    if target.kind in (Kind.MISSION_ENDED, Kind.SESSION_CLOSED):  # It belongs to what it reopens.
+    if target.kind in (MissionEnded.kind, SessionClosed.kind):  # It belongs to what it reopens.
         move.mission, move.session = target.mission, target.session
-    return move.log(
-        Kind.UNDO,
-        secret=target.secret,
-        undoes=[one.sequence for one in group],
-        target={"kind": target.kind, **target.facts},
-    )
+    undone = Undone(undoes=tuple(one.sequence for one in group), target=Facts.of(target))
+    return move.log(undone, secret=target.secret, seat_ids=target.seat_ids)
+
+
+def _put_back(entry: Entry) -> None:
+    for (label, pk), changes in groupby(reversed(entry.changes), key=lambda change: change[:2]):
+        befores = {attribute_of(label, name): before for _label, _pk, name, before, _after in changes}
+        # Skips save(), which would refuse such things as a return from the dead.
+        apps.get_model(label)._base_manager.filter(pk=pk).update(**befores)
 
 
 def _obstacle(move: Move, group: Sequence[Entry]) -> Entry | None:

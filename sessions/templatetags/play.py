@@ -16,11 +16,9 @@ from core.models import token_of
 from core.templatetags.memory import recall
 from core.templatetags.ui import post
 from core.text import signed
-from sessions import wording
-from sessions.models import Entry
+from sessions.engine.lines import LogLine
 
 register = template.Library()
-register.filter(wording.hands)
 register.filter(signed)
 
 
@@ -36,14 +34,14 @@ def move(context: template.Context, content: str, name: str, **options: Any) -> 
 
 
 @register.simple_tag(takes_context=True)
-def log_entries(context: template.Context, entries: Iterable[Entry], reading: bool = False) -> SafeString:
+def log_entries(context: template.Context, entries: Iterable[LogLine], reading: bool = False) -> SafeString:
     """Entries never change, so each is put into words once for each kind of reader."""
     viewer = context["viewer"]
     reader = (viewer.campaign.slug, viewer.is_gm, reading, get_language(), get_current_timezone_name())
 
-    def words(entry: Entry) -> SafeString:
+    def words(entry: LogLine) -> SafeString:
         values = {"entry": entry, "viewer": viewer, "campaign": viewer.campaign, "reading": reading}
-        key = ("entry", entry.pk, entry.time, entry.undone, reader, *(one.pk for one in entry.annotations))
+        key = (entry, reader)
         return recall(key, lambda: render_to_string("sessions/entry.html", values))
 
     return mark_safe("".join(map(words, entries)))
@@ -58,20 +56,10 @@ def gm_notes(context: template.Context, row: Any, title: str = "") -> dict[str, 
 
 
 @register.simple_tag
-def heap(count: int, arrived: int, faces: str) -> SafeString:
+def bowl_dice(count: int, arrived: int, faces: str) -> SafeString:
     """A bowl's dice. The faces are only for the look; the last to arrive drop in."""
     shown = ((faces[at % len(faces)], " fresh" if at >= count - arrived else "") for at in range(count))
     return mark_safe("".join(f'<i class="die die-{int(face)}{fresh}"></i>' for face, fresh in shown))
-
-
-@register.filter
-def sentence(entry: Entry) -> str:
-    return wording.sentence(entry.kind, entry.facts)
-
-
-@register.filter
-def margin(facts: wording.Facts) -> int:
-    return int(facts["total"] - facts["threshold"])
 
 
 @register.filter

@@ -1,6 +1,7 @@
-"""The pages that make and edit sheets. They live here because what they do is logged."""
+"""The pages that make and edit sheets."""
 
 import json
+from random import SystemRandom
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -9,21 +10,19 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from campaigns.access import gm_or_404, viewer_or_404
+from campaigns.access import Viewer, gm_or_404, viewer_or_404
 from campaigns.models import Campaign
 from campaigns.words import Secondary
 from characters import forms
-from characters.models import Status, portrait
+from characters.models import Character, Status, portrait
 from characters.views import character_or_404
 from core import files
-from core.errors import Conflict, Stale, Unchanged
+from core.errors import Conflict, Refusal, Unchanged
 from core.forms import Seen, faults_of
 from core.http import refusal
 from core.keys import request_key
-from sessions.engine.move import Move
+from sessions.engine.declaration import execute
 from sessions.models import Reinforcement
-from sessions.moves import roster, sheets
-from sessions.permissions import check_player_edit
 
 
 def _page(request: HttpRequest, form: forms.SheetForm, *, checked: bool, **context: Any) -> HttpResponse:
@@ -32,21 +31,39 @@ def _page(request: HttpRequest, form: forms.SheetForm, *, checked: bool, **conte
     return render(request, "table/builder.html", context, status=422 if faults else 200)
 
 
-def _destinations(campaign: Campaign) -> dict[str, tuple[str, dict[str, Any]]]:
-    """Where a new character can go: the label, and what `recruit` is told. The first is the default."""
+def _destinations(campaign: Campaign) -> dict[str, str]:
+    """Where a new character can go, with the label of each. The first is the default."""
     granted = Reinforcement.objects.filter(mission__campaign=campaign, status=Reinforcement.Status.GRANTED)
-    found: dict[str, tuple[str, dict[str, Any]]] = {
-        f"request-{request.pk}": (_("Replaces %s") % request.death.character.name, {"request": request})
+    found = {
+        f"request-{request.pk}": _("Replaces %s") % request.death.character.name
         for request in granted.select_related("death__character")
     }
     if campaign.in_realms:
-        found["squad"] = (_("Joins the squad"), {})
-    return found | {"reserve": (_("Waits in the reserve"), {"to_squad": False})}
+        found["squad"] = _("Joins the squad")
+    return found | {"reserve": _("Waits in the reserve")}
+
+
+def _made(request: HttpRequest, viewer: Viewer, form: forms.SheetForm, move: str, **more: object) -> bool:
+    """Makes the move from what was posted. If that fails, the form says why."""
+    if not form.is_valid():
+        return False
+    data = request.POST.copy()
+    for name, value in more.items():
+        data[name] = str(value)
+    try:
+        execute(viewer, move, data, request_key(request))
+    except Unchanged:
+        pass
+    except Conflict:
+        raise
+    except Refusal as refused:
+        form.add_error(None, refused.messages)
+    return not form.errors
 
 
 def new_character(request: HttpRequest, slug: str) -> HttpResponse:
     viewer = viewer_or_404(request, slug)
-    campaign, move = viewer.campaign, Move(viewer.campaign, request_key(request))
+    campaign, house = viewer.campaign, viewer.campaign.house
     form_class = forms.BuilderForm if viewer.is_gm else forms.PlayersBuilderForm
     context: dict[str, Any] = {"is_new": True}
     if viewer.is_gm:
@@ -56,28 +73,19 @@ def new_character(request: HttpRequest, slug: str) -> HttpResponse:
     if request.method != "POST":
         if viewer.seat and (ready := viewer.seat.characters.filter(status=Status.RESERVE).first()):
             return redirect(ready)
-        return _page(
-            request, form_class(campaign, initial={"player": request.GET.get("player", "")}), checked=False, **context
-        )
+        form = form_class(house, initial={"player": request.GET.get("player", "")})
+        return _page(request, form, checked=False, **context)
     if "roll" in request.POST:
         typed = request.POST.dict() | {"gear": request.POST.getlist("gear")}
-        rolled = forms.rolled(campaign, typed, move.dice, name_only=request.POST["roll"] == "name")
-        return _page(request, form_class(campaign, initial=typed | rolled), checked=False, **context)
-    form = form_class(campaign, request.POST)
-    if form.is_valid():
-        try:
-            if viewer.seat:
-                roster.recruit_for_seat(move, seat=viewer.seat, **form.cleaned_data)
-                return redirect("play:phone", slug)
-            with move.locked():
-                if asked in destinations:
-                    roster.recruit(move, **form.cleaned_data, **destinations[asked][1])
-                elif not move.earlier_result:
-                    raise Stale
-        except ValidationError as error:
-            form.add_error(None, error.messages)
-        else:
-            return _after_recruiting(request, campaign, context["destination"])
+        taken = list(campaign.characters.values_list("name", flat=True))
+        rolled = forms.rolled(house, typed, taken, SystemRandom(), name_only=request.POST["roll"] == "name")
+        return _page(request, form_class(house, initial=typed | rolled), checked=False, **context)
+    form = form_class(house, request.POST)
+    if not viewer.is_gm:
+        if _made(request, viewer, form, "recruit-own"):
+            return redirect("play:phone", slug)
+    elif _made(request, viewer, form, "recruit", to=asked):
+        return _after_recruiting(request, campaign, context["destination"])
     return _page(request, form, checked=True, **context)
 
 
@@ -90,58 +98,46 @@ def _after_recruiting(request: HttpRequest, campaign: Campaign, destination: str
 
 
 def new_npc(request: HttpRequest, slug: str) -> HttpResponse:
-    campaign = gm_or_404(request, slug).campaign
-    form = forms.NpcBuilderForm(
-        campaign, request.POST if request.method == "POST" else None, initial={"in_bestiary": "bestiary" in request.GET}
-    )
-    if form.is_valid():
-        try:
-            roster.create_npcs(Move(campaign, request_key(request)), **form.cleaned_data)
-            return redirect("play:files", slug)
-        except ValidationError as error:
-            form.add_error(None, error.messages)
+    viewer, posted = gm_or_404(request, slug), request.POST if request.method == "POST" else None
+    form = forms.NpcBuilderForm(viewer.campaign.house, posted, initial={"in_bestiary": "bestiary" in request.GET})
+    if _made(request, viewer, form, "create-npcs"):
+        return redirect("play:files", slug)
     return _page(request, form, checked=form.is_bound)
+
+
+def _own_or_404(viewer: Viewer, pk: int) -> Character:
+    character = character_or_404(viewer, pk)
+    if not viewer.controls(character):
+        raise Http404
+    return character
 
 
 def edit(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     viewer = viewer_or_404(request, slug)
-    character = character_or_404(viewer, pk)
-    if not viewer.controls(character):
-        raise Http404
-    form_class = forms.NpcSheetForm if character.is_npc else forms.PlayerSheetForm
+    character = _own_or_404(viewer, pk)
+    form_class, move = (
+        (forms.NpcSheetForm, "edit-npc") if character.is_npc else (forms.PlayerSheetForm, "edit-character")
+    )
     seen = {column: getattr(character, column) for column in [*form_class.base_fields, *Secondary.values]}
-    form = form_class(viewer.campaign, request.POST if request.method == "POST" else None, initial=dict(seen))
+    form = form_class(viewer.campaign.house, request.POST if request.method == "POST" else None, initial=dict(seen))
     form.awarded_points = character.awarded_points
     seen |= Seen().clean(request.POST.get("seen"))
-    if form.is_valid():
-        try:
-            sheets.edit(
-                Move(viewer.campaign, request_key(request)),
-                character=character,
-                values=form.cleaned_data,
-                seen=seen,
-                check=None if viewer.is_gm else check_player_edit,
-            )
+    try:
+        if _made(request, viewer, form, move, character=pk, seen=json.dumps(seen)):
             return redirect(character)
-        except Unchanged:
-            return redirect(character)
-        except Conflict as conflict:
-            conflict.show_on(form)
-            seen |= conflict.theirs
-        except ValidationError as error:
-            form.add_error(None, error.messages)
+    except Conflict as conflict:
+        conflict.show_on(form)
+        seen |= conflict.theirs
     return _page(request, form, checked=form.is_bound, character=character, seen=json.dumps(seen))
 
 
 @require_POST
 def set_portrait(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     viewer = viewer_or_404(request, slug)
-    character = character_or_404(viewer, pk)
-    if not viewer.controls(character):
-        raise Http404
+    character = _own_or_404(viewer, pk)
     try:
         jpeg = None if "remove" in request.POST else portrait.to_jpeg(files.uploaded(request, portrait.MAX_SIZE))
-        sheets.set_portrait(Move(viewer.campaign, request_key(request)), character=character, jpeg=jpeg)
+        execute(viewer, "portrait", {"character": pk, "jpeg": jpeg}, request_key(request))
     except ValidationError as error:
         return refusal(request, error.messages)
     return redirect(character)

@@ -12,9 +12,10 @@ from campaigns.models import Campaign
 from core import live as streams
 from core.db import snapshot
 from core.error_views import expired_link
-from core.forms import faults_of
+from core.errors import Invalid
 from core.text import whole_number
-from sessions import forms
+from sessions.engine.declaration import MOVES
+from sessions.moves.draws import in_order
 from table import live
 from table.forecast import forecast
 from table.seat import seen_from
@@ -115,8 +116,13 @@ def screen_stream(request: HttpRequest, token: str) -> HttpResponseBase:
 @snapshot()
 def odds(request: HttpRequest, slug: str) -> HttpResponse:
     state = Table(gm_or_404(request, slug))
-    form_class = forms.actions.RoundForm if "npc_characteristic" in request.GET else forms.actions.ThrowForm
-    form = form_class(state.viewer, request.GET)
-    if state.mission and form.is_valid():
-        return render(request, "table/parts/forecast.html", {"forecast": forecast(state, form.cleaned_data)})
-    return render(request, "core/error.html#faults", {"faults": faults_of(form)})
+    try:
+        asked = MOVES["throw-round" if "npc_characteristic" in request.GET else "throw"].inputs.read(
+            state.viewer, request.GET
+        )
+    except Invalid as invalid:
+        return render(request, "core/error.html#faults", {"faults": invalid.messages})
+    if state.mission is None:
+        return HttpResponse()
+    asked |= {side: in_order(asked[side], asked["order"]) for side in asked.keys() & {"participants", "npcs"}}
+    return render(request, "table/parts/forecast.html", {"forecast": forecast(state, asked)})

@@ -16,7 +16,7 @@ from characters.views import character_or_404
 def _gear_context(viewer: Viewer) -> dict[str, Any]:
     return {
         "squad": Character.visible_to(viewer).filter(status=Status.SQUAD).prefetch_related("items"),
-        "gear_form": forms.TypedGearForm(viewer.campaign),
+        "gear_form": forms.TypedGearForm(viewer.campaign.house),
     }
 
 

@@ -28,7 +28,7 @@ def test_an_expired_form_says_so_in_a_page_or_in_the_alert(db):
     page, alert = (client.post("/accounts/login/", headers=headers) for headers in ({}, {"HX-Request": "true"}))
     assert (page.status_code, "has expired" in page.text, is_ours(page)) == (403, True, True)
     assert 'name="csrfmiddlewaretoken"' in page.text, "the language button would fail in its turn"
-    assert (alert["X-Refusal"], "has expired" in alert.text, "<html" in alert.text) == ("true", True, False)
+    assert (alert["X-Refusal"], "has expired" in alert.text, "<html" in alert.text) == ("refused", True, False)
 
 
 def test_a_text_too_large_to_send_names_the_limit(gm):

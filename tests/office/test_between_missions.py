@@ -4,7 +4,7 @@ import pytest
 from django.core.exceptions import ValidationError
 
 from campaigns.powers import Gear
-from sessions.moves import gear, house, missions, preparation, roster, sheets
+from sessions.moves import awards, gear, griffes, house, missions, npcs, preparation, sheets
 from tests.office.test_house_rules import confirm
 from tests.support import fresh, give, present, scores
 
@@ -19,7 +19,7 @@ def test_the_armoury_is_edited_and_searched(gm, game, campaign):
 
 def test_buying_takes_griffes_and_room_and_selling_gives_half_back(game, squad):
     ana, club = squad[0], Gear("Club", 3, 7)
-    game.do(sheets.adjust_griffes, character=ana, amount=20)
+    game.do(griffes.adjust, character=ana, amount=20)
     game.do(gear.buy, gear=club, carrier=ana)
     for refused, fault in [(club, "cannot carry"), (Gear("Ring", 0, 14), "not have enough")]:
         with pytest.raises(ValidationError, match=fault):
@@ -40,7 +40,7 @@ def test_a_player_cannot_name_their_own_price(game, phones, squad):
 
 
 def test_awarded_points_are_spent_by_the_player_up_to_the_award(game, squad):
-    game.do(preparation.award, characters=squad[:1], points=2, capacity=1, rank="Corporal")
+    game.do(awards.award, characters=squad[:1], points=2, capacity=1, rank="Corporal")
     with pytest.raises(ValidationError, match="1 point too many"):
         game.do(sheets.edit, character=squad[0], values=scores("6 2 2  2 2 2  3 2 2"))
     game.do(sheets.edit, character=squad[0], values=scores("4 2 2  2 2 2  3 2 2"))
@@ -48,8 +48,8 @@ def test_awarded_points_are_spent_by_the_player_up_to_the_award(game, squad):
 
 
 def test_a_drafted_mission_stays_secret_then_starts_with_its_encounter_in_a_tap(gm, game, campaign, phones):
-    game.do(preparation.stock_bestiary)
-    game.do(roster.create_npcs, name="Boss", **scores())
+    game.do(npcs.stock_bestiary)
+    game.create_npc(name="Boss", **scores())
     game.do(preparation.draft, title="Ambush", briefing="Go **there**")
     draft, rat, boss = (
         campaign.missions.get(),
@@ -86,10 +86,10 @@ def test_the_starter_items_come_off_the_list_together_and_the_gms_own_stay(gm, g
 
 def test_a_negative_award_takes_back_only_what_is_unspent(game, squad):
     ana = squad[0]
-    game.do(preparation.award, characters=[ana], points=3, capacity=1)
+    game.do(awards.award, characters=[ana], points=3, capacity=1)
     game.do(sheets.edit, character=ana, values=scores("4 2 2  2 2 2  3 2 2"))
     for too_much, fault in [({"points": -3}, "Ana has 2"), ({"capacity": -2}, "starts at 4")]:
         with pytest.raises(ValidationError, match=fault):
-            game.do(preparation.award, characters=[ana], **too_much)
-    game.do(preparation.award, characters=[ana], points=-2, capacity=-1)
+            game.do(awards.award, characters=[ana], **too_much)
+    game.do(awards.award, characters=[ana], points=-2, capacity=-1)
     assert (fresh(ana).awarded_points, fresh(ana).carry_capacity) == (1, 4)

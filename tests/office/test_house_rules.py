@@ -7,7 +7,7 @@ import pytest
 from campaigns.house import HouseRules
 from campaigns.models import Campaign
 from campaigns.powers import Gear
-from sessions.moves import house, missions, preparation, sheets
+from sessions.moves import awards, house, missions, sheets
 from tests.support import BRUTE, fresh, make, set_house, upload
 
 
@@ -59,7 +59,7 @@ def test_no_change_leaves_a_character_that_cannot_be_saved(afield, campaign):
     assert fresh(brute).physical_health == 4
     afield.do(sheets.edit, character=brute, values={"name": "Brute"})
     afield.do(missions.end, outcome="success")
-    afield.do(preparation.award, characters=[brute], points=1)
+    afield.do(awards.award, characters=[brute], points=1)
 
 
 def test_examples_follow_the_form(gm, game):

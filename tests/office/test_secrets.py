@@ -9,7 +9,6 @@ from campaigns.models import Campaign
 from office import demo
 from sessions.models import Entry, Mission, Session
 from sessions.moves import combat, missions, notes, preparation
-from sessions.moves.undo import undo
 from table import live
 from tests.support import Game, give, magic, text_of
 from tests.trash_site.test_access import routes
@@ -66,18 +65,18 @@ def test_no_secret_reaches_a_player_or_the_screen(game):
     phone.post(seat.return_path)
     seat.refresh_from_db()
     game.do(preparation.draft, title=MARK, briefing=MARK)
-    game.do(notes.annotate, entry=Entry.objects.filter(kind="roll").last(), text=MARK, secret=True)
+    game.do(notes.comment, entry=Entry.objects.filter(kind="roll").last(), text=MARK, secret=True)
     for starred in (Entry.objects.filter(kind="roll").last(), Entry.objects.filter(kind="note").last()):
-        game.do(notes.annotate, entry=starred)
+        game.do(notes.star, entry=starred)
     game.do(notes.note, text=MARK, secret=True)
-    game.do(undo)  # An undone secret, and the entry that says so, stay secret.
+    game.undo()  # An undone secret, and the entry that says so, stay secret.
     guard, _other = game.guards()
     give(guard, magic(name=MARK))
     guard.description = MARK
     guard.save()
     for step in (
         lambda: game.round(call=True),
-        lambda: (game.do(undo), game.do(combat.put_out, npc=guard), game.do(missions.close_session)),
+        lambda: (game.undo(), game.do(combat.put_out, npc=guard), game.do(missions.close_session)),
     ):
         step()
         seen = everything_seen_by(phone, game) | {"screen": Client().get(campaign.screen_path).text}

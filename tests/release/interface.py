@@ -10,12 +10,12 @@ from django.core.management import BaseCommand, get_commands, load_command_class
 from django.urls import URLResolver, get_resolver
 
 from campaigns.house import HouseRules
-from sessions.views import MOVES
+from sessions.engine.declaration import MOVES
 from tests.servers import ROOT
 from tetro import deck_file, house_deck
 from tetro.views.games import MOVES as TETRO_MOVES
 from transfer import backup
-from transfer.format import CampaignFile
+from transfer.campaign_schema import CampaignFile
 from transfer.rules_file import RulesFile
 
 RULES = """campaigns.words campaigns.powers characters.rules sessions.rules.action sessions.rules.dice
@@ -23,6 +23,7 @@ RULES = """campaigns.words campaigns.powers characters.rules sessions.rules.acti
 MODELS = {"campaigns": "campaigns", "characters": "characters", "play": "sessions", "tetro": "tetro"}
 BOOKKEEPING = (
     r"(creation_)?key|changes|reads|writes|search_text|stored_\w+|picked_\w+|current|thrown|spent|device|\w+_set"
+    r"|identities|confided_to|by_user|by_seat|players_search_text|search_version"
 )
 # Besides their fields. The models' other members serve the pages, and may change.
 MODEL_MEMBERS = {
@@ -38,13 +39,26 @@ MODEL_MEMBERS = {
 }
 
 
+class Required(str):
+    """An argument, a flag or a field that a caller must give."""
+
+
+def _word(word, required):
+    return Required(word) if required else word
+
+
 def _commands():
     standard = {flag for action in BaseCommand().create_parser("", "")._actions for flag in action.option_strings}
     for name, app in get_commands().items():
         if not app.startswith(("django", "servestatic")) and name != "migrate":
             actions = load_command_class(app, name).create_parser("", name)._actions
             places = [action.dest.upper() for action in actions if not action.option_strings]
-            flags = [flag for action in actions for flag in action.option_strings if flag not in standard]
+            flags = [
+                _word(flag, action.required)
+                for action in actions
+                for flag in action.option_strings
+                if flag not in standard
+            ]
             yield f"command {' '.join([name, *places])}", flags
     yield from [("command changepassword USERNAME", []), ("command version", [])]
 
@@ -54,16 +68,21 @@ def _routes(patterns, prefix="/", namespace=None):
         path = prefix + re.sub(r"<\w+:", "<", str(pattern.pattern))
         if isinstance(pattern, URLResolver):
             yield from _routes(pattern.url_patterns, path, pattern.namespace)
-        elif move := {"play": MOVES, "tetro": TETRO_MOVES}.get(namespace, {}).get(pattern.name):
-            yield f"route {path}", list(move[1].base_fields)
         else:
-            yield f"route {path}", []
+            fields = _form_fields(namespace, pattern.name)
+            yield f"route {path}", [_word(name, field.required) for name, field in fields.items()]
+
+
+def _form_fields(namespace, name):
+    if namespace == "play" and name in MOVES:
+        return MOVES[name].inputs.fields
+    return TETRO_MOVES[name][1].base_fields if namespace == "tetro" and name in TETRO_MOVES else {}
 
 
 def _settings():
     source = "".join((ROOT / "trash_site" / name).read_text() for name in ("environment.py", "settings.py"))
     yield "environment", sorted(set(re.findall(r'environ.get\("(\w+)"', source)) - {"TRASH_LAN"})  # for `serve` alone
-    yield "house settings", list(HouseRules.model_fields)
+    yield "house settings", [_word(name, field.is_required()) for name, field in HouseRules.model_fields.items()]
 
 
 def _formats():
@@ -76,7 +95,8 @@ def _arguments(function):
     """With the place of each that has one, so that a change of order shows."""
     parameters = [one for one in inspect.signature(function).parameters.values() if one.name not in ("self", "cls")]
     return [
-        one.name if one.kind is one.KEYWORD_ONLY else f"{place}.{one.name}" for place, one in enumerate(parameters, 1)
+        _word(one.name if one.kind is one.KEYWORD_ONLY else f"{place}.{one.name}", one.default is one.empty)
+        for place, one in enumerate(parameters, 1)
     ]
 
 
@@ -109,7 +129,10 @@ def _models():
             name, meta = f"{module.__name__}.{model.__name__}", model._meta
             assert getattr(module, model.__name__) is model
             fields = [field.get_accessor_name() for field in meta.related_objects]
-            fields += [field.name for field in (*meta.fields, *meta.many_to_many)]
+            fields += [
+                _word(field.name, not (field.blank or field.null or field.has_default())) for field in meta.fields
+            ]
+            fields += [field.name for field in meta.many_to_many]
             members = [member for member in MODEL_MEMBERS.get(meta.label, "").split() if hasattr(model, member)]
             yield (
                 f"python {name}",

@@ -6,19 +6,23 @@ from campaigns.powers import Effect, Gear, Power
 from sessions.models import Entry, Kind
 from sessions.moves import (
     actions,
+    awards,
+    calls,
     combat,
     deaths,
-    draws,
     gear,
+    griffes,
+    health,
     house,
     missions,
     notes,
+    npcs,
     pools,
     preparation,
     roster,
     sheets,
+    uses,
 )
-from sessions.moves.undo import undo
 from tests.support import BRUTE, JPEG, Game, fresh, scores
 from tests.tetro.support import SAMPLE
 from tetro import deck_file
@@ -40,34 +44,34 @@ RULES = HouseRules(
 def recruit(game):
     game.do(house.change_rules, rules=RULES)
     game.do(house.list_item, gear=MALLET)
-    game.do(roster.recruit, name="Éloïse d'Œuf", family="goblin", **scores(BRUTE))
+    game.recruit(name="Éloïse d'Œuf", family="goblin", **scores(BRUTE))
     for name, family in [("Bob", "fairy"), ("Cid", "imp"), ("Dot", "yokai")]:
-        game.do(roster.recruit, name=name, family=family, to_squad=name != "Dot", **scores())
+        game.recruit(name=name, family=family, to_squad=name != "Dot", **scores())
     eloise, bob, cid, dot = game.campaign.characters.order_by("pk")
     game.do(roster.seat, character=eloise, seat=game.campaign.seats.create(name="Seat 1"))
     game.do(sheets.set_portrait, character=eloise, jpeg=JPEG)
-    game.do(sheets.adjust_griffes, character=eloise, amount=10)
+    game.do(griffes.adjust, character=eloise, amount=10)
     game.do(gear.buy, gear=MALLET, carrier=eloise)
-    game.do(gear.hand_griffes, giver=eloise, to=cid, amount=1)
+    game.do(griffes.hand_over, giver=eloise, to=cid, amount=1)
     game.do(notes.write_gm_notes, subject=game.campaign, gm_notes="The goose did it.")
     return eloise, bob, cid, dot
 
 
 def first_mission(game, eloise, bob, cid, dot):
     game.do(missions.start, title="Cheese")
-    game.do(missions.edit, mission=game.mission, objective="Bring it back")
+    game.do(missions.edit, mission=game.mission, title="Cheese", objective="Bring it back")
     game.throw(call=True, threshold=None, difficulty="easy")
-    game.do(draws.declare, action=game.action, character=eloise)
-    game.do(draws.declare, action=game.action, character=cid)
-    game.do(draws.deal, action=game.action)
-    game.do(draws.roll_hand, action=game.action, character=eloise, faces=[1, 1, 2, 4, 6])
-    game.do(draws.roll_rest, action=game.action, faces=[3, 3, 3])
+    game.do(calls.step_forward, action=game.action, character=eloise)
+    game.do(calls.step_forward, action=game.action, character=cid)
+    game.do(calls.deal, action=game.action)
+    game.do(calls.roll_hand, action=game.action, character=eloise, faces=[1, 1, 2, 4, 6])
+    game.do(calls.roll_rest, action=game.action, faces=[3, 3, 3])
     game.play(eloise, positions=[0], faces=[5])
     roll = game.settle()
-    game.do(notes.annotate, entry=roll)
-    game.do(notes.annotate, entry=roll, text="Bravo")
+    game.do(notes.star, entry=roll)
+    game.do(notes.comment, entry=roll, text="Bravo")
     game.throw(bob, faces="111")
-    game.do(actions.cancel, action=game.action)
+    game.cancel()
     game.do(notes.free_roll, faces=[4], secret=True)
     game.do(gear.add, gear=Gear("Rope"), carrier=bob)
     game.do(pools.move_dice, to_pot=-10)
@@ -90,24 +94,26 @@ def first_mission(game, eloise, bob, cid, dot):
 
 
 def second_mission(game, eloise, cid):
-    game.do(preparation.award, characters=[eloise], points=2, capacity=1, rank="Corporal")
+    game.do(awards.award, characters=[eloise], points=2, capacity=1, rank="Corporal")
     game.do(sheets.edit, character=eloise, values=scores("6 5 4  1 1 1  1 1 1"))
     game.do(roster.leave, character=cid)
     game.do(roster.join, character=cid)
     for name in ("Goose", "Mistake"):
-        game.do(roster.create_npcs, name=name, **scores())
+        game.create_npc(name=name, **scores())
     game.do(roster.remove, character=game.campaign.characters.get(name="Mistake"))
     game.do(preparation.draft, title="Pond", briefing="It is **wet**.")
     draft = game.campaign.missions.get(title="Pond")
-    game.do(preparation.plan, mission=draft, name="Ambush", cast=[(game.campaign.characters.get(name="Goose"), 1)])
+    game.do(
+        preparation.plan, mission=draft, name="Ambush", npcs=[game.campaign.characters.get(name="Goose")], numbers=[1]
+    )
     game.do(missions.start, draft=draft)
-    game.do(gear.use, holder=eloise.items.get())
-    game.do(gear.set_uses, holder=eloise.items.get(), uses=1)
-    game.do(sheets.adjust_health, character=cid, track="physical", points=-1)
+    game.do(uses.use, holder=eloise.items.get())
+    game.do(uses.set_uses, holder=eloise.items.get(), uses=1)
+    game.do(health.adjust, character=cid, track="physical", points=-1)
     game.do(notes.note, text="Taken back")
-    game.do(undo)
+    game.undo()
     game.do(preparation.start_plan, plan=draft.plans.get())
-    game.do(roster.improvise_npcs, name="Duck", number=1, score=1)
+    game.do(npcs.improvise, name="Duck", number=1, score=1)
     game.round(fresh(cid), faces="126", npc_faces="1111")  # Left open.
 
 

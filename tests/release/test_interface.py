@@ -4,13 +4,27 @@ import doctest
 
 from django.test import Client
 
-from tests.release.interface import offered
+from sessions.engine.declaration import MOVES
+from sessions.rules import dice
+from tests.release.interface import Required, offered
 from tests.servers import ROOT
 
 
-def promised():
+def listed():
     lines = (ROOT / "docs/interface.txt").read_text(encoding="utf-8").splitlines()
     return {subject: words.split() for subject, _colon, words in (line.partition(":") for line in lines)}
+
+
+def promised():
+    return {subject: words for subject, words in listed().items() if not subject.startswith("required by ")}
+
+
+def newly_required():
+    required = {
+        f"required by {subject}": [word for word in words if isinstance(word, Required)]
+        for subject, words in offered().items()
+    }
+    return missing({subject: words for subject, words in required.items() if words}, listed())
 
 
 def missing(wanted, found):
@@ -27,6 +41,20 @@ def test_all_that_was_promised_is_still_there():
 
 def test_all_that_is_offered_is_listed():
     assert missing(offered(), promised()) == []
+
+
+def test_nothing_is_required_that_a_caller_could_leave_out():
+    """Only a new command, route or function may add a "required by" line. An existing one never grows."""
+    assert newly_required() == []
+
+
+def test_an_optional_field_or_argument_that_becomes_required_is_caught(monkeypatch):
+    monkeypatch.setattr(MOVES["rest"].inputs.fields["dice"], "required", True)
+    monkeypatch.setattr(dice.throw, "__defaults__", None)
+    assert newly_required() == [
+        "required by route /c/<slug>/moves/rest/: dice",
+        "required by python sessions.rules.dice.throw(): 3.typed",
+    ]
 
 
 def test_each_command_flag_and_setting_is_documented():

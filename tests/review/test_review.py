@@ -8,8 +8,7 @@ import pytest
 from campaigns.access import Role, Viewer
 from review import debrief, memorial, numbers, replay
 from sessions.models import Entry
-from sessions.moves import deaths, missions, notes, pools, sheets
-from sessions.moves.undo import undo
+from sessions.moves import deaths, health, missions, notes, pools, sheets
 from tests.office.test_commands import run
 from tests.office.test_secrets import text_of
 from tests.support import fresh, make
@@ -23,8 +22,8 @@ def played(afield, campaign, squad):
     afield.roll(ana, characteristic="agility", threshold=7, faces="12")  # 15/36
     afield.roll(bob, characteristic="cunning", threshold=3, faces="11")  # 33/36
     afield.roll(bob, characteristic="cunning", threshold=2, faces="11")
-    afield.do(undo)
-    afield.do(sheets.adjust_health, character=bob, track="physical", points=-3)
+    afield.undo()
+    afield.do(health.adjust, character=bob, track="physical", points=-3)
     afield.do(deaths.die, character=bob, cause="A goose", epitaph="Honk")
     afield.do(deaths.arrive, request=afield.request(bob.deaths.get()), newcomer=make(campaign, "Eve", status="reserve"))
     afield.viewer = Viewer(campaign, Role.OWNER)
@@ -72,7 +71,7 @@ def test_luck_is_judged_at_two_standard_deviations(successes, verdict):
 
 def test_the_debrief_finds_the_turning_points_and_the_awards(played):
     found = debrief.debrief(played.viewer, played.mission)
-    assert [(chance, roll.facts["threshold"]) for _label, chance, roll in found["turning_points"]] == [
+    assert [(chance, roll.facts.threshold) for _label, chance, roll in found["turning_points"]] == [
         (Fraction(1, 36), 11),
         (Fraction(3, 36), 3),
     ]
@@ -99,7 +98,7 @@ def test_replay_shows_things_as_they_stood(gm, played, squad):
 
     def at(step):
         context = gm.get(played.url("play:replay", played.mission.sessions.get().pk), {"step": step}).context
-        return context["bowls"]["pot"], [(one["name"], one["physical_health"]) for one in context["squad"]]
+        return context["bowls"].pot, [(one["name"], one["physical_health"]) for one in context["squad"]]
 
     assert at(3) == (14, [("Ana", 4), ("Bob", 4), ("Cid", 4), ("Dot", 4)])
     assert at(5) == (12, [("Ana", 4), ("Bob", 1), ("Cid", 4), ("Dot", 4)])
@@ -130,7 +129,7 @@ def test_a_round_folds_with_its_powers_and_damage_and_a_link_opens_it(gm, afield
     thrown = afield.round(squad[0])
     afield.play(squad[0])
     afield.settle()
-    afield.do(sheets.adjust_health, character=guard, track="physical", points=-1)
+    afield.do(health.adjust, character=guard, track="physical", points=-1)
     (fold,) = [block for block in gm.get(afield.url("play:log")).context["blocks"] if block.roll]
     assert ([entry.kind for entry in fold.entries], fold.is_open) == (["power", "roll", "health"], False)
     linked = gm.get(afield.url("play:entry", thrown.sequence), follow=True).context["blocks"][0]
@@ -141,11 +140,14 @@ def test_a_starred_moment_and_its_note_make_the_recap_until_the_first_roll(gm, p
     leap = Entry.objects.filter(kind="roll").first()
     gm.post(played.url("play:star"), {"entry": leap.pk})
     gm.post(played.url("play:comment"), {"entry": leap.pk, "text": "Legendary"})
-    assert gm.get(played.url("play:log"), {"kind": "starred"}).context["entries"] == [leap]
+    assert [line.pk for line in gm.get(played.url("play:log"), {"kind": "starred"}).context["entries"]] == [leap.pk]
     played.do(missions.close_session)
     played.do(missions.open_session, refill=True)
     recap = phones[0].get(played.url("play:phone")).context["table"].recap
-    assert (recap["fallen"], recap["newcomers"], recap["pool"].pot, recap["starred"]) == (["Bob"], ["Eve"], 12, [leap])
+    assert recap["fallen"] == ("Bob",)
+    assert recap["newcomers"] == ("Eve",)
+    assert recap["pool"].pot == 12
+    assert [line.pk for line in recap["starred"]] == [leap.pk]
     assert "<q>Legendary</q>" in gm.get(played.url("play:table")).text
     played.roll()
     assert "Previously" not in gm.get(played.url("play:table")).text
@@ -153,7 +155,7 @@ def test_a_starred_moment_and_its_note_make_the_recap_until_the_first_roll(gm, p
 
 def test_the_memorial_follows_each_players_line_and_forgets_an_undone_death(played, squad):
     played.kill(squad[2])
-    played.do(undo)
+    played.undo()
     assert [grave["character"].name for grave in memorial.graves(played.viewer)] == ["Bob"]
     assert [(player, [one.name for one in line]) for player, line in memorial.lines(played.viewer)] == [
         ("Seat Bob", ["Bob", "Eve"])

@@ -2,9 +2,8 @@ import pytest
 from django.core.exceptions import ValidationError
 
 from core.errors import Stale
-from sessions.engine.move import Move
-from sessions.moves import actions, missions, notes, pools, roster, sheets
-from tests.support import fresh, make, present, set_house
+from sessions.moves import actions, health, missions, notes, pools, roster, sheets
+from tests.support import Game, fresh, make, present, set_house
 
 
 def test_a_roll_logs_its_facts(afield, squad):
@@ -91,7 +90,7 @@ def test_the_bowls_wait_while_dice_are_on_the_table(afield, function, arguments)
 
 
 def test_at_social_health_zero_one_acts_alone_unless_allowed(afield, squad):
-    afield.do(sheets.adjust_health, character=squad[0], track="social", points=-9)
+    afield.do(health.adjust, character=squad[0], track="social", points=-9)
     with pytest.raises(ValidationError, match="Ana has no social health"):
         afield.throw(squad[0], squad[1])
     assert [hand["name"] for hand in afield.roll(faces="3" * 9).facts["participants"]] == ["Bob", "Cid", "Dot"]
@@ -119,7 +118,7 @@ def test_a_free_roll_leaves_the_pool_alone(afield):
 
 def test_health_stays_between_zero_and_its_maximum(afield, squad):
     def adjust(points):
-        return afield.do(sheets.adjust_health, character=squad[0], track="physical", points=points).facts["after"]
+        return afield.do(health.adjust, character=squad[0], track="physical", points=points).facts["after"]
 
     assert [adjust(-9), adjust(1), adjust(9)] == [0, 1, 4]
     assert fresh(squad[0]).status == "squad"
@@ -170,4 +169,4 @@ def test_entries_are_never_edited_or_deleted_except_with_the_campaign(afield, ca
 def test_a_row_of_another_campaign_is_refused(afield, campaign):
     other = type(campaign).objects.create(owner=campaign.owner, name="Other")
     with pytest.raises(Stale):
-        sheets.adjust_health(Move(campaign), character=make(other), track="physical", points=-1)
+        Game(campaign).do(health.adjust, character=make(other), track="physical", points=-1)

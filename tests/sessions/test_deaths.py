@@ -3,7 +3,7 @@ from django.core.exceptions import ValidationError
 from django.db import IntegrityError
 
 from sessions.models import Reinforcement
-from sessions.moves import deaths, gear, missions, pools, roster, sheets
+from sessions.moves import deaths, health, missions, pools, roster, uses
 from tests.support import fresh, give, make
 
 
@@ -98,9 +98,9 @@ def test_a_dead_squad_ends_in_a_wipe_out_even_with_a_reinforcement_owed(afield, 
 def test_survivors_recover_in_the_realms(afield, squad, outcome):
     ladle = give(squad[0])
     for holder in (ladle, squad[0]):
-        afield.do(gear.use, holder=holder)
+        afield.do(uses.use, holder=holder)
     for track in ("physical", "social"):
-        afield.do(sheets.adjust_health, character=squad[0], track=track, points=-2)
+        afield.do(health.adjust, character=squad[0], track=track, points=-2)
     afield.kill(squad[1])
     afield.do(missions.end, outcome=outcome)
     ana = fresh(squad[0])
@@ -123,7 +123,7 @@ def test_each_mission_has_its_own_guarantee_and_its_own_dead(afield, squad, spar
 def test_the_dead_stay_dead(afield, squad):
     afield.kill(squad[0])
     for function, arguments in [
-        (sheets.adjust_health, {"track": "physical", "points": 1}),
+        (health.adjust, {"track": "physical", "points": 1}),
         (roster.join, {}),
         (deaths.die, {}),
     ]:

@@ -5,8 +5,7 @@ from django.core.exceptions import ValidationError
 
 from campaigns.powers import Effect, Reach
 from core.errors import Stale
-from sessions.engine.move import Move
-from sessions.moves import actions, combat, draws, gear, missions, pools, roster, undo
+from sessions.moves import combat, draws, missions, npcs, pools, uses
 from tests.support import fresh, give, magic, present, scores, set_house
 
 
@@ -70,7 +69,7 @@ def test_only_those_who_drew_a_die_use_powers(afield, squad):
         with pytest.raises(ValidationError, match="Only those who rolled"):
             afield.play(bystander)
         with pytest.raises(ValidationError, match="Dice are on the table"):
-            afield.do(gear.use, holder=bystander)
+            afield.do(uses.use, holder=bystander)
 
 
 def test_a_second_tab_spends_no_second_use(afield, squad):
@@ -89,15 +88,15 @@ def test_cancelling_is_logged_and_gives_everything_back(afield, squad):
     afield.throw(squad[0], faces="111")
     for holder in (ladle, ladle, squad[0]):
         afield.play(holder)
-    assert afield.do(actions.cancel, action=afield.action).kind == "cancelled"
+    assert afield.cancel().kind == "cancelled"
     assert (fresh(ladle).uses, fresh(squad[0]).uses, afield.bowls) == (3, 1, (16, 0))
 
 
 def test_the_gm_sets_uses_by_hand(afield, squad):
     ladle = give(squad[0])
-    assert [afield.do(gear.set_uses, holder=ladle, uses=uses).facts["uses"] for uses in (0, 2)] == [0, 2]
+    assert [afield.do(uses.set_uses, holder=ladle, uses=left).facts["uses"] for left in (0, 2)] == [0, 2]
     with pytest.raises(ValidationError, match="from 0 to 3"):
-        afield.do(gear.set_uses, holder=ladle, uses=4)
+        afield.do(uses.set_uses, holder=ladle, uses=4)
 
 
 def test_a_round_sets_the_npcs_total_as_the_threshold_and_settles_both_pools(afield, squad):
@@ -138,8 +137,8 @@ def test_the_side_whose_pot_is_dry_loses(afield, npcs, success):
 
 def test_the_gm_rules_when_both_pots_are_dry(afield):
     afield.guards()
-    for npcs in (True, False):
-        afield.do(pools.resize, size=0, npcs=npcs)
+    for is_theirs in (True, False):
+        afield.do(pools.resize, size=0, npcs=is_theirs)
     afield.round()
     with pytest.raises(ValidationError, match="say who wins"):
         afield.settle()
@@ -157,8 +156,8 @@ def test_npcs_fall_or_flee_and_the_rest_go_back_to_the_wings(afield):
 
 
 def test_copies_of_an_npc_are_numbered_and_have_their_own_gear(game, campaign):
-    game.do(roster.create_npcs, name="Guard", gear=[magic()], effect="add", power_name="Shout", **scores())
-    game.do(roster.copy_npc, npc=campaign.characters.get(), number=2)
+    game.create_npc(name="Guard", gear=[magic()], effect="add", power_name="Shout", **scores())
+    game.do(npcs.copy, npc=campaign.characters.get(), number=2)
     assert [(npc.name, npc.load, npc.power.name) for npc in campaign.characters.all()] == [
         (name, 1, "Shout") for name in ("Guard", "Guard 2", "Guard 3")
     ]
@@ -168,12 +167,10 @@ def test_typed_dice_resolve_exactly_like_generated_ones(afield, campaign, squad)
     """The squad's, the NPCs' and a reroll."""
     afield.guards()
     choices = {"characteristic": "strength", "npc_characteristic": "strength"}
-    thrown = draws.throw_round(Move(campaign, dice=Random(3)), **choices).facts
-    rerolled = actions.play_power(
-        Move(campaign, dice=Random(4)), action=afield.action, holder=squad[1], positions=[0, 5]
-    )
+    thrown = afield.do(draws.throw_round, Random(3), **choices).facts
+    rerolled = afield.play(squad[1], source=Random(4), positions=[0, 5])
     generated, bowls_after = afield.settle().facts, afield.bowls
-    afield.do(undo.undo)
+    afield.undo()
     afield.round(faces=thrown["faces"], npc_faces=thrown["npcs"]["faces"])
     afield.play(squad[1], positions=[0, 5], faces=rerolled.facts["faces_after"])
     typed = {

@@ -9,9 +9,8 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 from sessions.models import Entry
-from sessions.moves import notes, pools, roster
-from sessions.views import MOVES
-from tests.support import fresh, give, make
+from sessions.moves import notes, pools, recruits
+from tests.support import fresh, give, make, move_fields
 
 THROW = {"characteristic": "strength", "difficulty": "easy", "after": 0}
 
@@ -97,8 +96,8 @@ def test_participants_draw_in_the_order_they_were_ticked(gm, afield, squad):
 
 @pytest.mark.parametrize("junk", ["\0", "9" * 5000, "-1", "<b>", "²", "1e9", "item-", "1"], ids=range(8))
 def test_junk_in_every_field_of_every_move_is_never_a_crash(gm, afield, junk):
-    for name, (_function, form) in MOVES.items():
-        response = gm.post(afield.url(f"play:{name}"), dict.fromkeys(form.base_fields, junk))
+    for name, fields in move_fields().items():
+        response = gm.post(afield.url(f"play:{name}"), dict.fromkeys(fields, junk))
         assert response.status_code in (303, 409, 422), name
 
 
@@ -138,7 +137,7 @@ def test_query_counts_do_not_grow_with_the_squad_or_the_log(gm, afield, campaign
             victim = make(campaign, f"Late {name}")
             give(victim)
             afield.request(afield.kill(victim))
-            afield.do(roster.roll_reserve, number=1)
+            afield.do(recruits.roll_reserve, number=1)
             afield.do(pools.resize, size=afield.mission.pool.size + 4)
             afield.guards(1)
             afield.do(notes.note, text=name)

@@ -17,23 +17,29 @@ from campaigns.house import HouseRules
 from campaigns.models import Campaign, User
 from campaigns.words import CHARACTERISTICS
 from characters.models import Character, Item
-from review import debrief, export, replay
-from sessions import wording
-from sessions.engine.move import Move
+from review import export, replay, story
+from sessions.engine.facts import Facts
 from sessions.models import Action, Death, Encounter, Entry, Kind, Mission, Plan, Reinforcement, Session
 from sessions.moves import (
     actions,
+    awards,
+    calls,
     combat,
     deaths,
     draws,
     gear,
+    griffes,
+    health,
     house,
     missions,
     notes,
+    npcs,
     pools,
     preparation,
+    recruits,
     roster,
     sheets,
+    uses,
 )
 from sessions.moves.undo import undo
 from tests.support import AVERAGE, BRUTE, JPEG, Game, give, make, present, scores
@@ -83,6 +89,7 @@ class Chooser:
         """(weight, function, arguments)"""
         row, member, flip, number, pick = self.row, self.member, self.flip, self.number, self.source.choice
         action = lambda: {"action": row(Action, status="open")}  # noqa: E731
+        step = lambda: {"action": (found := row(Action, status="open")), "step": found.step}  # noqa: E731
         listed = lambda: pick(list(self.campaign.house.gear.values()))  # noqa: E731
         in_realms = Campaign.objects.get().in_realms
         on_the_table = Action.objects.filter(status="open").first()
@@ -99,15 +106,15 @@ class Chooser:
             (
                 30 if is_open else 1,
                 actions.play_power,
-                lambda: {**action(), "holder": self.holder(), "positions": [number(0, 3)], "down": flip()},
+                lambda: {**step(), "holder": self.holder(), "positions": [number(0, 3)], "down": flip()},
             ),
-            (30 if is_open else 1, actions.settle, lambda: {**action(), "ruling": pick([None, None, True])}),
-            (6 if is_open else 1, actions.cancel, action),
-            (25 if is_called else 1, draws.declare, lambda: {**action(), "character": member()}),
-            (5 if is_called else 1, draws.withdraw, lambda: {**action(), "character": member()}),
-            (15 if is_called else 1, draws.deal, action),
-            (30 if is_called else 1, draws.roll_hand, lambda: {**action(), "character": member()}),
-            (15 if is_called else 1, draws.roll_rest, action),
+            (30 if is_open else 1, actions.settle, lambda: {**step(), "ruling": pick([None, None, True])}),
+            (6 if is_open else 1, actions.cancel, step),
+            (25 if is_called else 1, calls.step_forward, lambda: {**action(), "character": member()}),
+            (5 if is_called else 1, calls.withdraw, lambda: {**action(), "character": member()}),
+            (15 if is_called else 1, calls.deal, action),
+            (30 if is_called else 1, calls.roll_hand, lambda: {**action(), "character": member()}),
+            (15 if is_called else 1, calls.roll_rest, action),
             (1, roster.seat, lambda: {"character": member(), "seat": self.campaign.seats.get()}),
             (1, notes.write_gm_notes, lambda: {"subject": pick([member(), row(Session)]), "gm_notes": str(number())}),
             (
@@ -125,31 +132,33 @@ class Chooser:
                 lambda: {
                     "mission": row(Mission),
                     "name": "Plan",
-                    "cast": [(row(Character, is_npc=True), number(1, 2))],
+                    "npcs": [row(Character, is_npc=True)],
+                    "numbers": [number(1, 2)],
                 },
             ),
             (1, preparation.start_plan, lambda: {"plan": row(Plan)}),
-            (1, preparation.stock_bestiary, dict),
+            (1, npcs.stock_bestiary, dict),
             (
                 8 if in_realms else 1,
-                preparation.award,
+                awards.award,
                 lambda: {"characters": [member()], "points": number(0, 2), "capacity": number(-1, 1), "griffes": 20},
             ),
             (8 if in_realms else 1, gear.buy, lambda: {"gear": listed(), "carrier": member()}),
             (8 if in_realms else 1, gear.sell, lambda: {"item": row(Item)}),
             (1, sheets.set_portrait, lambda: {"character": member(), "jpeg": pick([None, JPEG])}),
-            (2, notes.annotate, lambda: {"entry": row(Entry), "text": pick(["", "Ha"])}),
+            (1, notes.star, lambda: {"entry": row(Entry)}),
+            (1, notes.comment, lambda: {"entry": row(Entry), "text": "Ha"}),
             (2, actions.fail_for_want_of_dice, dict),
             (2, pools.rest, lambda: {"dice": pick([None, number()]), "npcs": flip()}),
             (2, pools.move_dice, lambda: {"to_pot": number(-8), "npcs": flip()}),
             (2, pools.resize, lambda: {"size": pick([0, number(-1, 20)]), "npcs": flip()}),
             (1, pools.resize_squad, lambda: {"players": number(-1, 1)}),
-            (3, roster.improvise_npcs, lambda: {"name": "Guard", "number": number(0, 2), "score": number(0, 4)}),
+            (3, npcs.improvise, lambda: {"name": "Guard", "number": number(0, 2), "score": number(0, 4)}),
             (1, combat.engage, lambda: {"npcs": [row(Character, is_npc=True)]}),
             (1, combat.put_out, lambda: {"npc": row(Character, status="engaged"), "fled": flip()}),
             (1, combat.end, dict),
-            (2, roster.roll_reserve, lambda: {"number": number(0, 2)}),
-            (1, roster.copy_npc, lambda: {"npc": row(Character, is_npc=True)}),
+            (2, recruits.roll_reserve, lambda: {"number": number(0, 2)}),
+            (1, npcs.copy, lambda: {"npc": row(Character, is_npc=True), "number": 1}),
             (1, roster.remove, lambda: {"character": row(Character, status="reserve")}),
             (
                 2,
@@ -167,10 +176,10 @@ class Chooser:
             ),
             (
                 4,
-                sheets.adjust_health,
+                health.adjust,
                 lambda: {"character": member(), "track": pick(["physical", "social"]), "points": number(-4, 3)},
             ),
-            (2, sheets.adjust_griffes, lambda: {"character": member(), "amount": number()}),
+            (2, griffes.adjust, lambda: {"character": member(), "amount": number()}),
             (
                 2,
                 gear.add,
@@ -180,11 +189,11 @@ class Chooser:
             (1, gear.discard, lambda: {"item": row(Item)}),
             (
                 2,
-                gear.hand_griffes,
+                griffes.hand_over,
                 lambda: {"giver": row(Character, griffes__gt=0), "to": member(), "amount": number(-1, 2)},
             ),
-            (2, gear.use, lambda: {"holder": self.holder()}),
-            (1, gear.set_uses, lambda: {"holder": self.holder(), "uses": number(-1, 4)}),
+            (2, uses.use, lambda: {"holder": self.holder()}),
+            (1, uses.set_uses, lambda: {"holder": self.holder(), "uses": number(-1, 4)}),
             (4, deaths.die, lambda: {"character": member()}),
             (1, deaths.write_epitaph, lambda: {"death": row(Death), "epitaph": str(number())}),
             (7, deaths.request, lambda: {"death": row(Death)}),
@@ -196,8 +205,8 @@ class Chooser:
             ),
             (1, notes.note, lambda: {"text": "Hm"}),
             (1, notes.free_roll, lambda: {"dice": number()}),
-            (2, undo, dict),
-            (8, undo, lambda: {"entry": pick(list(Entry.objects.reverse()[:8]) or [None])}),
+            (2, undo, lambda: {"entry": pick(list(Entry.objects.in_force().reverse()[:1]))}),
+            (8, undo, lambda: {"entry": pick(list(Entry.objects.reverse()[:8]))}),
         ]
 
     def choose(self):
@@ -211,7 +220,7 @@ class Chooser:
 
 
 def jsonl(campaign):
-    return "".join(export.batches(campaign, Entry.objects.filter(campaign=campaign), "jsonl"))
+    return "".join(export.batches(Viewer(campaign, Role.OWNER), Entry.objects.filter(campaign=campaign), "jsonl"))
 
 
 def pool_sizes():
@@ -247,7 +256,7 @@ class Table(RuleBasedStateMachine):
         function, arguments = Chooser(self.campaign, self.source).choose()
         before, sizes, entries = present(), pool_sizes(), Entry.objects.count()
         try:
-            entry = function(Move(self.campaign, dice=self.source), **arguments)
+            entry = Game(self.campaign).do(function, self.source, **arguments)
         except ValidationError:
             self.seen["refused"] += 1
             assert (present(), Entry.objects.count()) == (before, entries)
@@ -257,7 +266,7 @@ class Table(RuleBasedStateMachine):
             assert sizes.items() <= pool_sizes().items()
         for language in ("fr", "en"):
             with translation.override(language):
-                assert wording.sentence(entry.kind, entry.facts)
+                assert Facts.of(entry).sentence
 
     @invariant()
     def characters_are_legal(self):
@@ -306,7 +315,7 @@ class Table(RuleBasedStateMachine):
         squad = self.campaign.characters.filter(status="squad")
         assert replayed == [(one.pk, one.physical_health, one.social_health, one.build) for one in squad]
         for mission in Mission.objects.exclude(status="draft"):
-            assert replay.pools(debrief.story(viewer, mission=mission))[-1] == mission.pool
+            assert replay.pools(story.read_whole(self.campaign, mission=mission))[-1] == mission.pool
 
     def check_round_trip(self):
         """Exported, imported where it does not exist and exported again, a campaign is the same, and so is its log."""
@@ -316,7 +325,7 @@ class Table(RuleBasedStateMachine):
             imported = campaign_file.import_campaign(exported.encode(), None)
             assert (campaign_file.export(imported), jsonl(imported)) == (exported, log)
             while Entry.objects.in_force().exists():
-                Game(imported).do(undo)
+                Game(imported).undo()
             assert [one.name for one in imported.characters.all()] == ["A", "B", "C", "D", "Spare"]
             transaction.set_rollback(True)
 
@@ -338,7 +347,7 @@ class Table(RuleBasedStateMachine):
             self.check_replay()
             self.check_round_trip()
             while Entry.objects.in_force().exists():
-                game.do(undo)
+                game.undo()
             assert present() == self.start
             assert list(Entry.objects.values_list("sequence", flat=True)) == list(range(1, Entry.objects.count() + 1))
         finally:

@@ -3,13 +3,13 @@ from django.core.exceptions import ValidationError
 
 from campaigns.powers import Gear
 from sessions.models import Entry
-from sessions.moves import actions, combat, deaths, gear, missions, notes, pools, roster, sheets
+from sessions.moves import combat, deaths, gear, health, missions, notes, pools, sheets, uses
 from sessions.moves.undo import undo
 from tests.support import BRUTE, fresh, give, make, present, scores
 
 
 def hurt(game, character, points):
-    return game.do(sheets.adjust_health, character=character, track="physical", points=-points)
+    return game.do(health.adjust, character=character, track="physical", points=-points)
 
 
 def test_undoing_a_roll_puts_back_the_pool_and_refunds_its_powers(afield, squad):
@@ -19,7 +19,7 @@ def test_undoing_a_roll_puts_back_the_pool_and_refunds_its_powers(afield, squad)
     afield.play(ladle)
     afield.play(squad[0])
     afield.settle()
-    assert afield.do(undo).facts["undoes"] == [2, 3, 4, 5]
+    assert afield.undo().facts["undoes"] == [2, 3, 4, 5]
     assert present() == before
     assert [entry.kind for entry in Entry.objects.in_force()] == ["mission_started"]
 
@@ -30,7 +30,7 @@ def test_undoing_a_death_gives_back_the_sheet_and_the_guarantee(afield, campaign
     before = present()
     afield.do(deaths.arrive, request=afield.request(afield.kill(squad[0])), newcomer=spare)
     for _step in range(3):
-        afield.do(undo)
+        afield.undo()
     assert present() == before
     assert afield.request(afield.kill(squad[1])).is_guaranteed
 
@@ -38,24 +38,24 @@ def test_undoing_a_death_gives_back_the_sheet_and_the_guarantee(afield, campaign
 def test_undo_restores_a_clamped_value_rather_than_reversing_the_sum(afield, squad):
     hurt(afield, squad[0], 3)
     hurt(afield, squad[0], 9)
-    afield.do(undo)
+    afield.undo()
     assert fresh(squad[0]).physical_health == 1
 
 
 def test_undoing_the_end_of_a_mission_takes_back_the_recovery(afield, squad):
-    afield.do(gear.use, holder=give(squad[0]))
+    afield.do(uses.use, holder=give(squad[0]))
     hurt(afield, squad[0], 2)
     afield.request(afield.kill(squad[1]))
     afield.guards()
     before = present()
     afield.do(missions.end, outcome="success")
-    afield.do(undo)
+    afield.undo()
     assert present() == before
 
 
 def test_undoing_a_recruitment_keeps_the_character_in_the_reserve(game, campaign):
-    game.do(roster.recruit, name="Zog", family="imp", **scores())
-    game.do(undo)
+    game.recruit(name="Zog", family="imp", **scores())
+    game.undo()
     assert campaign.characters.get().status == "reserve"
 
 
@@ -73,10 +73,10 @@ def test_a_roll_with_a_death_in_its_middle_is_undone_step_by_step(afield, squad)
     afield.throw(squad[0], squad[1])
     afield.kill(squad[0])
     afield.settle()
-    afield.do(undo)
+    afield.undo()
     assert afield.action.is_open
-    afield.do(undo)
-    afield.do(undo)
+    afield.undo()
+    afield.undo()
     assert present() == before
 
 
@@ -100,7 +100,7 @@ def death_then_request(game, squad):
 
 def death_then_namesake(game, squad):
     death = game.do(deaths.die, character=squad[0])
-    game.do(roster.recruit, name="ANA", family="imp", to_squad=False, **scores())
+    game.recruit(name="ANA", family="imp", to_squad=False, **scores())
     return death, "opened for ANA"
 
 
@@ -118,7 +118,7 @@ def higher_maximum_then_healing(game, squad):
 
 def cancelled_then_fewer_dice(game, squad):
     game.throw()
-    cancelled = game.do(actions.cancel, action=game.action)
+    cancelled = game.cancel()
     game.do(pools.resize, size=2)
     return cancelled, "2 dice in all"
 
@@ -159,6 +159,5 @@ def test_an_entry_is_undone_once_and_stays_in_the_log_struck_through(gm, afield,
     assert 'class="entry entry-health undone' in gm.get(afield.url("play:log")).text
 
 
-def test_there_may_be_nothing_to_undo(game):
-    with pytest.raises(ValidationError, match="nothing to undo"):
-        game.do(undo)
+def test_there_may_be_nothing_to_undo(gm, game):
+    assert gm.post(game.url("play:undo")).status_code == 422

@@ -1,7 +1,7 @@
 import pytest
 
 from characters.models import Character
-from sessions.moves import sheets
+from sessions.moves import health
 from tests.support import BRUTE, fresh, make, scores
 
 ZOG = {"name": "Zog", "family": "goblin", **scores()}
@@ -125,7 +125,7 @@ def test_two_changes_of_scores_conflict_rather_than_mix(tabs, squad):
 
 
 def test_saving_a_sheet_never_brings_back_health(tabs, afield, squad):
-    afield.do(sheets.adjust_health, character=squad[0], track="physical", points=-3)
+    afield.do(health.adjust, character=squad[0], track="physical", points=-3)
     tabs[0].save(**scores(BRUTE))
     assert (fresh(squad[0]).strength, fresh(squad[0]).physical_health) == (5, 1)
 

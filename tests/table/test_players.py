@@ -6,9 +6,8 @@ from django.test import Client
 
 from campaigns.models import Campaign
 from characters.models import Character
-from sessions.moves import deaths, draws, gear, missions, pools, sheets
-from sessions.moves.undo import undo
-from sessions.permissions import check_player_edit
+from sessions.moves import calls, deaths, griffes, health, missions, pools, uses
+from sessions.moves.sheets import check_players_edit
 from table import live
 from tests.support import BRUTE, fresh, give, make, present, scores, set_house
 from tests.table.test_builder import ZOG, Tab
@@ -29,7 +28,7 @@ def test_players_declare_in_order_roll_their_own_and_play_their_powers(called, p
     for phone, character in [(phones[1], squad[1]), (phones[0], squad[0])]:
         send(phone, called, "declare", action=action, character=character.pk)
     assert "not dealt" in send(phones[0], called, "roll-hand", action=action, character=squad[0].pk).text
-    called.do(draws.deal, action=called.action)
+    called.do(calls.deal, action=called.action)
     assert "Too late" in send(phones[0], called, "withdraw", action=action, character=squad[0].pk).text
     send(phones[0], called, "roll-hand", action=action, character=squad[0].pk, faces="456")
     assert "no dice left" in send(phones[0], called, "roll-hand", action=action, character=squad[0].pk).text
@@ -39,36 +38,36 @@ def test_players_declare_in_order_roll_their_own_and_play_their_powers(called, p
     send(phones[0], called, "power", action=action, step=called.action.step, holder=squad[0].token)
     facts = called.settle().facts
     assert (facts["faces"], facts["total"], facts["participants"][0]["name"]) == ([1, 2, 3, 4, 5, 6], 24, "Bob")
-    assert called.do(undo).facts["undoes"] == list(range(before, before + 8))
+    assert called.undo().facts["undoes"] == list(range(before, before + 8))
 
 
 def test_the_gm_never_waits_for_a_phone(called, squad):
     for character in squad[:2]:
-        called.do(draws.declare, action=called.action, character=character)
-    called.do(draws.deal, action=called.action)
-    called.do(draws.roll_hand, action=called.action, character=squad[1], faces=[6, 6, 6])
-    called.do(draws.roll_rest, action=called.action, faces=[3, 3, 3])
+        called.do(calls.step_forward, action=called.action, character=character)
+    called.do(calls.deal, action=called.action)
+    called.do(calls.roll_hand, action=called.action, character=squad[1], faces=[6, 6, 6])
+    called.do(calls.roll_rest, action=called.action, faces=[3, 3, 3])
     assert called.settle().facts["faces"] == [3, 3, 3, 6, 6, 6]
 
 
 def test_stepping_back_passes_the_dice_on(afield, squad):
     afield.do(pools.move_dice, to_pot=-12)
     afield.throw(*squad[:3], call=True)
-    afield.do(draws.withdraw, action=afield.action, character=squad[0])
+    afield.do(calls.withdraw, action=afield.action, character=squad[0])
     assert [(hand.name, hand.dice) for hand in afield.action.roll.squad.hands] == [("Bob", 3), ("Cid", 1)]
 
 
 def test_in_combat_the_npcs_dice_wait_for_the_gm(afield, squad):
     afield.guards(1)
     afield.round(squad[0], call=True)
-    afield.do(draws.deal, action=afield.action)
-    afield.do(draws.roll_hand, action=afield.action, character=squad[0], faces=[3, 3, 3])
-    afield.do(draws.roll_rest, action=afield.action, npc_faces=[6, 4])
+    afield.do(calls.deal, action=afield.action)
+    afield.do(calls.roll_hand, action=afield.action, character=squad[0], faces=[3, 3, 3])
+    afield.do(calls.roll_rest, action=afield.action, npc_faces=[6, 4])
     assert afield.settle().facts["threshold"] == 10
 
 
 def test_a_loner_joins_others_only_through_the_gm(gm, afield, phones, squad):
-    afield.do(sheets.adjust_health, character=squad[0], track="social", points=-2)
+    afield.do(health.adjust, character=squad[0], track="social", points=-2)
     afield.throw(squad[1], call=True)
     data = {"action": afield.action.pk, "character": squad[0].pk, "by_gm": 1}
     assert [send(who, afield, "declare", **data).status_code for who in (phones[0], gm)] == [422, 303]
@@ -94,7 +93,7 @@ def test_a_player_cannot_touch_an_npcs_gear(afield, phones, squad):
     sword, before = give(guard), present()
     assert send(phones[0], afield, "use", holder=sword.token).status_code == 422
     assert present() == before
-    afield.do(gear.use, holder=sword)
+    afield.do(uses.use, holder=sword)
 
 
 def test_a_player_builds_one_character_then_one_spare_and_gets_no_free_gear(game, campaign):
@@ -143,9 +142,9 @@ def test_a_player_lowers_a_score_to_a_new_maximum_and_no_further(game, campaign)
     game.do(missions.start)
     game.do(missions.end, outcome="success")
     set_house(campaign, max_score=4)
-    check_player_edit(fresh(brute), scores("4 4 4  2 2 1  1 1 1"))
+    check_players_edit(fresh(brute), scores("4 4 4  2 2 1  1 1 1"))
     with pytest.raises(ValidationError, match="lowers a score"):
-        check_player_edit(fresh(brute), scores("4 3 4  2 2 2  1 1 1"))
+        check_players_edit(fresh(brute), scores("4 3 4  2 2 2  1 1 1"))
 
 
 def test_the_gm_is_offered_to_hand_a_sheet_to_the_player_that_it_names(gm, game, campaign, squad):
@@ -184,7 +183,7 @@ def test_a_reinforcement_from_the_gms_reserve_goes_to_the_dead_characters_phone(
 
 def test_a_player_gives_away_only_their_own_griffes(afield, phones, squad):
     ana, bob = squad[:2]
-    afield.do(sheets.adjust_griffes, character=bob, amount=5)
+    afield.do(griffes.adjust, character=bob, amount=5)
     gift = {"giver": bob.pk, "to": ana.pk, "amount": 2}
     assert [phone.post(afield.url("play:hand-griffes"), gift).status_code for phone in phones] == [403, 303]
     assert fresh(ana).griffes == 2

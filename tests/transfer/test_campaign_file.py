@@ -10,7 +10,7 @@ from PIL import Image
 
 from campaigns.models import Campaign
 from characters.models import portrait
-from sessions.moves import preparation, roster, sheets
+from sessions.moves import npcs, sheets
 from tests.campaigns.test_accounts import NEW_GM
 from tests.office.test_commands import run
 from tests.support import JPEG, Game, fresh, give, picture, present, upload
@@ -66,7 +66,7 @@ def tampered(path, value):
         (lambda text: text[:500], "cut short .* line 1, column"),
         (lambda text: '{"name": "package"}', "not an exported campaign"),
         (lambda text: "[" * 100_000, "not an exported campaign"),
-        (tampered(["version"], 2), "version 2 .* up to 1"),
+        (tampered(["version"], 3), "version 3 .* up to 2"),
         (tampered(["characters", 1, "strength"], 9), "characters > 2 breaks a rule .*20_points"),
         (tampered(["characters", 1, "strength"], "x"), "characters > 2 > strength: “x”"),
         (tampered(["characters", 1, "name"], "ana"), "characters > 1 — A living character is already called"),
@@ -124,8 +124,8 @@ def test_an_oversized_picture_is_refused(gm, game, squad):
 
 def test_the_kit_has_every_part_with_the_npcs_last(gm, game, squad):
     game.do(sheets.set_portrait, character=squad[0], jpeg=JPEG)
-    game.do(preparation.stock_bestiary)
-    game.do(roster.copy_npc, npc=game.campaign.characters.get(name="Paladin"), number=2)  # on the one sheet
+    game.do(npcs.stock_bestiary)
+    game.do(npcs.copy, npc=game.campaign.characters.get(name="Paladin"), number=2)  # on the one sheet
     pages = pypdf.PdfReader(io.BytesIO(gm.get(game.url("kit_pdf")).content)).pages
     expected = [
         "Ana",

@@ -8,6 +8,7 @@ import openpyxl
 import pytest
 from django.core.exceptions import ValidationError
 
+from campaigns.access import Role, Viewer
 from characters.models import Character
 from tests.office.test_commands import fails, run
 from tests.support import make, set_house, upload
@@ -68,7 +69,7 @@ def as_ods(rows):
 def check(campaign, content):
     return [
         squad_sheet.as_record(one) | {"player": one.player}
-        for one in squad_sheet.import_characters(campaign, content, check_only=True).characters
+        for one in squad_sheet.import_characters(Viewer(campaign, Role.OWNER), content, check_only=True).characters
     ]
 
 
@@ -176,5 +177,5 @@ def test_the_export_imports_again_with_the_campaigns_names_and_formulas_as_text(
     exported = gm.get(game.url("export_characters")).content
     assert b'"\'=1+1"' in exported
     Character.objects.update(status="dead")
-    (again,) = squad_sheet.import_characters(campaign, exported, check_only=False).characters
+    (again,) = squad_sheet.import_characters(Viewer(campaign, Role.OWNER), exported, check_only=False).characters
     assert (squad_sheet.as_record(again), again.description) == (expected, "Two\nlines")

@@ -12,9 +12,7 @@ from django.urls import URLResolver, get_resolver, reverse
 from campaigns.models import Campaign, User
 from core import pdf
 from sessions.moves import sheets
-from sessions.permissions import PLAYER_MOVES
-from sessions.views import MOVES
-from tests.support import give, present
+from tests.support import give, move_fields, present
 from tetro import play as tetro
 
 OWNER = {"owner"}
@@ -56,7 +54,7 @@ EXPECTED = {
         for name in ["home", "deck", "cards", "load_deck", "game", "log", "stream", "join", "claim"]
     },
     **{f"tetro:{name}": ANYBODY for name in ["leave", "skip", "again", "attack", "roll", "pick", "tell"]},
-    **{f"play:{name}": GMS for name in MOVES},
+    **{f"play:{name}": GMS for name in move_fields()},
     **{
         f"play:{name}": THIS_PLAYER
         for name in ["declare", "withdraw", "roll-hand", "power", "use", "hand-item", "hand-griffes", "buy", "sell"]
@@ -79,9 +77,6 @@ def routes(patterns=None, prefix="", parameters=()):
 
 def test_every_route_has_a_stated_expectation():
     assert {name for name, _parameters in routes()} == set(EXPECTED)
-    assert {f"play:{name}" for name in PLAYER_MOVES} == {
-        f"play:{name}" for name in MOVES if EXPECTED[f"play:{name}"] != GMS
-    }
 
 
 @pytest.fixture

@@ -9,12 +9,13 @@ from django.db import transaction
 from hypothesis import Phase, given, settings
 from hypothesis import strategies as st
 
+from campaigns.access import Role, Viewer
 from campaigns.words import SECONDARIES
 from characters.forms import NpcBuilderForm
 from characters.models import portrait
 from review.reader import Filters
+from sessions.engine.declaration import MOVES
 from sessions.rules.dice import parse_faces
-from sessions.views import MOVES
 from tests.support import JPEG, upload
 from tests.transfer.test_spreadsheets import CLEAN
 from tests.trash_site.test_access import routes, scene  # noqa: F401
@@ -43,7 +44,7 @@ JUNK = [
     "💀",
 ]
 FIELDS = sorted(
-    {field for _function, form in MOVES.values() for field in form.base_fields}
+    {field for move in MOVES.values() for field in move.inputs.fields}
     | {*NpcBuilderForm.base_fields, *Filters.base_fields, *SECONDARIES}
     | {
         "key",
@@ -99,7 +100,10 @@ def parsers(afield, campaign):
     afield.roll()
     return [
         (lambda content: parse_faces(content.decode("latin-1")), b"6 1 4"),
-        (lambda content: squad_sheet.import_characters(campaign, content, check_only=True), CLEAN.encode()),
+        (
+            lambda content: squad_sheet.import_characters(Viewer(campaign, Role.OWNER), content, check_only=True),
+            CLEAN.encode(),
+        ),
         (
             lambda content: campaign_file.import_campaign(content, None).delete(),
             campaign_file.export(campaign).encode(),

@@ -15,5 +15,5 @@ class Command(CampaignCommand):
         parser.add_argument("--format", choices=list(export.FORMATS), default="jsonl", dest="form")
 
     def run(self, *, form: str, **options: Any) -> None:
-        for batch in export.batches(self.viewer.campaign, Entry.visible_to(self.viewer), form):
+        for batch in export.batches(self.viewer, Entry.visible_to(self.viewer), form):
             self.stdout.write(batch, ending="")

@@ -14,6 +14,7 @@ class Command(PrintingCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         super().add_arguments(parser)
         parser.description = _("Print every mission's debrief.")
+        parser.add_argument("--gm", action="store_true", help=_("with the GM's secret notes"))
 
-    def run(self, *, output: Path, paper: str, **options: Any) -> None:
-        files.write(output, debrief.report(self.viewer, list(Mission.visible_to(self.viewer)), paper))
+    def run(self, *, output: Path, paper: str, gm: bool, **options: Any) -> None:
+        files.write(output, debrief.report(self.viewer, list(Mission.visible_to(self.viewer)), paper, for_gm=gm))

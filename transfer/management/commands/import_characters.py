@@ -19,5 +19,5 @@ class Command(CampaignCommand):
 
     def run(self, *, file: Path, check: bool, **options: Any) -> None:
         content = files.read(file, spreadsheets.MAX_SIZE)
-        for character in squad_sheet.import_characters(self.viewer.campaign, content, check_only=check).characters:
+        for character in squad_sheet.import_characters(self.viewer, content, check_only=check).characters:
             self.stdout.write(json.dumps(squad_sheet.as_record(character), ensure_ascii=False))

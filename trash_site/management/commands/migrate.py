@@ -6,10 +6,11 @@ from django.core.management.commands import migrate
 from django.db import connections
 
 from core import db
+from sessions.engine import search
 
 
 class Command(migrate.Command):
-    """Django's own, which every command runs first, with two precautions."""
+    """Django's own, which every command runs first, with two precautions before it and the log's search texts after."""
 
     def handle(self, *args: Any, **options: Any) -> None:
         database = connections[options["database"]]
@@ -19,3 +20,5 @@ class Command(migrate.Command):
         except ValidationError as error:
             raise CommandError(error.messages[0]) from error
         super().handle(*args, **options)
+        if not options["app_label"] and not db.is_behind(database):
+            search.refresh(database.alias)

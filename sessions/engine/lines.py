@@ -1,0 +1,105 @@
+"""Reading the log. Pages and exports get entries as `LogLine`s, from which players' are made in one place."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
+from functools import cached_property
+
+from django.db.models import Exists, OuterRef, Q, Value
+from django.db.models.functions import Coalesce
+
+from campaigns.access import Viewer
+from campaigns.models import Campaign
+from sessions.engine.facts import Facts, kinds
+from sessions.models import Entry
+from sessions.models.log import UNDO, EntryQuerySet
+
+
+@dataclass(frozen=True)
+class LogLine:
+    pk: int
+    sequence: int
+    time: datetime
+    facts: Facts
+    undone: bool
+    secret: bool
+    seat_ids: tuple[int, ...]
+    # The name of the GM's account or of the player's seat.
+    author: str
+    mission_id: int | None
+    session_id: int | None
+    action_id: int | None
+    in_combat: bool
+    # For a star or a comment: the sequence number of the entry that it is about.
+    target: int | None
+    # Its stars and comments, where a reader has looked them up.
+    annotations: tuple["LogLine", ...] = ()
+
+    @property
+    def kind(self) -> str:
+        return self.facts.kind
+
+    @property
+    def can_be_undone(self) -> bool:
+        return self.kind != UNDO and not self.undone
+
+    @property
+    def star(self) -> "LogLine | None":
+        return next((one for one in self.annotations if one.kind == "star"), None)
+
+    def is_for(self, viewer: Viewer) -> bool:
+        return viewer.is_gm or not self.secret or bool(viewer.seat and viewer.seat.pk in self.seat_ids)
+
+    @cached_property
+    def for_players(self) -> "LogLine":
+        facts = self.facts.without_prose() if self.undone else self.facts
+        return replace(self, facts=facts.for_players(), author="", seat_ids=())
+
+
+def read_whole(entries: EntryQuerySet) -> list[LogLine]:
+    """With their secrets, for a caller that goes on to `seen_by`."""
+    rows = entries.values(
+        *("pk", "sequence", "time", "secret", "mission_id", "session_id", "action_id", "target"),
+        *("kind", "facts", "identities", "confided_to", "reversal", "action__encounter"),
+        author=Coalesce("by_seat__name", "by_user__username", Value("")),
+    )
+    return [
+        LogLine(
+            facts=Facts.read(row.pop("kind"), row.pop("facts"), row.pop("identities")),
+            undone=row.pop("reversal") is not None,
+            seat_ids=tuple(map(int, row.pop("confided_to").split())),
+            in_combat=row.pop("action__encounter") is not None,
+            **row,
+        )
+        for row in map(dict, rows)
+    ]
+
+
+def annotated(campaign: Campaign, lines: Sequence[LogLine]) -> list[LogLine]:
+    """Whole lines, with their stars and comments."""
+    numbers = [line.sequence for line in lines] or [0]
+    marks = Entry.objects.filter(campaign=campaign, target__range=(min(numbers), max(numbers))).in_force()
+    on = defaultdict(list)
+    for mark in read_whole(marks.order_by("target", "sequence")):
+        on[mark.target].append(mark)
+    return [replace(line, annotations=tuple(on[line.sequence])) if line.sequence in on else line for line in lines]
+
+
+def seen_by(viewer: Viewer, lines: Iterable[LogLine]) -> list[LogLine]:
+    if viewer.is_gm:
+        return list(lines)
+    seen = [line.for_players for line in lines if line.is_for(viewer)]
+    return [
+        replace(one, annotations=tuple(seen_by(viewer, one.annotations))) if one.annotations else one for one in seen
+    ]
+
+
+def read(viewer: Viewer, entries: EntryQuerySet) -> list[LogLine]:
+    return seen_by(viewer, read_whole(entries))
+
+
+def without_told_steps(entries: EntryQuerySet) -> EntryQuerySet:
+    """Leaves out the steps of an action once a later entry tells the whole of it."""
+    closing = Entry.objects.filter(action=OuterRef("action"), kind__in=kinds(lambda facts: facts.closes_action))
+    return entries.filter(~Q(kind__in=kinds(lambda facts: facts.is_step)) | ~Exists(closing))

@@ -1,0 +1,43 @@
+"""Renumbering the ids that are kept inside JSON, on their way into or out of a file."""
+
+import re
+from collections.abc import Callable
+from typing import Any
+
+CHARACTER = "characters.character"
+
+# Given a model's label and an id, gives the id to use in its place.
+NewId = Callable[[str, int], int]
+Rewrite = Callable[[Any, NewId], Any]
+
+
+def in_cast(cast: list[Any], new_id: NewId) -> list[Any]:
+    return [[new_id(CHARACTER, pk), number] for pk, number in cast]
+
+
+def in_roll(roll: dict[str, Any], new_id: NewId) -> dict[str, Any]:
+    def in_side(side: Any) -> Any:
+        if isinstance(side, int):  # A threshold.
+            return side
+        return side | {"hands": [hand | {"character": new_id(CHARACTER, hand["character"])} for hand in side["hands"]]}
+
+    return roll | {"squad": in_side(roll["squad"]), "against": in_side(roll["against"])}
+
+
+def in_tokens(tokens: list[str], new_id: NewId) -> list[str]:
+    return [f"{model}-{new_id(f'characters.{model}', int(pk))}" for model, pk in (one.split("-") for one in tokens)]
+
+
+def in_aspects(aspects: list[str], new_id: NewId) -> list[str]:
+    def renumbered(row: re.Match[str]) -> str:
+        return f"{row[1]}:{new_id(row[1], int(row[2]))}:"
+
+    return sorted(re.sub(r"^(\w+\.\w+):(\d+):", renumbered, one) for one in aspects)
+
+
+def in_identities(identities: dict[str, Any], new_id: NewId) -> dict[str, Any]:
+    return {place: [new_id(CHARACTER, pk), is_npc] for place, (pk, is_npc) in identities.items()}
+
+
+def in_seat_list(ids: str, new_id: NewId) -> str:
+    return "".join(f" {new_id('campaigns.seat', int(pk))} " for pk in ids.split())
