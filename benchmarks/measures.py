@@ -138,9 +138,11 @@ def in_chromium(browser: Browser, files: Sequence[Path], port: int, table: Table
     phone.add_cookies([{"name": name, "value": value, "url": f"http://127.0.0.1:{port}"}])
     phone.on("requestfinished", lambda request: requests.append(request))
     page = phone.new_page()
-    page.add_init_script(
-        "addEventListener('htmx:sseMessage', (event) => (window.pushed = new Blob([event.detail.data]).size))"
-    )
+    page.add_init_script("""window.EventSource = class extends EventSource {
+        constructor(url) {
+            super(url).addEventListener('page', (event) => (window.pushed = new Blob([event.data]).size));
+        }
+    }""")
     page.goto(f"http://127.0.0.1:{port}{table.path('play/')}")
     page.wait_for_timeout(1500)
     size = sum(request.sizes()["responseBodySize"] + request.sizes()["responseHeadersSize"] for request in requests)

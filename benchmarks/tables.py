@@ -54,10 +54,12 @@ class Table:
         status, _body = await self.gm.request(self.path(f"moves/{move}/"), {**form, "key": secrets.token_hex()})
         assert status == 204, status
         arrivals = await asyncio.gather(*(listener.page() for listener in self.listeners))
-        page = arrivals[0][1]
-        action, step = re.search(rb'id="action(\d+)"', page), re.findall(rb'data-sequence="(\d+)"', page)[0]
+        # Only what has changed arrives. A throw opens an action.
+        patch = arrivals[0][1]
+        action, step = re.search(rb'id="action(\d+)"', patch), re.findall(rb'data-sequence="(\d+)"', patch)[0]
         self.open_action = {"action": int(action[1]), "step": int(step)} if action else None
-        self.pot = int(re.findall(rb'id="pot-squad">(\d+)', page)[0])
+        if pot := re.search(rb'id="pot-squad">(\d+)', patch):
+            self.pot = int(pot[1])
         return max(arrival for arrival, _page in arrivals) - start
 
 

@@ -32,6 +32,9 @@ class Build:
     secondaries: Mapping[str, int]
     house: HouseRules
 
+    def __hash__(self) -> int:
+        return hash(tuple(self.secondaries.values()))
+
     def score(self, characteristic: str) -> int:
         if characteristic in SECONDARIES_OF:
             return mean([self.secondaries[key] for key in SECONDARIES_OF[characteristic]], self.house.rounding)

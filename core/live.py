@@ -1,7 +1,6 @@
-"""Live pages. Each stream is sent its page anew, whole, whenever its topic changes.
+"""Live pages. When its topic changes, each stream is sent the regions of its page that differ from what it last got.
 
-Whole pages need no bookkeeping: one that missed something is right again at the next, and a listener that does not
-read holds one page at most.
+A new stream gets them all, so catching up needs no history. A listener that does not read holds one page at most.
 """
 
 import asyncio
@@ -17,9 +16,10 @@ from typing import Any
 from django.db import connections, transaction
 from django.http import HttpResponse, StreamingHttpResponse
 
-from core import limits, relay
+from core import limits, regions, relay
 from core.db import snapshot
 from core.errors import TooMany
+from core.regions import Rendered
 
 PING_SECONDS = 15
 RETRY_SECONDS = 1
@@ -30,7 +30,7 @@ _HEADERS = {
 }
 
 # Given who listens, yields each with their page. Whoever is left out has lost their access.
-Renderer = Callable[[Collection[Any]], Iterator[tuple[Hashable, str]]]
+Renderer = Callable[[Collection[Any]], Iterator[tuple[Hashable, Rendered]]]
 
 logger = logging.getLogger(__name__)
 
@@ -52,12 +52,26 @@ BYE, PING = _event("bye"), _event("ping")
 class _Listener:
     ticket: Hashable
     is_behind: bool = True
-    message: bytes = b""
+    has_access: bool = True
+    sent: Rendered = field(default_factory=dict)
+    # The page that it has yet to be sent, with its version.
+    latest: tuple[Rendered, int] | None = None
     ready: asyncio.Event = field(default_factory=asyncio.Event)
 
-    def send(self, message: bytes) -> None:
-        self.message = message
+    def offer(self, page: Rendered | None, number: int) -> None:
+        """With no page, it has lost its access."""
+        self.has_access, self.latest = page is not None, None if page is None else (page, number)
         self.ready.set()
+
+    def next_message(self) -> bytes:
+        if not self.has_access:
+            return BYE
+        if self.latest is None:
+            return PING
+        (page, number), before = self.latest, self.sent
+        self.sent, self.latest = page, None
+        # Even if it is empty: whoever made a move waits for this version.
+        return _event("page", regions.patch(before, page), number)
 
 
 @dataclass
@@ -107,7 +121,7 @@ class Hub:
                     async with asyncio.timeout(PING_SECONDS):
                         await listener.ready.wait()
                 listener.ready.clear()
-                message, listener.message = listener.message or PING, b""
+                message = listener.next_message()
                 is_last = message is BYE
                 yield message[:-1]
                 # Its last byte apart, or every layer above would hold on to the page until the next one.
@@ -148,14 +162,14 @@ def _render(loop: asyncio.AbstractEventLoop, render: Renderer, listeners: list[_
         waiting.setdefault(listener.ticket, []).append(listener)
     number = version()
 
-    def send(group: list[_Listener], message: bytes) -> None:
+    def send(group: list[_Listener], page: Rendered | None) -> None:
         for listener in group:
-            listener.send(message)
+            listener.offer(page, number)
 
     try:
         with snapshot():
             for ticket, page in render(list(waiting)):
-                loop.call_soon_threadsafe(send, waiting.pop(ticket), _event("page", page, number))
+                loop.call_soon_threadsafe(send, waiting.pop(ticket), page)
     except Exception:
         logger.exception("A live page could not be made")
         connections.close_all()
@@ -163,7 +177,7 @@ def _render(loop: asyncio.AbstractEventLoop, render: Renderer, listeners: list[_
     if relay.is_in_use():
         connections.close_all()  # Back to the pool, which checks it before lending it again.
     for group in waiting.values():
-        loop.call_soon_threadsafe(send, group, BYE)
+        loop.call_soon_threadsafe(send, group, None)
     return True
 
 

@@ -1,64 +1,69 @@
 """What the form for the next roll starts from."""
 
-from typing import Any
+from dataclasses import dataclass, replace
 
 from campaigns.words import Difficulty, Primary
-from characters.models import Character
-from sessions.models import Action
 from sessions.rules.action import Side
 from table.state import Table
+from table.values import ActionValue, Sheet
 
-Choices = dict[str, Any]
+
+@dataclass(frozen=True)
+class Choices:
+    in_combat: bool = False
+    characteristic: str = Primary.PHYSIQUE.value
+    npc_characteristic: str = Primary.PHYSIQUE.value
+    difficulty: str = Difficulty.MEDIUM.value
+    threshold: int | None = None
+    # Ids, in order. None picked is everybody.
+    participants: tuple[int, ...] = ()
+    npcs: tuple[int, ...] = ()
+    allow_loners: bool = False
+    description: str = ""
+    faces: tuple[int, ...] = ()
+    npc_faces: tuple[int, ...] = ()
 
 
 def next_action(table: Table) -> Choices:
     """The last characteristic and difficulty. All of an action that was taken back."""
     if (last := table.taken_back) and not last.encounter_id:
-        return (
-            _repeated(table, last)
-            | _typed(last)
-            | {"threshold": None if last.difficulty else last.first_roll.threshold}
-        )
-    last = table.last_action
-    if last and last.encounter_id:
-        last = last.mission.actions.filter(encounter=None).last()
-    return {
-        "characteristic": last.characteristic if last else Primary.PHYSIQUE.value,
-        "difficulty": (last and last.difficulty) or Difficulty.MEDIUM.value,
-    }
+        return replace(_retyped(table, last), threshold=None if last.difficulty else last.first_roll.threshold)
+    if last := table.last_plain_action:
+        return Choices(characteristic=last.characteristic, difficulty=last.difficulty or Choices.difficulty)
+    return Choices()
 
 
 def next_round(table: Table) -> Choices:
     """A round repeats the last one's choices, less those who have fallen since."""
     assert table.encounter
     if (last := table.taken_back) and last.encounter_id == table.encounter.pk:
-        return _repeated(table, last) | _typed(last)
-    if last := table.encounter.actions.last():
+        return _retyped(table, last)
+    if (last := table.last_round) and last.encounter_id == table.encounter.pk:
         return _repeated(table, last)
-    return dict.fromkeys(["characteristic", "npc_characteristic"], Primary.PHYSIQUE.value) | {"npcs": []}
+    return Choices(in_combat=True)
 
 
-def _repeated(table: Table, action: Action) -> Choices:
+def _repeated(table: Table, action: ActionValue) -> Choices:
     roll = action.roll
-    choices = {
-        "characteristic": action.characteristic,
-        "participants": _again(roll.squad, table.squad) if action.picked_participants else [],
-        "allow_loners": action.allow_loners,
-    }
-    if roll.npcs is None:
-        return choices | {"difficulty": action.difficulty or Difficulty.MEDIUM.value}
-    npcs = _again(roll.npcs, table.npcs) if action.picked_npcs else []
-    return choices | {"npc_characteristic": action.npc_characteristic, "npcs": npcs}
+    return Choices(
+        in_combat=bool(roll.npcs),
+        characteristic=action.characteristic,
+        npc_characteristic=action.npc_characteristic,
+        difficulty=action.difficulty or Choices.difficulty,
+        participants=_again(roll.squad, table.squad) if action.picked_participants else (),
+        npcs=_again(roll.npcs, table.npcs) if roll.npcs and action.picked_npcs else (),
+        allow_loners=action.allow_loners,
+    )
 
 
-def _again(side: Side, standing: list[Character]) -> list[Character]:
-    by_pk = {character.pk: character for character in standing}
-    return [by_pk[hand.character] for hand in side.hands if hand.character in by_pk]
+def _again(side: Side, standing: tuple[Sheet, ...]) -> tuple[int, ...]:
+    return tuple(hand.character for hand in side.hands if any(one.pk == hand.character for one in standing))
 
 
-def _typed(action: Action) -> Choices:
+def _retyped(table: Table, action: ActionValue) -> Choices:
     """The app's own dice are never offered again: they would come back as real ones."""
     roll = action.first_roll
-    sides = {"faces": roll.squad, "npc_faces": roll.npcs}
-    typed = {name: side.faces for name, side in sides.items() if side and len(side.typed_positions) == side.dice}
-    return {"description": action.description, **typed}
+    faces, npc_faces = (
+        side.faces if side and len(side.typed_positions) == side.dice else () for side in (roll.squad, roll.npcs)
+    )
+    return replace(_repeated(table, action), description=action.description, faces=faces, npc_faces=npc_faces)

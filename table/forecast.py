@@ -1,17 +1,31 @@
 """Before the roll: who would draw what, and the odds of it."""
 
-from collections.abc import Mapping
+import functools
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
 
-from characters.models import Character
-from sessions.moves.draws import draw, whole_squad
+from sessions.moves.draws import draw, hand_of, whole_squad
 from sessions.rules import odds
 from sessions.rules.action import Roll, Side
+from table.choices import Choices
 from table.state import Table
+from table.values import ActionValue, Sheet
 
 CHART_WIDTH, CHART_HEIGHT = 300, 56
+
+
+@dataclass(frozen=True)
+class Chart:
+    first: int
+    last: int
+    usual: tuple[int, int]
+    npc_usual: tuple[int, int] | None
+    # SVG paths, and where the threshold's line goes.
+    failures: str
+    successes: str
+    npcs: str
+    line: str
 
 
 @dataclass(frozen=True)
@@ -20,41 +34,33 @@ class Forecast:
     npcs: Side | None
     threshold: int
     chance: Fraction | None
-    # The chance if this character joined too.
-    with_one_more: list[tuple[Character, Fraction | None]]
+    # The name of each who could join too, and the chance if they did.
+    with_one_more: tuple[tuple[str, Fraction | None], ...]
     expected_loss: Fraction
     npc_expected_loss: Fraction | None
-    chart: dict[str, Any] | None
+    chart: Chart | None
 
 
-def forecast(table: Table, choices: Mapping[str, Any]) -> Forecast:
-    """`choices` are those of a throw or of a round."""
-    mission, encounter = table.mission, table.encounter
-    assert mission
+def forecast(table: Table, choices: Choices) -> Forecast:
     against: Side | int
-    if encounter and "npc_characteristic" in choices:
-        npcs = _still_in(table.npcs, choices["npcs"]) or table.npcs
-        against = draw(npcs, choices["npc_characteristic"], encounter.pool)
-    elif (against := choices.get("threshold")) is None:  # type: ignore[assignment]
-        against = mission.threshold(choices.get("difficulty") or "medium")
-    allow_loners = choices.get("allow_loners", False)
-    picked = _still_in(table.squad, choices.get("participants")) or whole_squad(table.squad, allow_loners=allow_loners)
-    roll = Roll(draw(picked, choices["characteristic"], mission.pool), against, table.campaign.house.ties_succeed)
-    return _forecast(
-        table, roll, choices["characteristic"], [one for one in table.squad if one.social_health or allow_loners]
-    )
+    if table.encounter and choices.in_combat:
+        npcs = _picked(table.npcs, choices.npcs) or table.npcs
+        against = draw(npcs, choices.npc_characteristic, table.encounter.pool)
+    else:
+        against = table.threshold(choices.difficulty) if choices.threshold is None else choices.threshold
+    picked = _picked(table.squad, choices.participants) or whole_squad(table.squad, allow_loners=choices.allow_loners)
+    roll = Roll(draw(picked, choices.characteristic, table.pool), against, table.campaign.house.ties_succeed)
+    candidates = [one for one in table.squad if one.social_health or choices.allow_loners]
+    return _forecast(table, roll, choices.characteristic, candidates)
 
 
-def forecast_of_call(table: Table) -> Forecast:
-    """For the action that the GM has called, with those who have declared so far."""
-    assert table.action
-    assert table.roll
-    return _forecast(table, table.roll, table.action.characteristic, table.squad if table.action.is_declaring else [])
+def forecast_of_call(table: Table, action: ActionValue) -> Forecast:
+    """With those who have declared so far."""
+    return _forecast(table, action.roll, action.characteristic, table.squad if action.is_declaring else ())
 
 
-def _forecast(table: Table, roll: Roll, characteristic: str, candidates: list[Character]) -> Forecast:
-    assert table.mission
-    pool, squad, npcs = table.mission.pool, roll.squad, roll.npcs
+def _forecast(table: Table, roll: Roll, characteristic: str, candidates: Sequence[Sheet]) -> Forecast:
+    pool, squad, npcs, encounter = table.pool, roll.squad, roll.npcs, table.encounter
     npc_dice, threshold = (npcs.dice, 0) if npcs else (None, roll.threshold)
 
     def chance_of(dice: int) -> Fraction | None:
@@ -66,18 +72,17 @@ def _forecast(table: Table, roll: Roll, characteristic: str, candidates: list[Ch
         npcs=npcs,
         threshold=threshold,
         chance=chance_of(squad.dice),
-        with_one_more=[
-            (one, chance_of(sum(pool.draw([squad.dice, one.build.score(characteristic)])))) for one in others
-        ],
+        with_one_more=tuple(
+            (one.name, chance_of(sum(pool.draw([squad.dice, hand_of(one, characteristic).score])))) for one in others
+        ),
         expected_loss=odds.expected_loss(squad.dice, pool.cemetery),
-        npc_expected_loss=odds.expected_loss(npcs.dice, table.encounter.cemetery) if npcs and table.encounter else None,
+        npc_expected_loss=odds.expected_loss(npcs.dice, encounter.pool.cemetery) if npcs and encounter else None,
         chart=_chart(squad.dice, npc_dice, threshold, roll.ties_succeed) if squad.dice else None,
     )
 
 
-def _still_in(present: list[Character], picked: list[Character] | None) -> list[Character]:
-    by_pk = {character.pk: character for character in present}
-    return [by_pk[character.pk] for character in picked or () if character.pk in by_pk]
+def _picked(present: Sequence[Sheet], ids: Sequence[int]) -> list[Sheet]:
+    return [one for pk in ids for one in present if one.pk == pk]
 
 
 def _likely(law: Mapping[int, float], share: float) -> tuple[int, int]:
@@ -89,7 +94,8 @@ def _likely(law: Mapping[int, float], share: float) -> tuple[int, int]:
     return totals[skipped], totals[-1 - skipped]
 
 
-def _chart(dice: int, npc_dice: int | None, threshold: int, ties_succeed: bool) -> dict[str, Any]:
+@functools.lru_cache(maxsize=1024)
+def _chart(dice: int, npc_dice: int | None, threshold: int, ties_succeed: bool) -> Chart:
     """The squad's totals as bars, against the threshold's line or the outline of the NPCs' totals."""
     ours = odds.distribution(dice)
     theirs = odds.distribution(npc_dice) if npc_dice else {}
@@ -107,13 +113,13 @@ def _chart(dice: int, npc_dice: int | None, threshold: int, ties_succeed: bool) 
         return f"M{(totals[0] - first) * step:.1f} {CHART_HEIGHT}{tops}V{CHART_HEIGHT}" if totals else ""
 
     lowest_success = 0 if npc_dice is not None else threshold if ties_succeed else threshold + 1
-    return {
-        "first": first,
-        "last": last,
-        "usual": _likely(ours, 0.8),
-        "npc_usual": theirs and _likely(theirs, 0.8),
-        "failures": steps(ours, first, lowest_success - 1),
-        "successes": steps(ours, lowest_success, last),
-        "npcs": steps(theirs, first, last),
-        "line": "" if npc_dice is not None else f"{min(CHART_WIDTH - 1, max(1, (lowest_success - first) * step)):.1f}",
-    }
+    return Chart(
+        first=first,
+        last=last,
+        usual=_likely(ours, 0.8),
+        npc_usual=_likely(theirs, 0.8) if theirs else None,
+        failures=steps(ours, first, lowest_success - 1),
+        successes=steps(ours, lowest_success, last),
+        npcs=steps(theirs, first, last),
+        line="" if npc_dice is not None else f"{min(CHART_WIDTH - 1, max(1, (lowest_success - first) * step)):.1f}",
+    )

@@ -1,97 +1,130 @@
-"""The table's three live pages: the GM's, a player's and the room's screen."""
+"""Which live page a listener wants, whether they may still have it, and its regions."""
 
-import secrets
+import enum
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
 
-from django.contrib.sessions.backends.db import SessionStore
-from django.template.loader import render_to_string
+from django.contrib.sessions.models import Session as LogIn
+from django.db.models import Q
 from django.utils import timezone, translation
+from django.utils.crypto import constant_time_compare
 
-from campaigns.access import Role, Viewer, gm_role
-from campaigns.models import Campaign, Seat
-from table.choices import next_action, next_round
-from table.forecast import forecast, forecast_of_call
-from table.seat import seen_from
-from table.state import Table
+from campaigns.access import Role, Viewer
+from campaigns.models import Campaign, User
+from core import regions
+from core.regions import Region, Rendered
+from table import reader
+from table.pages import gm, people, players, sheet
+from table.secrets import seen_by
 
-GM, GM_PLAIN, PHONE, SCREEN = "table", "plain", "phone", "screen"
-TEMPLATES = {
-    GM: "table/gm.html",
-    GM_PLAIN: "table/gm.html",
-    PHONE: "table/phone.html",
-    SCREEN: "table/screen.html",
-}
+
+class Page(enum.StrEnum):
+    GM = "table"
+    GM_PLAIN = "plain"
+    PEOPLE = "people"
+    PHONE = "phone"
+    SHEET = "sheet"
+    SCREEN = "screen"
+    # Only the banner, above a page of the campaign or away from it.
+    SUMMONS = "summons"
+    SUMMONS_AWAY = "away"
+
+
+@dataclass(frozen=True)
+class Wanted:
+    page: Page
+    character: int | None = None
+    # The one that a GM's page is about.
+    seat: int | None = None
+    addresses: people.Addresses = field(default_factory=people.Addresses)
+
+
+@dataclass(frozen=True)
+class Right:
+    """It is checked again at every change."""
+
+    user: int | None = None
+    seat: int | None = None
+    # The key of a seat or of a GM's log-in, or the screen's token.
+    secret: str = ""
+    # A GM's. Changing the password ends every other log-in.
+    password_hash: str = ""
 
 
 @dataclass(frozen=True)
 class Ticket:
-    """What a stream shows, and its right to. The right is checked again at every change."""
-
     campaign: int
-    page: str
+    wanted: Wanted
+    right: Right
     language: str
     zone: str
-    user: int | None = None
-    seat: int | None = None
-    # The key of a seat or of a GM's session, or the screen's token.
-    secret: str = ""
 
 
 class Pages:
-    """Each page's context, for one state of a campaign. What all the players see is read and rendered once."""
+    """Any page of a campaign, from one reading of it."""
 
-    def __init__(self, campaign: Campaign) -> None:
+    def __init__(self, campaign: Campaign, wanted: Collection[Wanted]) -> None:
         self.campaign = campaign
-        self.public = Table(Viewer(campaign, Role.SCREEN))
-        self._shared: dict[tuple[str, str], dict[str, str]] = {}
+        self.table = reader.read(campaign, {one.character for one in wanted if one.character})
+        self.access = people.Access.read(campaign) if any(one.page == Page.PEOPLE for one in wanted) else None
 
-    def context(self, page: str, viewer: Viewer) -> dict[str, Any]:
-        context: dict[str, Any] = {"campaign": self.campaign, "viewer": viewer, "page": page}
-        if page in (PHONE, SCREEN):
-            return context | self._public_context(viewer.seat)
-        table = context["table"] = Table(viewer, beside=self.public)
-        if table.action and not table.action.is_rolled:
-            context["forecast"] = forecast_of_call(table)
-        elif table.mission and not table.action:
-            in_combat = bool(table.encounter) and page == GM
-            choices = next_round(table) if in_combat else next_action(table)
-            context |= {"in_combat": in_combat, "choices": choices, "forecast": forecast(table, choices)}
-            # The browser keeps the order and the odds that it has worked out, for as long as this stays the same.
-            context["basis"] = f"{in_combat}-{table.taken_back and table.taken_back.pk}"
-        return context
-
-    def _public_context(self, seat: Seat | None) -> dict[str, Any]:
-        table, reader = self.public, (translation.get_language(), timezone.get_current_timezone_name())
-        if reader not in self._shared:
-            context = {"campaign": self.campaign, "viewer": table.viewer, "table": table}
-            if self.campaign.players_see_odds and table.action and not table.action.is_rolled:
-                context["forecast"] = forecast_of_call(table)
-            parts = ("briefing", "pools", "stage", "roster", "log")
-            self._shared[reader] = {part: render_to_string(f"table/public.html#{part}", context) for part in parts}
-        return {"table": table, "shared": self._shared[reader], "seat": seen_from(table, seat) if seat else None}
+    def roots(self, viewer: Viewer, wanted: Wanted) -> list[Region]:
+        """None at all if it is not theirs to see."""
+        table, seat = seen_by(viewer, self.table), viewer.seat
+        match wanted.page:
+            case Page.GM | Page.GM_PLAIN if viewer.is_gm:
+                return [gm.page(table, wants_plain_action=wanted.page == Page.GM_PLAIN)]
+            case Page.PEOPLE if viewer.is_gm and self.access:
+                return [people.page(table, viewer, self.access, wanted.addresses, wanted.seat)]
+            case Page.PHONE if not viewer.is_gm:
+                return [players.phone(table, seat)]
+            case Page.SCREEN if not viewer.is_gm:
+                return [players.screen(table)]
+            case Page.SHEET if one := table.sheet(wanted.character):
+                return [
+                    sheet.page(table, viewer, one),
+                    *([players.summons(table, seat, is_away=False)] if seat else []),
+                ]
+            case Page.SUMMONS | Page.SUMMONS_AWAY if seat and not self.campaign.is_archived:
+                return [players.summons(table, seat, is_away=wanted.page == Page.SUMMONS_AWAY)]
+        return []
 
 
-def render(tickets: Collection[Ticket]) -> Iterator[tuple[Ticket, str]]:
+def render(tickets: Collection[Ticket]) -> Iterator[tuple[Ticket, Rendered]]:
     campaign = Campaign.objects.filter(pk=next(iter(tickets)).campaign).first()
     if campaign is None:
         return
-    pages, seats = Pages(campaign), campaign.present_seats.in_bulk()
+    pages, rights = Pages(campaign, [ticket.wanted for ticket in tickets]), _Rights(campaign, tickets)
     # Phones first: they are many and quick, and the GM's page is neither.
-    for ticket in sorted(tickets, key=lambda ticket: ticket.page not in (PHONE, SCREEN)):
-        if viewer := _viewer(ticket, campaign, seats.get(ticket.seat)):
+    for ticket in sorted(tickets, key=lambda ticket: ticket.right.user is not None):
+        if viewer := rights.viewer(ticket):
             with translation.override(ticket.language), timezone.override(ticket.zone):
-                page = render_to_string(f"{TEMPLATES[ticket.page]}#content", pages.context(ticket.page, viewer))
-            yield ticket, page
+                page = regions.render(*pages.roots(viewer, ticket.wanted))
+            if page:
+                yield ticket, page
 
 
-def _viewer(ticket: Ticket, campaign: Campaign, seat: Seat | None) -> Viewer | None:
-    if ticket.page == SCREEN:
-        return Viewer(campaign, Role.SCREEN) if secrets.compare_digest(ticket.secret, campaign.screen_token) else None
-    if ticket.user is None:
-        return Viewer(campaign, Role.PLAYER, seat) if seat and secrets.compare_digest(ticket.secret, seat.key) else None
-    role = gm_role(campaign, ticket.user)
-    if role is None or not SessionStore().exists(ticket.secret):  # Dismissed, or logged out.
-        return None
-    return Viewer(campaign, Role.PLAYER, seat) if ticket.page == PHONE else Viewer(campaign, role)
+class _Rights:
+    """Checks them all in three queries at most."""
+
+    def __init__(self, campaign: Campaign, tickets: Collection[Ticket]) -> None:
+        self.campaign, self.seats = campaign, campaign.present_seats.in_bulk()
+        claims = [ticket.right for ticket in tickets if ticket.right.user]
+        gms = User.objects.filter(Q(pk=campaign.owner_id) | Q(shared_campaigns=campaign), is_active=True)
+        log_ins = LogIn.objects.filter(pk__in=[right.secret for right in claims], expire_date__gt=timezone.now())
+        self.hashes = {gm.pk: gm.get_session_auth_hash() for gm in gms} if claims else {}
+        self.log_ins = set(log_ins.values_list("pk", flat=True))
+
+    def viewer(self, ticket: Ticket) -> Viewer | None:
+        campaign, right, wanted = self.campaign, ticket.right, ticket.wanted
+        if right.user:
+            if right.secret not in self.log_ins or self.hashes.get(right.user) != right.password_hash:
+                return None
+            viewer = Viewer(campaign, Role.OWNER if right.user == campaign.owner_id else Role.CO_GM)
+            return viewer.as_player(self.seats.get(wanted.seat)) if wanted.page == Page.PHONE else viewer
+        if right.seat:
+            seat = self.seats.get(right.seat)
+            return (
+                Viewer(campaign, Role.PLAYER, seat) if seat and constant_time_compare(right.secret, seat.key) else None
+            )
+        return Viewer(campaign, Role.SCREEN) if constant_time_compare(right.secret, campaign.screen_token) else None

@@ -12,17 +12,18 @@ in_a_campaign = [
     path("characters/<int:pk>/edit/", builder.edit, name="edit_character"),
     path("characters/<int:pk>/portrait/", builder.set_portrait, name="set_portrait"),
     path("characters/", sheets.files, name="files"),
-    path("characters/<int:pk>/", sheets.sheet, name="sheet"),
+    path("characters/<int:pk>/", live.sheet, name="sheet"),
     path("loot/", sheets.loot, name="loot"),
 ]
 
 urlpatterns = [
     path("summons/", live.summons, name="summons"),
+    path("summons/stream/", live.summons_stream, name="summons_stream"),
     path("screen/<slug:token>/", live.screen, name="screen"),
     path("screen/<slug:token>/stream/", live.screen_stream, name="screen_stream"),
     path("join/<slug:token>/", joining.join, name="join"),
     path("seat/<slug:token>/", joining.return_to_seat, name="return_to_seat"),
-    path("c/<slug:slug>/people/", people.people, name="people"),
+    path("c/<slug:slug>/people/", live.people, name="people"),
     path("c/<slug:slug>/people/renew-invitation/", people.renew_link, {"link": "invitation"}, name="renew_invitation"),
     path("c/<slug:slug>/people/renew-screen/", people.renew_link, {"link": "screen"}, name="renew_screen"),
     path("c/<slug:slug>/people/odds/", people.show_odds, name="show_odds"),

@@ -8,6 +8,7 @@ from django.template.loader import render_to_string
 from django.utils import translation
 from django.utils.translation import gettext as _
 
+from core import regions
 from tetro import story, wording
 from tetro.cards import Bonus, Deck, Effect, Human
 from tetro.models import PLAYER_NAME_LENGTH, Entry, Game
@@ -27,12 +28,12 @@ class Ticket:
     links: tuple[str, ...]
 
 
-def render(tickets: Collection[Ticket]) -> Iterator[tuple[Ticket, str]]:
+def render(tickets: Collection[Ticket]) -> Iterator[tuple[Ticket, regions.Rendered]]:
     if game := Game.objects.kept().filter(pk=next(iter(tickets)).game).first():
         for ticket in tickets:
             with translation.override(ticket.language):
                 page = render_to_string("tetro/game.html#content", context(game, ticket.device, ticket.links))
-            yield ticket, page
+            yield ticket, {regions.MAIN: page}
 
 
 def context(game: Game, device: str, links: tuple[str, ...]) -> dict[str, Any]:

@@ -6,15 +6,16 @@ from django.core.exceptions import ValidationError
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
-from campaigns.access import Role, Viewer
 from campaigns.house import HouseRules
 from campaigns.models import Campaign
 from characters.models import Character, Item, Portrait, Status
 from characters.models.portrait import to_jpeg
+from core import regions
 from sessions.engine import lines
 from sessions.models import Action, Death, Entry, Mission
 from sessions.rules.pool import MAX_DICE
-from table import live
+from table import reader
+from table.pages import gm
 from transfer.campaign_schema import RECORDS, columns
 
 
@@ -75,4 +76,4 @@ def check_campaign(campaign: Campaign) -> None:
     for line in lines.read_whole(Entry.objects.filter(campaign=campaign)):
         render_to_string("sessions/entry.html", {"entry": line, "campaign": campaign})
     # The table reads nearly everything: if it shows, the campaign can be played.
-    render_to_string("table/gm.html#content", live.Pages(campaign).context(live.GM, Viewer(campaign, Role.OWNER)))
+    regions.render(gm.page(reader.read(campaign), wants_plain_action=False))

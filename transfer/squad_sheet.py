@@ -26,6 +26,12 @@ from sessions.engine.move import earlier_result
 MAX_ROWS = 200
 REQUIRED = ("name", "family", *SECONDARIES)
 COLUMNS = ("name", "family", "player", *SECONDARIES, "griffes", "description")
+# A spreadsheet holds new recruits, not their service. A test fails on a column that is in neither list.
+LEFT_OUT = (
+    *("id", "void", "campaign_id", "status", "seat_id", "portrait_id", "gm_notes"),
+    *("rank", "awarded_points", "carry_capacity", "physical_health", "social_health", "uses_spent"),
+    *("is_npc", "in_bestiary", "power_name", "effect", "amount", "reach", "power_text", "max_uses"),
+)
 _OTHER_HEADERS = {
     "name": ["personnage", "character", "nom du personnage", "character name"],
     "family": ["race", "espece", "species"],

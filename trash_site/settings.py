@@ -79,7 +79,6 @@ TEMPLATES = [
                 "django.templatetags.i18n",
                 "django.templatetags.static",
                 "template_partials.templatetags.partials",
-                "core.templatetags.memory",
                 "core.templatetags.ui",
                 "campaigns.templatetags.emblems",
                 "characters.templatetags.sheets",

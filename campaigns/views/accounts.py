@@ -77,6 +77,8 @@ def account(request: HttpRequest) -> HttpResponse:
         limits.PASSWORD_ATTEMPTS.spend(user.pk)
     if form.is_valid():
         auth.update_session_auth_hash(request, form.save())
+        for campaign in user.all_campaigns:  # Pages left open elsewhere then learn that their log-in has ended.
+            campaign.announce()
         return redirect(f"{request.path}?changed")
     return render(
         request, "registration/account.html", {"form": form, "may_invite": not _is_open() and not user.is_demo}

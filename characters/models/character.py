@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from campaigns.access import Viewer
-from campaigns.models import Campaign, Seat
+from campaigns.models import Seat
 from campaigns.models.campaign import notes_field
 from campaigns.powers import MAX_GRIFFES, NAME_LENGTH, Power
 from campaigns.words import SECONDARIES, SECONDARIES_OF, Family, Secondary
@@ -110,6 +110,13 @@ class Character(PowerHolder):
     def get_absolute_url(self) -> str:
         return reverse("play:sheet", args=[self.campaign.slug, self.pk])
 
+    @property
+    def portrait_url(self) -> str:
+        """It changes with the picture, which can then be cached."""
+        if not self.portrait_id:
+            return ""
+        return reverse("characters:portrait", args=[self.campaign.slug, self.pk], query={"v": self.portrait_id})
+
     @classmethod
     def visible_to(cls, viewer: Viewer) -> "models.QuerySet[Character]":
         characters = viewer.campaign.characters.all()
@@ -117,11 +124,6 @@ class Character(PowerHolder):
             return characters
         own = Q(seat=viewer.seat) if viewer.seat else Q(pk=None)
         return characters.filter(~Q(status=Status.RESERVE) | own, is_npc=False)
-
-    @classmethod
-    def revealed_npcs(cls, campaign: Campaign) -> list[dict[str, Any]]:
-        """All that players get of the NPCs whom they are fighting."""
-        return [dict(npc) for npc in campaign.characters.filter(status=Status.ENGAGED).values("name", "family")]
 
     @property
     def secondaries(self) -> dict[str, int]:

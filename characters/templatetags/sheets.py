@@ -1,14 +1,14 @@
 from typing import Any
 
 from django import template
-from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.safestring import SafeString
-from django.utils.translation import gettext as _
 
 from campaigns.house import HouseRules
 from campaigns.templatetags.emblems import emblem
 from campaigns.words import SECONDARIES_OF, Family
+from characters import health
+from characters.forms import TypedGearForm
 from characters.models import Character
 from characters.rules import Build
 
@@ -18,10 +18,9 @@ register = template.Library()
 @register.simple_tag
 def face(character: Character) -> SafeString:
     """The portrait, or else the family's emblem."""
-    if not character.portrait_id:
-        return emblem(character.family)
-    url = reverse("characters:portrait", args=[character.campaign.slug, character.pk])
-    return format_html('<img class="emblem photo" src="{}?v={}" alt="">', url, character.portrait_id)
+    if character.portrait_url:
+        return format_html('<img class="emblem photo" src="{}" alt="">', character.portrait_url)
+    return emblem(character.family)
 
 
 @register.simple_tag
@@ -44,22 +43,13 @@ def families(house: HouseRules) -> list[dict[str, Any]]:
 
 
 @register.simple_tag
-def health_tracks(character: Character) -> list[dict[str, Any]]:
-    build = character.build
-    return [
-        {
-            "key": "physical",
-            "name": _("Physical health"),
-            "now": character.physical_health,
-            "most": build.max_physical_health,
-        },
-        {
-            "key": "social",
-            "name": _("Social health"),
-            "now": character.social_health,
-            "most": build.max_social_health,
-        },
-    ]
+def health_tracks(character: Character) -> tuple[health.Track, ...]:
+    return health.tracks(character.build, character.physical_health, character.social_health)
+
+
+@register.simple_tag
+def blank_gear_form(house: HouseRules) -> TypedGearForm:
+    return TypedGearForm(house)
 
 
 @register.filter

@@ -14,7 +14,7 @@ from core.http import refusal
 from core.keys import request_key
 from core.text import fold
 from sessions.models import Mission
-from table.state import Table
+from table import reader
 
 
 def home(request: HttpRequest) -> HttpResponse:
@@ -49,13 +49,14 @@ def campaign(request: HttpRequest, slug: str) -> HttpResponse:
     if form.is_valid():
         viewer.campaign.name = form.cleaned_data["name"]
         viewer.campaign.save(update_fields=["name"])
+        viewer.campaign.announce()
         return redirect(viewer.campaign)
     missions = (
         Mission.visible_to(viewer)
         .prefetch_related("sessions", "deaths__character")
         .order_by(Case(When(status=Mission.Status.DRAFT, then=0), default=1), "-number", "pk")
     )
-    context = {"table": Table(viewer), "missions": missions, "form": form}
+    context = {"table": reader.read(viewer.campaign), "missions": missions, "form": form}
     return render(request, "office/campaign.html", context)
 
 
@@ -64,6 +65,7 @@ def archive(request: HttpRequest, slug: str) -> HttpResponse:
     found = owner_or_404(request, slug).campaign
     found.is_archived = "restore" not in request.POST
     found.save(update_fields=["is_archived"])
+    found.announce()
     return redirect(found)
 
 

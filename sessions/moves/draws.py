@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Annotated
+from typing import Annotated, Protocol, TypeVar
 
 from django.core.exceptions import ValidationError
 from django.forms import ChoiceField, IntegerField
@@ -12,6 +12,7 @@ from django.utils.translation import gettext_lazy
 from campaigns.house import MAX_THRESHOLD
 from campaigns.words import CHARACTERISTICS, Difficulty
 from characters.models import Character, Status
+from characters.rules import Build
 from core.errors import Stale
 from core.forms import Line
 from sessions.engine.declaration import declare
@@ -113,23 +114,39 @@ def throw_round(
     return _open(move, action, roll, faces, npc_faces)
 
 
+class Roller(Protocol):
+    """What a draw needs to know of a character. The odds are worked out from the table's values, which have it too."""
+
+    @property
+    def pk(self) -> int: ...
+    @property
+    def name(self) -> str: ...
+    @property
+    def build(self) -> Build: ...
+    @property
+    def social_health(self) -> int: ...
+
+
+R = TypeVar("R", bound=Roller)
+
+
 def in_order(ticked: Sequence[Character], order: str) -> list[Character]:
     """Browsers send ticked boxes in the page's order. The script adds their ids in the order of the ticks."""
     ranks = {pk: rank for rank, pk in enumerate(order.split())}
     return sorted(ticked, key=lambda character: ranks.get(str(character.pk), len(ranks)))
 
 
-def hand_of(character: Character, characteristic: str) -> Hand:
+def hand_of(character: Roller, characteristic: str) -> Hand:
     if characteristic not in CHARACTERISTICS:
         raise ValidationError(_("Pick a characteristic."))
     return Hand(character.pk, character.name, character.build.score(characteristic))
 
 
-def draw(characters: Sequence[Character], characteristic: str, pool: Pool) -> Side:
+def draw(characters: Sequence[Roller], characteristic: str, pool: Pool) -> Side:
     return Side.drawn([hand_of(character, characteristic) for character in characters], pool)
 
 
-def whole_squad(squad: Sequence[Character], *, allow_loners: bool) -> list[Character]:
+def whole_squad(squad: Sequence[R], *, allow_loners: bool) -> list[R]:
     """Who "everybody" is. House rule: at social health 0 one acts alone, unless the GM allows otherwise."""
     return [character for character in squad if character.social_health or allow_loners] or list(squad)
 

@@ -5,15 +5,14 @@ from typing import Any
 
 from django import template
 from django.template.defaultfilters import floatformat
-from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils.safestring import SafeString, mark_safe
-from django.utils.timezone import get_current_timezone_name
-from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 
+from campaigns.access import Viewer
+from campaigns.value import CampaignValue
 from core.models import token_of
-from core.templatetags.memory import recall
+from core.regions import html_of, region
 from core.templatetags.ui import post
 from core.text import signed
 from sessions.engine.lines import LogLine
@@ -33,26 +32,16 @@ def move(context: template.Context, content: str, name: str, **options: Any) -> 
     return post(content, _move_url(name, context["campaign"].slug), **options)
 
 
-@register.simple_tag(takes_context=True)
-def log_entries(context: template.Context, entries: Iterable[LogLine], reading: bool = False) -> SafeString:
-    """Entries never change, so each is put into words once for each kind of reader."""
-    viewer = context["viewer"]
-    reader = (viewer.campaign.slug, viewer.is_gm, reading, get_language(), get_current_timezone_name())
-
-    def words(entry: LogLine) -> SafeString:
-        values = {"entry": entry, "viewer": viewer, "campaign": viewer.campaign, "reading": reading}
-        key = (entry, reader)
-        return recall(key, lambda: render_to_string("sessions/entry.html", values))
-
-    return mark_safe("".join(map(words, entries)))
+@register.simple_tag
+def log_entries(viewer: Viewer, entries: Iterable[LogLine], reading: bool = False) -> SafeString:
+    values = {"campaign": CampaignValue.of(viewer.campaign), "is_gm": viewer.is_gm, "reading": reading}
+    return mark_safe("".join(html_of(region("entry", "sessions/entry.html", entry=one, **values)) for one in entries))
 
 
-@register.inclusion_tag("sessions/gm_notes.html", takes_context=True)
-def gm_notes(context: template.Context, row: Any, title: str = "") -> dict[str, Any]:
-    """The only place where a GM's notes reach a page."""
-    if not context["viewer"].is_gm:
-        return {}
-    return {"subject": token_of(row), "notes": row.gm_notes, "title": title, "campaign": context["campaign"]}
+@register.inclusion_tag("sessions/gm_notes.html")
+def gm_notes(viewer: Viewer, row: Any) -> dict[str, Any]:
+    """The only way for a GM's notes to reach a page that is not live."""
+    return {"subject": token_of(row), "notes": row.gm_notes, "campaign": viewer.campaign} if viewer.is_gm else {}
 
 
 @register.simple_tag
@@ -73,11 +62,6 @@ def percent(chance: Fraction) -> str:
     rounded = int(chance * 100 + Fraction(1, 2))
     shown = "<\xa01" if rounded == 0 < chance else ">\xa099" if rounded == 100 and chance < 1 else rounded
     return _("%s%%") % shown
-
-
-@register.filter
-def rank_in(character: Any, picked: list[Any]) -> int | str:
-    return picked.index(character) + 1 if picked and character in picked else ""
 
 
 @register.filter

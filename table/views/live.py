@@ -1,37 +1,60 @@
+"""The live pages and their streams."""
+
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.contrib.auth import HASH_SESSION_KEY
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils import timezone, translation
+from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from campaigns.access import Role, Viewer, find_viewer, gm_or_404, held_seats, seat_in_query, viewer_or_404
-from campaigns.models import Campaign
+from campaigns.models import Campaign, Seat
 from core import live as streams
+from core import network, regions
 from core.db import snapshot
 from core.error_views import expired_link
 from core.errors import Invalid
 from core.text import whole_number
 from sessions.engine.declaration import MOVES
 from sessions.moves.draws import in_order
-from table import live
+from table import live, reader
+from table.choices import Choices
 from table.forecast import forecast
-from table.seat import seen_from
-from table.state import Table
+from table.live import Page, Pages, Right, Ticket, Wanted
+from table.pages.people import Addresses
 
 
-def _live_page(request: HttpRequest, page: str, viewer: Viewer, stream: str, version: int, **more: Any) -> HttpResponse:
-    context = live.Pages(viewer.campaign).context(page, viewer) | {"stream": stream, "version": version, **more}
-    response = render(request, live.TEMPLATES[page], context)
+def _wanted(request: HttpRequest, page: Page, character: int = 0) -> Wanted:
+    seat = whole_number(request.GET.get("seat", "")) or None
+    if page == Page.PEOPLE:
+        own = f"{request.scheme}://{request.get_host()}"
+        return Wanted(page, seat=seat, addresses=Addresses(tuple(network.shareable_origins(request)), own))
+    return Wanted(page, character or None, seat)
+
+
+def _live_page(request: HttpRequest, viewer: Viewer, wanted: Wanted, version: int, **context: Any) -> HttpResponse:
+    campaign = viewer.campaign
+    pages = Pages(campaign, [wanted])
+    if not (roots := pages.roots(viewer, wanted)):
+        raise Http404
+    query = {"page": wanted.page, "seat": wanted.seat or 0, "character": wanted.character or 0}
+    sheet = pages.table.sheet(wanted.character)
+    defaults = {
+        "campaign": campaign,
+        "viewer": viewer,
+        "page": wanted.page,
+        "title": sheet.name if sheet else campaign.name,
+        "main": regions.html_of(roots[0]),
+        "stream": reverse("play:stream", args=[campaign.slug], query=query),
+        "version": version,
+    }
+    response = render(request, "table/live.html", defaults | context)
     response["X-Version"] = version
     return response
-
-
-def _stream_url(request: HttpRequest, slug: str, page: str) -> str:
-    seat = whole_number(request.GET.get("seat", ""))
-    return reverse("play:stream", args=[slug], query={"page": page, "seat": seat})
 
 
 @require_safe
@@ -41,8 +64,8 @@ def table(request: HttpRequest, slug: str) -> HttpResponse:
     version, viewer = streams.version(), viewer_or_404(request, slug)
     if not viewer.is_gm:
         return redirect("play:phone", slug)
-    page = live.GM_PLAIN if "plain" in request.GET else live.GM
-    return _live_page(request, page, viewer, _stream_url(request, slug, page), version)
+    wanted = _wanted(request, Page.GM_PLAIN if "plain" in request.GET else Page.GM)
+    return _live_page(request, viewer, wanted, version, section=_("Table"))
 
 
 @require_safe
@@ -51,12 +74,24 @@ def table(request: HttpRequest, slug: str) -> HttpResponse:
 def phone(request: HttpRequest, slug: str) -> HttpResponse:
     """A player's page. A GM gets it as that player would."""
     version, viewer = streams.version(), viewer_or_404(request, slug)
-    is_preview = viewer.is_gm
-    if is_preview:
-        viewer = Viewer(viewer.campaign, Role.PLAYER, seat_in_query(request, viewer.campaign))
-    return _live_page(
-        request, live.PHONE, viewer, _stream_url(request, slug, live.PHONE), version, is_preview=is_preview
-    )
+    player = viewer.as_player(seat_in_query(request, viewer.campaign)) if viewer.is_gm else viewer
+    return _live_page(request, player, _wanted(request, Page.PHONE), version, is_preview=viewer.is_gm)
+
+
+@require_safe
+@never_cache
+@snapshot()
+def sheet(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    version, viewer = streams.version(), viewer_or_404(request, slug)
+    return _live_page(request, viewer, _wanted(request, Page.SHEET, whole_number(str(pk))), version)
+
+
+@require_safe
+@never_cache
+@snapshot()
+def people(request: HttpRequest, slug: str) -> HttpResponse:
+    version, viewer = streams.version(), gm_or_404(request, slug)
+    return _live_page(request, viewer, _wanted(request, Page.PEOPLE), version, section=_("Players"))
 
 
 @require_safe
@@ -66,63 +101,81 @@ def screen(request: HttpRequest, token: str) -> HttpResponse:
     version, campaign = streams.version(), Campaign.objects.filter(screen_token=token).first()
     if campaign is None:
         return expired_link(request)
-    return _live_page(
-        request, live.SCREEN, Viewer(campaign, Role.SCREEN), reverse("screen_stream", args=[token]), version
-    )
+    stream = reverse("screen_stream", args=[token])
+    return _live_page(request, Viewer(campaign, Role.SCREEN), Wanted(Page.SCREEN), version, stream=stream)
+
+
+def _listen(campaign: Campaign, wanted: Wanted, right: Right) -> HttpResponseBase:
+    ticket = Ticket(campaign.pk, wanted, right, translation.get_language(), timezone.get_current_timezone_name())
+    return streams.stream(campaign.topic, ticket, live.render)
+
+
+@require_safe
+def stream(request: HttpRequest, slug: str) -> HttpResponseBase:
+    viewer, page = find_viewer(request, slug), request.GET.get("page", "")
+    if viewer is None:
+        return streams.farewell()
+    if viewer.seat:
+        right, pages = Right(seat=viewer.seat.pk, secret=viewer.seat.key), [Page.PHONE, Page.SHEET]
+    else:
+        log_in = request.session
+        right = Right(user=viewer.user_id, secret=log_in.session_key or "", password_hash=log_in[HASH_SESSION_KEY])
+        pages = [Page.GM, Page.GM_PLAIN, Page.PEOPLE, Page.PHONE, Page.SHEET]
+    character = whole_number(request.GET.get("character", ""))
+    return _listen(viewer.campaign, _wanted(request, Page(page) if page in pages else pages[0], character), right)
+
+
+@require_safe
+def screen_stream(request: HttpRequest, token: str) -> HttpResponseBase:
+    campaign = Campaign.objects.filter(screen_token=token).first()
+    return _listen(campaign, Wanted(Page.SCREEN), Right(secret=token)) if campaign else streams.farewell()
+
+
+def _summoned(request: HttpRequest) -> tuple[Seat | None, Wanted]:
+    """With no campaign in the address, the player is away from any: at Têtrô, say."""
+    seats, slug = held_seats(request).select_related("campaign"), request.GET.get("campaign")
+    seat = next((seat for seat in seats.reverse() if slug in (None, seat.campaign.slug)), None)
+    return seat, Wanted(Page.SUMMONS if slug else Page.SUMMONS_AWAY)
 
 
 @require_safe
 @never_cache
 @snapshot()
 def summons(request: HttpRequest) -> HttpResponse:
-    """Asked every few seconds by a player's other pages. With no campaign, they are away from any: at Têtrô, say."""
-    seats, slug = held_seats(request).select_related("campaign"), request.GET.get("campaign")
-    seat = next((seat for seat in seats.reverse() if slug in (None, seat.campaign.slug)), None)
-    if seat is None or seat.campaign.is_archived:
-        return HttpResponse()
-    state = Table(Viewer(seat.campaign, Role.PLAYER, seat))
-    return render(request, "table/summons.html", {"table": state, "seat": seen_from(state, seat), "is_away": not slug})
-
-
-def _listen(campaign: Campaign, page: str, **right: Any) -> HttpResponseBase:
-    ticket = live.Ticket(campaign.pk, page, translation.get_language(), timezone.get_current_timezone_name(), **right)
-    return streams.stream(campaign.topic, ticket, live.render)
+    """For other programs: pages listen to its stream."""
+    seat, wanted = _summoned(request)
+    roots = Pages(seat.campaign, [wanted]).roots(Viewer(seat.campaign, Role.PLAYER, seat), wanted) if seat else []
+    return HttpResponse("".join(map(regions.html_of, roots)))
 
 
 @require_safe
-def stream(request: HttpRequest, slug: str) -> HttpResponseBase:
-    viewer, page = find_viewer(request, slug), request.GET.get("page", live.GM)
-    if viewer is None:
-        return streams.farewell()
-    if viewer.seat:
-        return _listen(viewer.campaign, live.PHONE, seat=viewer.seat.pk, secret=viewer.seat.key)
-    page = page if page in (live.PHONE, live.GM_PLAIN) else live.GM
-    return _listen(
-        viewer.campaign,
-        page,
-        user=request.user.pk,
-        secret=request.session.session_key,
-        seat=whole_number(request.GET.get("seat", "")) or None,
-    )
-
-
-@require_safe
-def screen_stream(request: HttpRequest, token: str) -> HttpResponseBase:
-    campaign = Campaign.objects.filter(screen_token=token).first()
-    return _listen(campaign, live.SCREEN, secret=token) if campaign else streams.farewell()
+def summons_stream(request: HttpRequest) -> HttpResponseBase:
+    seat, wanted = _summoned(request)
+    return _listen(seat.campaign, wanted, Right(seat=seat.pk, secret=seat.key)) if seat else streams.farewell()
 
 
 @require_safe
 @snapshot()
 def odds(request: HttpRequest, slug: str) -> HttpResponse:
-    state = Table(gm_or_404(request, slug))
+    """For the choices that the GM has made so far in the form."""
+    viewer, in_combat = gm_or_404(request, slug), "npc_characteristic" in request.GET
     try:
-        asked = MOVES["throw-round" if "npc_characteristic" in request.GET else "throw"].inputs.read(
-            state.viewer, request.GET
-        )
+        asked = MOVES["throw-round" if in_combat else "throw"].inputs.read(viewer, request.GET)
     except Invalid as invalid:
         return render(request, "core/error.html#faults", {"faults": invalid.messages})
-    if state.mission is None:
+    if viewer.campaign.in_realms:
         return HttpResponse()
-    asked |= {side: in_order(asked[side], asked["order"]) for side in asked.keys() & {"participants", "npcs"}}
-    return render(request, "table/parts/forecast.html", {"forecast": forecast(state, asked)})
+    squad, npcs = (
+        [one.pk for one in in_order(asked.get(side, ()), asked["order"])] for side in ("participants", "npcs")
+    )
+    choices = Choices(
+        in_combat=in_combat,
+        characteristic=asked["characteristic"],
+        npc_characteristic=asked.get("npc_characteristic", ""),
+        difficulty=asked.get("difficulty") or Choices.difficulty,
+        threshold=asked.get("threshold"),
+        participants=tuple(squad),
+        npcs=tuple(npcs),
+        allow_loners=asked["allow_loners"],
+    )
+    return render(request, "table/parts/forecast.html", {"forecast": forecast(reader.read(viewer.campaign), choices)})

@@ -1,32 +1,15 @@
 """Who may come to the table: invitations, seats, the screen and co-GMs."""
 
-from django.conf import settings
 from django.db import transaction
 from django.http import Http404, HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_object_or_404, redirect
 from django.utils.translation import gettext as _
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_POST
 
-from campaigns.access import gm_or_404, owner_or_404, seat_in_query, user_or_log_in
+from campaigns.access import gm_or_404, owner_or_404, user_or_log_in
 from campaigns.models import Campaign, User
 from campaigns.models.campaign import new_token
-from core import network
 from core.http import go_back, refusal
-
-
-@require_safe
-def people(request: HttpRequest, slug: str) -> HttpResponse:
-    campaign = gm_or_404(request, slug).campaign
-    origins = network.shareable_origins(request)
-    context = {
-        "origins": origins,
-        "origin": origins[0] if origins else f"{request.scheme}://{request.get_host()}",
-        "is_hosted": bool(settings.HOSTS),
-        "returning": seat_in_query(request, campaign),
-        "seats": campaign.present_seats.prefetch_related("characters"),
-        "characters": campaign.characters.filter(is_npc=False, status__in=["squad", "absent", "reserve"]),
-    }
-    return render(request, "table/people.html", context)
 
 
 def _save(request: HttpRequest, campaign: Campaign, **values: object) -> HttpResponse:
@@ -63,7 +46,7 @@ def add_co_gm(request: HttpRequest, slug: str) -> HttpResponse:
             request, [_("No other GM has an account called “%s”. They need one first: “My account” says how.") % name]
         )
     campaign.co_gms.add(user)
-    return go_back(request, campaign.get_absolute_url())
+    return _save(request, campaign)
 
 
 @require_POST

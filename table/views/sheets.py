@@ -1,37 +1,12 @@
-"""A character's sheet, the reserve and the loot."""
-
-from typing import Any
+"""The reserve and the loot."""
 
 from django.db.models import Exists, OuterRef, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from campaigns.access import Viewer, gm_or_404, viewer_or_404
-from characters import forms
+from campaigns.access import gm_or_404, viewer_or_404
 from characters.models import Character, Item, Status
-from characters.views import character_or_404
-
-
-def _gear_context(viewer: Viewer) -> dict[str, Any]:
-    return {
-        "squad": Character.visible_to(viewer).filter(status=Status.SQUAD).prefetch_related("items"),
-        "gear_form": forms.TypedGearForm(viewer.campaign.house),
-    }
-
-
-@require_safe
-def sheet(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
-    viewer = viewer_or_404(request, slug)
-    character = character_or_404(viewer, pk)
-    is_mine = viewer.controls(character)
-    context = {
-        "character": character,
-        "is_mine": is_mine,
-        "is_usable": is_mine and character.is_alive,
-        **_gear_context(viewer),
-    }
-    return render(request, "table/sheet.html", context)
 
 
 @require_safe
@@ -55,6 +30,6 @@ def loot(request: HttpRequest, slug: str) -> HttpResponse:
     context = {
         "stash": Item.visible_to(viewer).filter(carrier=None),
         "bodies": bodies.reverse(),
-        **_gear_context(viewer),
+        "squad": Character.visible_to(viewer).filter(status=Status.SQUAD).prefetch_related("items"),
     }
     return render(request, "table/loot.html", context)

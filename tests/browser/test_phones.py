@@ -142,9 +142,11 @@ def test_a_link_gives_back_a_seat_lost_with_the_cookies_and_a_removed_seat_is_cu
 
 def test_a_secret_never_crosses_a_players_stream(table):
     gm, ana, _bob = table
-    ana.evaluate(
-        "window.got = ''; document.addEventListener('htmx:sseBeforeMessage', (event) => got += event.detail.data)"
-    )
+    ana.evaluate("""() => {
+        window.got = '';
+        const stream = new EventSource(document.getElementById('offline').dataset.stream);
+        stream.addEventListener('page', (event) => got += event.data);
+    }""")
     mark = "CONFIDENTIEL"
     for subject in ("campaign-1", "mission-1", "session-1", "character-1"):
         post(gm, "moves/gm-notes", subject=subject, gm_notes=mark)
@@ -153,4 +155,10 @@ def test_a_secret_never_crosses_a_players_stream(table):
     post(gm, "moves/note", text="Au grand jour")
     expect(ana.locator("#log")).to_contain_text("Au grand jour")
     expect(gm.locator("#log")).to_contain_text(mark)
-    assert ("Au grand jour" in ana.evaluate("got"), mark in ana.evaluate("got")) == (True, False)
+    assert (
+        ana.evaluate("""async () => {
+        while (!got.includes('Au grand jour')) await new Promise((resolve) => setTimeout(resolve, 20));
+        return got;
+    }""").count(mark)
+        == 0
+    )

@@ -21,7 +21,7 @@ def test_a_listener_that_does_not_read_holds_only_the_latest_page(hub):
     state = {"page": "first"}
 
     def render(tickets):
-        return ((ticket, state["page"]) for ticket in tickets)
+        return ((ticket, {"main": state["page"], "head": "same"}) for ticket in tickets)
 
     async def scene():
         slow, quick = hub.listen("topic", "me", render), hub.listen("topic", "me", render)
@@ -31,7 +31,7 @@ def test_a_listener_that_does_not_read_holds_only_the_latest_page(hub):
             hub.wake("topic")
             last = await read(quick)
         assert await read(slow) == last
-        assert last.endswith(b"data: third\ndata: line\n\n")
+        assert last.endswith(b"data: <!--region main-->third\ndata: line\n\n")
         await slow.aclose(), await quick.aclose()
         assert hub.streams == 0
 
@@ -39,7 +39,7 @@ def test_a_listener_that_does_not_read_holds_only_the_latest_page(hub):
 
 
 def test_a_failed_rendering_is_tried_again_and_a_lost_right_ends_the_stream(hub):
-    outcomes = [RuntimeError(), [("me", "page")], []]
+    outcomes = [RuntimeError(), [("me", {"main": "page"})], []]
 
     def render(tickets):
         if isinstance(outcome := outcomes.pop(0), Exception):
@@ -48,7 +48,7 @@ def test_a_failed_rendering_is_tried_again_and_a_lost_right_ends_the_stream(hub)
 
     async def scene():
         stream = hub.listen("topic", "me", render)
-        assert b"data: page" in await read(stream)
+        assert b"-->page" in await read(stream)
         hub.wake()
         assert b"".join([piece async for piece in stream]) == live.BYE
 

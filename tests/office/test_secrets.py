@@ -9,8 +9,9 @@ from campaigns.models import Campaign
 from office import demo
 from sessions.models import Entry, Mission, Session
 from sessions.moves import combat, missions, notes, preparation
-from table import live
+from table.live import Page
 from tests.support import Game, give, magic, text_of
+from tests.table.listening import as_screen, as_seat, pushed
 from tests.trash_site.test_access import routes
 
 MARK = "CONFIDENTIEL"
@@ -80,12 +81,12 @@ def test_no_secret_reaches_a_player_or_the_screen(game):
     ):
         step()
         seen = everything_seen_by(phone, game) | {"screen": Client().get(campaign.screen_path).text}
-        tickets = [live.Ticket(campaign.pk, live.PHONE, "fr", "UTC", seat=seat.pk, secret=seat.key)]
-        tickets += [live.Ticket(campaign.pk, live.SCREEN, "fr", "UTC", secret=campaign.screen_token)]
-        pushed = dict(live.render(tickets))
-        assert len(pushed) == 2
+        sheets = [as_seat(seat, Page.SHEET, character=one.pk) for one in campaign.characters.all()]
+        tickets = [as_seat(seat), as_seat(seat, Page.SUMMONS_AWAY), as_screen(campaign)]
+        streams = pushed(*tickets, *sheets)
+        assert set(tickets) < set(streams)
         tokens = [campaign.invitation_token, *campaign.seats.values_list("return_token", flat=True)]
-        assert [where for where, text in (seen | pushed).items() if re.search("|".join([MARK, *tokens]), text)] == []
+        assert [where for where, text in (seen | streams).items() if re.search("|".join([MARK, *tokens]), text)] == []
 
 
 def test_a_refusal_names_no_secret(game):

@@ -8,6 +8,8 @@ from django.utils import timezone
 
 from campaigns.models import Campaign, User
 from campaigns.powers import Effect, Gear, Power, Reach
+from characters.models import Character
+from sessions.engine.facts import Facts
 from sessions.models import Entry
 from tests.support import text_of
 from tetro.models import Game
@@ -37,6 +39,7 @@ def check_deck(deck):
 def check_campaign(campaign, gm):
     check_rules(campaign.house)
     _check_rows(campaign)
+    _check_identities(campaign)
     _check_pages(gm)
     _check_that_play_goes_on(campaign, gm)
 
@@ -60,6 +63,17 @@ def _check_rows(campaign):
     assert [(death.cause, death.epitaph) for death in bob.deaths.all()] == [("A goose", "Honk")]
     assert [(one.status, one.newcomer) for one in cheese.reinforcements.all()] == [("arrived", dot), ("refused", None)]
     assert (pond.status, pond.briefing, pond.plans.get().name) == ("running", "It is **wet**.", "Ambush")
+
+
+def _check_identities(campaign):
+    named = [who for entry in campaign.entries.all() for _place, who in Facts.of(entry).people() if who]
+    names = dict(Character._base_manager.values_list("pk", "name"))
+    assert len(named) > 60
+    assert [who for who in named if names.get(who.id) != who.name] == []
+    assert {who.name for who in named if who.is_npc} == {"Guard 1", "Guard 2", "Goose", "Mistake", "Duck"}
+    # Players' searches do not find a note that was withdrawn.
+    assert "taken back" not in campaign.entries.get(kind="undo").players_search_text
+    assert "withdrawn" in campaign.entries.get(kind="undo").players_search_text
 
 
 def _check_pages(gm):

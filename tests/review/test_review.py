@@ -4,6 +4,7 @@ from fractions import Fraction
 
 import pypdf
 import pytest
+from django.utils.html import strip_tags
 
 from campaigns.access import Role, Viewer
 from review import debrief, memorial, numbers, replay
@@ -143,11 +144,9 @@ def test_a_starred_moment_and_its_note_make_the_recap_until_the_first_roll(gm, p
     assert [line.pk for line in gm.get(played.url("play:log"), {"kind": "starred"}).context["entries"]] == [leap.pk]
     played.do(missions.close_session)
     played.do(missions.open_session, refill=True)
-    recap = phones[0].get(played.url("play:phone")).context["table"].recap
-    assert recap["fallen"] == ("Bob",)
-    assert recap["newcomers"] == ("Eve",)
-    assert recap["pool"].pot == 12
-    assert [line.pk for line in recap["starred"]] == [leap.pk]
+    recap = " ".join(strip_tags(phones[0].get(played.url("play:phone")).text).split())
+    assert "The fallen Bob Newcomers Eve Sauter le fossé" in recap
+    assert "left at 12 in the Pot" in recap
     assert "<q>Legendary</q>" in gm.get(played.url("play:table")).text
     played.roll()
     assert "Previously" not in gm.get(played.url("play:table")).text

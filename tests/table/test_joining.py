@@ -40,7 +40,7 @@ def test_renewing_the_invitation_keeps_the_seats(gm, game, campaign, phones):
 
 def test_a_return_link_moves_the_seat_once(game, phones):
     path, new_phone = phones[0].seat.return_path, Client()
-    assert "Ana" in new_phone.post(path, follow=True).context["seat"].mine[0].character.name
+    assert '<span class="title">Ana</span>' in new_phone.post(path, follow=True).text
     assert (is_seated(phones[0], game), Client().post(path).status_code) == (False, 404)
 
 

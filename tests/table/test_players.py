@@ -8,8 +8,8 @@ from campaigns.models import Campaign
 from characters.models import Character
 from sessions.moves import calls, deaths, griffes, health, missions, pools, uses
 from sessions.moves.sheets import check_players_edit
-from table import live
 from tests.support import BRUTE, fresh, give, make, present, scores, set_house
+from tests.table.listening import as_gm, pushed
 from tests.table.test_builder import ZOG, Tab
 
 
@@ -131,10 +131,23 @@ def test_a_player_edits_words_at_any_time_but_scores_only_before_serving(game, c
 
 
 def test_a_gms_stream_ends_when_they_log_out(gm, campaign, owner):
-    ticket = live.Ticket(campaign.pk, live.GM, "en", "UTC", user=owner.pk, secret=gm.session.session_key)
-    assert len(list(live.render([ticket]))) == 1
+    ticket = as_gm(gm, campaign)
+    assert ticket in pushed(ticket)
     gm.logout()
-    assert list(live.render([ticket])) == []
+    assert pushed(ticket) == {}
+
+
+def test_a_new_password_ends_the_streams_of_other_log_ins(gm, campaign, owner):
+    ticket, laptop = as_gm(gm, campaign), Client()
+    laptop.force_login(owner)
+    passwords = {
+        "old_password": "a long password",
+        "new_password1": "another secret",
+        "new_password2": "another secret",
+    }
+    laptop.post("/accounts/me/", passwords)
+    assert pushed(ticket) == {}
+    assert len(pushed(as_gm(laptop, campaign))) == 1
 
 
 def test_a_player_lowers_a_score_to_a_new_maximum_and_no_further(game, campaign):
@@ -149,7 +162,9 @@ def test_a_player_lowers_a_score_to_a_new_maximum_and_no_further(game, campaign)
 
 def test_the_gm_is_offered_to_hand_a_sheet_to_the_player_that_it_names(gm, game, campaign, squad):
     Client().post(campaign.invitation_path, {"name": "SEAT ana"})
-    assert gm.get(game.url("play:table")).context["table"].at_the_door == [(campaign.seats.get(), squad[0])]
+    assert (
+        "SEAT ana has taken a seat, and is the player named on the sheet of Ana." in gm.get(game.url("play:table")).text
+    )
 
 
 def test_a_players_other_pages_call_them_back_and_nobody_elses_do(afield, phones):

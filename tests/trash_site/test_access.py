@@ -39,7 +39,7 @@ EXPECTED = {
     ),
     **dict.fromkeys(["play:edit_character", "play:set_portrait"], THIS_PLAYER),
     **dict.fromkeys(["import_campaign", "account", "invite", "delete_account"], ACCOUNTS),
-    **dict.fromkeys(["health", "summons", "gm_guide", "player_guide", "player_guide_pdf"], ANYBODY),
+    **dict.fromkeys(["health", "summons", "summons_stream", "gm_guide", "player_guide", "player_guide_pdf"], ANYBODY),
     "resign": GMS,
     **dict.fromkeys(["archive", "delete_campaign"], OWNER),
     **dict.fromkeys(["rules", "borrow_rules", "apply_rules", "rules_file", "kit_pdf"], GMS),

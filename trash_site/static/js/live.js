@@ -1,56 +1,93 @@
-// Keeps a page live through htmx's SSE extension. Every message is the whole page, so opening a stream catches up.
-import { page, protectTyping } from "./page.js";
+// Keeps parts of a page live. A stream sends every region when it opens, then only those that have changed.
+import { page, showPush } from "./page.js";
 
 const RETRY_MS = 1500;
 const SILENCE_MS = 35000; // The server pings every 15 seconds.
-const holder = document.getElementById("live");
+const summons = document.getElementById("summons");
 const banner = document.getElementById("offline");
-let timer;
 
-function later(action, delay) {
-  clearTimeout(timer);
-  timer = setTimeout(action, delay);
-}
-
-function disconnect() {
-  clearTimeout(timer);
-  page.isLive = false;
-  htmx.swap(holder, "", { swapStyle: "innerHTML" });
-}
-
-function connect() {
-  disconnect();
-  // A browser allows six connections to a host: hidden tabs give theirs up.
-  if (document.hidden) return;
-  holder.append(document.getElementById("stream").content.cloneNode(true));
-  htmx.process(holder);
-  later(lost, SILENCE_MS);
-}
-
-function lost() {
-  disconnect();
-  banner.textContent = banner.dataset.text;
-  banner.hidden = false;
-  later(connect, RETRY_MS);
-}
-
-holder.addEventListener("htmx:sseBeforeMessage", (event) => {
-  const { type, data, lastEventId } = event.detail;
-  later(lost, SILENCE_MS);
-  if (type === "bye") {
-    disconnect();
-    location.reload(); // which says why
+// The marks are those of core/regions.py.
+function applyPatch(regions, patch) {
+  const pieces = patch.split(/<!--(region|gone) ([\w-]+)-->/);
+  for (let at = 1; at < pieces.length; at += 3) {
+    const [mark, name, html] = pieces.slice(at, at + 3);
+    if (mark === "gone") regions.delete(name);
+    else regions.set(name, html);
   }
+}
+
+function assemble(regions, name) {
+  return regions.get(name).replace(/<!--slot ([\w-]+)-->/g, (_slot, child) => assemble(regions, child));
+}
+
+function follow(url, { onPage, onDown = () => {}, onLost = () => {}, onBye = () => {} }) {
+  let source, timer;
+
+  function later(action, delay) {
+    clearTimeout(timer);
+    timer = setTimeout(action, delay);
+  }
+
+  function disconnect() {
+    clearTimeout(timer);
+    source?.close();
+    onDown();
+  }
+
+  function lost() {
+    disconnect();
+    onLost();
+    later(connect, RETRY_MS);
+  }
+
+  function connect() {
+    disconnect();
+    // A browser allows six connections to a host: hidden tabs give theirs up.
+    if (document.hidden) return;
+    const regions = new Map();
+    source = new EventSource(url);
+    source.addEventListener("error", lost);
+    source.addEventListener("ping", () => later(lost, SILENCE_MS));
+    source.addEventListener("bye", () => {
+      disconnect();
+      onBye();
+    });
+    source.addEventListener("page", ({ data, lastEventId }) => {
+      later(lost, SILENCE_MS);
+      applyPatch(regions, data);
+      onPage(regions, Number(lastEventId));
+    });
+    later(lost, SILENCE_MS);
+  }
+
+  addEventListener("offline", lost);
+  addEventListener("online", connect);
+  addEventListener("pagehide", disconnect);
+  addEventListener("pageshow", (event) => event.persisted && connect());
+  document.addEventListener("visibilitychange", connect);
+  connect();
+}
+
+function showSummons(regions) {
+  if (regions.has("summons")) Idiomorph.morph(summons, regions.get("summons"), { morphStyle: "innerHTML" });
+}
+
+function showMain(regions, version) {
+  page.lastPush = assemble(regions, "main");
+  showSummons(regions);
   // A stream's first page is taken whatever its version, in case the server's clock was set back.
-  if (type !== "page" || (page.isLive && Number(lastEventId) < page.version)) return event.preventDefault();
-  Object.assign(page, { version: Number(lastEventId), isLive: true, lastPush: data });
+  if (page.isLive && version < page.version) return;
+  Object.assign(page, { version, isLive: true });
   banner.hidden = true;
-  protectTyping();
-});
-holder.addEventListener("htmx:sseError", lost);
-addEventListener("offline", lost);
-addEventListener("online", connect);
-addEventListener("pagehide", disconnect);
-addEventListener("pageshow", (event) => event.persisted && connect());
-document.addEventListener("visibilitychange", connect);
-connect();
+  showPush();
+}
+
+if (banner) {
+  follow(banner.dataset.stream, {
+    onPage: showMain,
+    onDown: () => (page.isLive = false),
+    onLost: () => Object.assign(banner, { textContent: banner.dataset.text, hidden: false }),
+    onBye: () => location.reload(), // which says why
+  });
+}
+if (summons?.dataset.stream) follow(summons.dataset.stream, { onPage: showSummons, onBye: () => summons.replaceChildren() });

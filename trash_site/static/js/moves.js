@@ -1,5 +1,5 @@
 // Sending a move exactly once, and saying why when it is refused.
-import { page, protectTyping, refresh } from "./page.js";
+import { page, protectTyping, refresh, showPush } from "./page.js";
 
 const PUSH_PATIENCE_MS = 1000;
 const main = document.getElementById("main");
@@ -21,11 +21,7 @@ function warn(show) {
 
 // On a live page a move is answered with nothing, because the stream brings the result.
 function awaitPush(version) {
-  if (page.version > version) {
-    // It came first, while the form still held what was typed.
-    protectTyping();
-    return htmx.swap(main, page.lastPush, { swapStyle: "morph:innerHTML" }, { contextElement: main });
-  }
+  if (page.version > version) return showPush(); // It came first, while the form still held what was typed.
   document.body.classList.add("waiting");
   setTimeout(() => page.version > version || refresh(), PUSH_PATIENCE_MS);
 }

@@ -20,6 +20,11 @@ export function protectTyping(replaced) {
   page.keepsSeen = true;
 }
 
+export function showPush() {
+  protectTyping();
+  htmx.swap(main, page.lastPush, { swapStyle: "morph:innerHTML" }, { contextElement: main });
+}
+
 export function refresh() {
   htmx.ajax("GET", location.pathname + location.search, { source: main });
 }
@@ -44,9 +49,6 @@ document.addEventListener("htmx:afterSettle", ({ target }) => {
   }
   document.dispatchEvent(new Event("refreshed"));
 });
-
-// A page without a stream can ask to be kept roughly current.
-if (document.querySelector("[data-poll]")) setInterval(() => document.hidden || getSelection().toString() || refresh(), 4000);
 
 // The server shows times in this zone.
 document.cookie = `zone=${Intl.DateTimeFormat().resolvedOptions().timeZone}; path=/; max-age=31536000; samesite=lax`;

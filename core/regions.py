@@ -1,0 +1,79 @@
+"""A live page is a tree of named regions. Each is a template and the values that it shows, and nothing else.
+
+So a region is rendered once for each value, whoever asks, and a listener is sent only those whose HTML has changed.
+A parent holds a slot in place of each child, which `assemble` and the browser fill.
+"""
+
+import re
+import threading
+from collections.abc import Hashable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import cachetools
+from django.template.loader import render_to_string
+from django.utils import timezone, translation
+from django.utils.safestring import SafeString, mark_safe
+
+MAIN = "main"
+MAX_CHARACTERS = 8_000_000
+
+_SLOT = re.compile(r"<!--slot ([\w-]+)-->")
+
+# The HTML of each region of a page, by name.
+Rendered = Mapping[str, str]
+
+
+@dataclass(frozen=True)
+class Region:
+    name: str
+    template: str
+    values: Mapping[str, Any]
+
+
+def region(name: str, template: str, /, **values: Any) -> Region:
+    """A value is a child region, a list of children, or something immutable that compares by its content."""
+    return Region(name, template, values)
+
+
+def group(name: str, children: Iterable[Region | None]) -> Region:
+    """Children that come and go, without their parent being sent again."""
+    return region(name, "core/group.html", children=list(filter(None, children)))
+
+
+def render(*roots: Region) -> dict[str, str]:
+    rendered: dict[str, str] = {}
+    reader = translation.get_language(), timezone.get_current_timezone_name()
+
+    def slots(children: Iterable[Region]) -> SafeString:
+        return mark_safe("".join(f"<!--slot {add(child)}-->" for child in children))
+
+    def add(one: Region) -> str:
+        values = tuple(
+            (name, slots([value]) if isinstance(value, Region) else slots(value) if isinstance(value, list) else value)
+            for name, value in one.values.items()
+        )
+        rendered[one.name] = _render(one.template, values, reader)
+        return one.name
+
+    slots(roots)
+    return rendered
+
+
+def assemble(rendered: Rendered, name: str = MAIN) -> SafeString:
+    return mark_safe(_SLOT.sub(lambda slot: assemble(rendered, slot[1]), rendered[name]))
+
+
+def html_of(root: Region) -> SafeString:
+    return assemble(render(root), root.name)
+
+
+def patch(before: Rendered, after: Rendered) -> str:
+    """What `live.js` needs to get from one to the other. Users' text is escaped, so it cannot forge these marks."""
+    changed = (f"<!--region {name}-->{html}" for name, html in after.items() if before.get(name) != html)
+    return "".join([*changed, *(f"<!--gone {name}-->" for name in before if name not in after)])
+
+
+@cachetools.cached(cachetools.LRUCache(MAX_CHARACTERS, getsizeof=lambda html: len(html) + 200), lock=threading.Lock())
+def _render(template: str, values: tuple[tuple[str, Hashable], ...], _reader: Hashable) -> str:
+    return render_to_string(template, dict(values)).strip()

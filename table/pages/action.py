@@ -1,0 +1,121 @@
+"""The dice on the table, the powers that may touch them, and the roll just settled."""
+
+from dataclasses import dataclass
+
+from campaigns.powers import Power
+from characters.models import Status
+from core.regions import Region, region
+from sessions.moves.actions import Settled
+from sessions.rules import powers
+from sessions.rules.action import Hand, Side
+from sessions.rules.pool import Pool, doomed
+from table.forecast import forecast_of_call
+from table.pages.shared import part
+from table.state import Table
+from table.values import ActionValue, ItemValue, Sheet
+
+Dealt = tuple[tuple[int, int], ...]
+
+
+def open_action(table: Table, action: ActionValue) -> Region:
+    roll, shows_odds = action.roll, table.shows_odds and not action.is_rolled
+    sides = [_side(table, action, 1, roll.squad, table.pool)]
+    if roll.npcs and table.encounter:
+        sides.append(_side(table, action, 2, roll.npcs, table.encounter.pool))
+    odds = shows_odds and region("call-odds", "table/parts/forecast.html", forecast=forecast_of_call(table, action))
+    controls = table.is_gm and _controls(table, action)
+    return part(
+        table,
+        "action",
+        "parts/action.html",
+        action=action,
+        is_gm=table.is_gm,
+        odds=odds,
+        sides=sides,
+        controls=controls,
+    )
+
+
+def _side(table: Table, action: ActionValue, number: int, side: Side, pool: Pool) -> Region:
+    may_withdraw = table.is_gm and action.is_declaring and side is action.roll.squad
+    hands = [
+        part(
+            table,
+            f"hand{hand.character}",
+            "parts/hand.html",
+            hand=hand,
+            faces=tuple(face for _position, face in dice),
+            withdraw_from=may_withdraw and action.pk,
+            powers=powers_of(table, action, hand.character) if table.is_gm else [],
+        )
+        for hand, dice in side.dealt
+    ]
+    outcome = action.is_rolled and Outcome(
+        pool.revived_by(side.faces), doomed(side.faces), pool, pool.settle(side.faces)
+    )
+    values = {"in_combat": bool(action.roll.npcs), "modifier": side.modifier, "outcome": outcome}
+    return region(f"side{number}", "table/parts/side.html", number=number, hands=hands, **values)
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What settling will do to one side's bowls."""
+
+    revived: int
+    buried: int
+    before: Pool
+    after: Pool
+
+
+def _controls(table: Table, action: ActionValue) -> Region:
+    declared = {hand.character for hand in action.roll.squad.hands}
+    undeclared = tuple(one.badge for one in table.squad if one.pk not in declared)
+    return part(table, "controls", "parts/action_controls.html", action=action, undeclared=undeclared)
+
+
+def powers_of(table: Table, action: ActionValue, pk: int) -> list[Region]:
+    """A button for each power that this character can play now."""
+    owner, roll = table.sheet(pk), action.roll
+    if not (owner and owner.status in (Status.SQUAD, Status.ENGAGED) and action.is_rolled and roll.sides_of(pk)):
+        return []
+    holders: list[Sheet | ItemValue] = [owner, *owner.items]
+    buttons = []
+    for holder in holders:
+        if (power := holder.power) is None or holder.uses == 0:
+            continue
+        targets = _targets(action, power, pk)
+        if targets or not power.touches_dice:
+            values = {"action": action.pk, "step": action.step, "holder": holder.token, "uses": holder.uses}
+            buttons.append(
+                part(table, f"power-{holder.token}", "parts/power.html", power=power, targets=targets, **values)
+            )
+    return buttons
+
+
+def _targets(action: ActionValue, power: Power, pk: int) -> tuple[tuple[Hand, Dealt], ...]:
+    """The hands whose dice it may touch, each with its (position, face) pairs."""
+    side, allowed = powers.touched_side(action.roll, power, pk), powers.reachable(action.roll, power, pk)
+    if side is None or not power.touches_dice:
+        return ()
+    return tuple((hand, tuple(dice)) for hand, dice in side.dealt if dice and dice[0][0] in allowed)
+
+
+def result(table: Table) -> Region | None:
+    line = table.result
+    if line is None or not isinstance(roll := line.facts, Settled):
+        return None
+    losers = _losers(table, roll)
+    rows = [
+        part(table, f"loser{one.pk}", "parts/result.html#loser", character=one, margin=roll.margin) for one in losers
+    ]
+    down = [one for one in (*(one for one in losers if not one.is_npc), *table.npcs) if not one.physical_health]
+    prompts = [part(table, f"down{one.pk}", "parts/result.html#down", character=one.badge) for one in down]
+    return region("result", "table/parts/result.html", sequence=line.sequence, facts=roll, losers=rows, down=prompts)
+
+
+def _losers(table: Table, roll: Settled) -> list[Sheet]:
+    """Who may take damage from a combat round."""
+    if not (table.is_gm and roll.npcs):
+        return []
+    side, standing = (roll.npcs, table.npcs) if roll.success else (roll, table.squad)
+    return [one for one in standing if any(hand.name.id == one.pk for hand in side.participants)]

@@ -1,0 +1,47 @@
+"""The GM's form for the next roll."""
+
+from campaigns.words import Difficulty
+from core.regions import Region, region
+from table.choices import Choices
+from table.forecast import forecast
+from table.pages.shared import part
+from table.state import Table
+from table.values import Sheet
+
+
+def form(table: Table, choices: Choices) -> Region:
+    has_loners = len(table.squad) > 1 and not all(one.social_health for one in table.squad)
+    return part(
+        table,
+        "draw",
+        "parts/draw.html",
+        choices=choices,
+        after=table.last_action.pk if table.last_action else 0,
+        # The browser keeps the order and the odds that it has worked out, for as long as this stays the same.
+        basis=f"{choices.in_combat}-{table.taken_back and table.taken_back.pk}",
+        has_seats=bool(table.seats),
+        what=_in_combat(table, choices) if choices.in_combat else _plain(table, choices),
+        loners=region("loners", "table/parts/draw_choices.html#loners", shown=has_loners, checked=choices.allow_loners),
+        odds=region("odds", "table/parts/forecast.html", forecast=forecast(table, choices)),
+    )
+
+
+def _plain(table: Table, choices: Choices) -> Region:
+    return part(
+        table,
+        "draw-choices",
+        "parts/draw_choices.html#plain",
+        choices=choices,
+        difficulties=tuple((key, str(label), table.threshold(key)) for key, label in Difficulty.choices),
+        squad=_people("participants", table.squad, choices.participants),
+    )
+
+
+def _in_combat(table: Table, choices: Choices) -> Region:
+    squad, npcs = _people("participants", table.squad, choices.participants), _people("npcs", table.npcs, choices.npcs)
+    return part(table, "draw-choices", "parts/draw_choices.html#combat", choices=choices, squad=squad, npcs=npcs)
+
+
+def _people(field: str, present: tuple[Sheet, ...], picked: tuple[int, ...]) -> Region:
+    ranked = tuple((one.badge, picked.index(one.pk) + 1 if one.pk in picked else "") for one in present)
+    return region(f"pick-{field}", "table/parts/draw_choices.html#people", field=field, ranked=ranked)

@@ -1,0 +1,38 @@
+"""One character's sheet."""
+
+from campaigns.access import Viewer
+from core.regions import MAIN, Region
+from table.pages import gm
+from table.pages.shared import part
+from table.state import Table
+from table.values import Sheet
+
+
+def page(table: Table, viewer: Viewer, one: Sheet) -> Region:
+    is_mine, gm_may_edit = viewer.controls(one), table.is_gm and one.is_alive
+    values = {"is_gm": table.is_gm, "is_mine": is_mine, "is_usable": is_mine and one.is_alive}
+    tracks = [
+        part(table, f"{track.key}-boxes", "sheet/track.html", character=one.pk, track=track, is_gm=table.is_gm)
+        for track in (one.tracks if one.is_alive else ())
+    ]
+    return part(
+        table,
+        MAIN,
+        "sheet/page.html",
+        character=one,
+        death=next((death for death in table.deaths if death.character.pk == one.pk), None),
+        tracks=tracks,
+        gear=part(
+            table,
+            "gear",
+            "sheet/gear.html",
+            character=one,
+            squad=table.squad,
+            seat_id=viewer.seat and viewer.seat.pk,
+            **values,
+        ),
+        notes=gm.notes(table, one.token) if table.is_gm else "",
+        add_item=part(table, "add-item", "drawers/add_item.html", carrier=one.pk) if gm_may_edit else "",
+        fate=gm.fate(table, one) if gm_may_edit and not one.is_npc else "",
+        **values,
+    )

@@ -1,0 +1,124 @@
+"""Reads a table once, secrets included, in a number of queries that does not grow with the squad or the log."""
+
+from collections import defaultdict
+from collections.abc import Collection
+
+from django.db.models import Q
+
+from campaigns.models import Campaign
+from campaigns.value import CampaignValue
+from characters.models import Character, Item, Status
+from characters.models.character import LIVING
+from core.models import token_of
+from review import story
+from sessions.engine import lines
+from sessions.engine.lines import LogLine
+from sessions.models import Action, Death, Entry, Mission, Reinforcement, Session
+from sessions.moves.actions import Cancelled
+from sessions.moves.undo import Undone
+from sessions.rules.pool import Pool
+from table.state import RECENT_ENTRIES, LastSession, Table, is_fresh
+from table.values import ActionValue, DeathValue, EncounterValue, MissionValue, Named, SeatValue, SessionValue, Sheet
+
+# Among the recent public ones. The GM's come first, so the rest are only for those that were confided to a seat.
+MAX_SECRET_ENTRIES = 100
+
+
+def read(campaign: Campaign, open_sheets: Collection[int] = ()) -> Table:
+    """`open_sheets` are characters to read whatever their status."""
+    missions = {mission.pk: mission for mission in campaign.missions.order_by("number", "pk")}
+    last = next((mission for mission in reversed(missions.values()) if not mission.is_draft), None)
+    running = last if last and last.is_running else None
+    latest_first = Session.objects.filter(mission__campaign=campaign).order_by("-mission__number", "-number")
+    sessions = list(latest_first[:2]) if running else []
+    encounter = running.encounters.filter(is_running=True).first() if running else None
+    characters = list(campaign.characters.filter(Q(status__in=[*LIVING, Status.ENGAGED]) | Q(pk__in=open_sheets)))
+    sheets, entries = _sheets(characters), _entries(campaign)
+    plain, in_combat = _last_action(running, encounter=None), _last_action(running, encounter__isnull=False)
+    noted: list[Mission | Session | Character] = [*missions.values(), *sessions, *characters]
+    return Table(
+        campaign=CampaignValue.of(campaign),
+        last_mission=MissionValue.of(last) if last else None,
+        pool=running.pool if running else Pool(0),
+        squad_size=running.squad_size if running else 0,
+        session=SessionValue.of(sessions[0]) if sessions else None,
+        encounter=EncounterValue(encounter.pk, encounter.name, encounter.rounds, encounter.pool) if encounter else None,
+        action=next((one for one in (plain, in_combat) if one and one.is_open), None),
+        sheets=sheets,
+        opponents=tuple(one.badge for one in sheets if one.status == Status.ENGAGED),
+        deaths=_deaths(campaign, last, open_sheets),
+        entries=entries,
+        last_session=_last_session(campaign, missions, sessions, entries),
+        shows_odds=True,
+        players_see_odds=campaign.players_see_odds,
+        is_gm=True,
+        drafts=tuple(Named(one.pk, one.title) for one in missions.values() if one.is_draft),
+        plans=tuple(Named(*row) for row in running.plans.values_list("pk", "name")) if running else (),
+        seats=tuple(SeatValue(*row) for row in campaign.present_seats.values_list("pk", "name", "return_token")),
+        gm_notes={token_of(row): row.gm_notes for row in noted},
+        to_undo=_to_undo(campaign, entries),
+        last_plain_action=plain,
+        last_round=in_combat,
+        taken_back=_taken_back(running, entries),
+    )
+
+
+def _sheets(characters: list[Character]) -> tuple[Sheet, ...]:
+    carried = defaultdict(list)
+    for item in Item.objects.filter(carrier__in=[one.pk for one in characters]):
+        carried[item.carrier_id].append(item)
+    return tuple(Sheet.read(one, carried[one.pk]) for one in characters)
+
+
+def _deaths(campaign: Campaign, mission: Mission | None, characters: Collection[int]) -> tuple[DeathValue, ...]:
+    wanted = Q(mission=mission or 0) | Q(character__in=characters, character__campaign=campaign)
+    deaths = list(Death.objects.filter(wanted).select_related("character"))
+    for death in deaths:
+        death.character.campaign = campaign
+    requests = Reinforcement.objects.filter(mission=mission).order_by("number") if deaths else []
+    latest = {request.death_id: request for request in requests}
+    return tuple(DeathValue.read(death, latest.get(death.pk)) for death in deaths)
+
+
+def _entries(campaign: Campaign) -> tuple[LogLine, ...]:
+    """Enough for each viewer to have their latest, however many secrets there are between them."""
+    log = Entry.objects.filter(campaign=campaign).reverse()
+    public = lines.read_whole(lines.without_told_steps(log.filter(secret=False))[:RECENT_ENTRIES])
+    oldest = public[-1].sequence if len(public) == RECENT_ENTRIES else 0
+    secret = lines.read_whole(log.filter(secret=True, sequence__gt=oldest)[:MAX_SECRET_ENTRIES])
+    return tuple(sorted(public + secret, key=lambda line: -line.sequence))
+
+
+def _last_action(mission: Mission | None, **selection: object) -> ActionValue | None:
+    found = mission.actions.filter(**selection).last() if mission else None
+    return ActionValue.of(found) if found else None
+
+
+def _last_session(
+    campaign: Campaign, missions: dict[int, Mission], sessions: list[Session], entries: tuple[LogLine, ...]
+) -> LastSession | None:
+    closed = next((session for session in sessions if not session.is_open), None)
+    public = tuple(line for line in entries if not line.secret)
+    if closed is None or (sessions[0].is_open and not is_fresh(SessionValue.of(sessions[0]), public)):
+        return None
+    told = tuple(story.read_whole(campaign, session=closed))
+    return LastSession(MissionValue.of(missions[closed.mission_id]), SessionValue.of(closed), told)
+
+
+def _to_undo(campaign: Campaign, entries: tuple[LogLine, ...]) -> LogLine | None:
+    if entries and entries[0].can_be_undone:
+        return entries[0]
+    return next(iter(lines.read_whole(Entry.objects.filter(campaign=campaign).in_force().reverse()[:1])), None)
+
+
+def _taken_back(mission: Mission | None, entries: tuple[LogLine, ...]) -> ActionValue | None:
+    if not (mission and entries):
+        return None
+    if isinstance(latest := entries[0].facts, Cancelled):
+        wanted = Q(pk=entries[0].action_id)
+    elif isinstance(latest, Undone):
+        wanted = Q(void=True, entries__sequence__in=latest.undoes)
+    else:
+        return None
+    found = Action._base_manager.filter(wanted, mission=mission).first()
+    return ActionValue.of(found) if found else None

@@ -1,0 +1,51 @@
+"""What one viewer sees of a table. This is the only place where its secrets are taken out."""
+
+from dataclasses import replace
+
+from campaigns.access import Viewer
+from characters.models import Status
+from sessions.engine import lines
+from sessions.rules.action import Roll
+from table.state import RECENT_ENTRIES, Table
+from table.values import ActionValue, Sheet
+
+
+def seen_by(viewer: Viewer, table: Table) -> Table:
+    entries = tuple(lines.seen_by(viewer, table.entries)[:RECENT_ENTRIES])
+    if viewer.is_gm:
+        return replace(table, entries=entries)
+    last = table.last_session
+    # Built anew rather than copied, so that what is not named here stays out.
+    return Table(
+        campaign=table.campaign,
+        last_mission=table.last_mission,
+        pool=table.pool,
+        squad_size=table.squad_size,
+        session=table.session,
+        encounter=table.encounter,
+        action=table.action and _public_action(table.action),
+        sheets=tuple(sheet for sheet in table.sheets if _may_read(viewer, sheet)),
+        opponents=table.opponents,
+        deaths=table.deaths,
+        entries=entries,
+        last_session=last and replace(last, story=tuple(lines.seen_by(viewer, last.story))),
+        shows_odds=table.players_see_odds,
+        players_see_odds=table.players_see_odds,
+    )
+
+
+def _may_read(viewer: Viewer, sheet: Sheet) -> bool:
+    return not sheet.is_npc and (sheet.status != Status.RESERVE or viewer.controls(sheet))
+
+
+def _public_action(action: ActionValue) -> ActionValue:
+    return replace(action, roll=_without_npc_scores(action.roll), first_roll=_without_npc_scores(action.first_roll))
+
+
+def _without_npc_scores(roll: Roll) -> Roll:
+    """House rule: players see the dice that an NPC drew, and not how many it could have."""
+    if roll.npcs is None:
+        return roll
+    return replace(
+        roll, against=replace(roll.npcs, hands=tuple(replace(one, score=one.dice) for one in roll.npcs.hands))
+    )
