@@ -1,13 +1,14 @@
 """Files that people hand to the app: their size, their encoding, and the envelope of our JSON formats."""
 
-import codecs
 import contextlib
 import json
+import math
 import re
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
+import charset_normalizer
 import pydantic
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
@@ -19,13 +20,6 @@ MEGABYTE = 1024 * 1024
 MAX_FAULTS = 20
 
 Document = TypeVar("Document", bound=pydantic.BaseModel)
-
-_BOMS = [
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-]
 
 
 def check_size(size: int, limit: int) -> None:
@@ -78,16 +72,23 @@ def download(content: str | bytes, name: str, content_type: str) -> HttpResponse
 
 
 def decode(content: bytes) -> str:
-    """By the BOM, then UTF-8, then Windows-1252. Encoding detectors guess wrong on short French files."""
-    marked = [encoding for bom, encoding in _BOMS if content.startswith(bom)][:1]
-    for encoding in marked or ["utf-8", "cp1252"]:
-        try:
-            text = content.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        if "\0" not in text:
-            return text
-    raise ValidationError(_("This is not a text file in an encoding that the app knows. Save it as UTF-8."))
+    match = charset_normalizer.from_bytes(
+        content,
+        cp_isolation=["utf_8", "utf_16", "utf_32", "cp1252"],
+        # Go by which encoding fits the bytes, not by how the text looks: that misreads short UTF-8 files in French.
+        steps=1,
+        chunk_size=1,
+        threshold=math.inf,
+        preemptive_behaviour=False,
+    ).best()
+    if match is None or "\0" in str(match):  # No database stores a NUL.
+        raise ValidationError(
+            _(
+                "This is not a text file in an encoding that the app knows. "
+                "Save it as UTF-8 (in a spreadsheet, “CSV UTF-8”)."
+            )
+        )
+    return str(match)
 
 
 def parse_document(
