@@ -1,11 +1,10 @@
 """Characters to and from a spreadsheet."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Sequence
 from decimal import Decimal
 from typing import Any, NamedTuple
 
-from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.utils import translation
@@ -13,94 +12,22 @@ from django.utils.translation import gettext as _
 
 from campaigns.access import Viewer
 from campaigns.models import Campaign
-from campaigns.words import CHARACTERISTICS, SECONDARIES, Family
+from campaigns.words import SECONDARIES, Family
 from characters.forms import BuilderForm
 from characters.models import Character
 from characters.models.character import LIVING
 from core import spreadsheets
-from core.spreadsheets import Grid
-from core.text import fold
 from sessions.engine.declaration import execute
 from sessions.engine.move import earlier_result
+from transfer import squad_table
 
 MAX_ROWS = 200
-REQUIRED = ("name", "family", *SECONDARIES)
-COLUMNS = ("name", "family", "player", *SECONDARIES, "griffes", "description")
-_OTHER_HEADERS = {
-    "name": ["personnage", "character", "nom du personnage", "character name"],
-    "family": ["race", "espece", "species"],
-    "player": ["joueuse", "joueur se", "joueur euse"],
-    "griffes": ["griffe", "claws"],
-    "knowledge": ["lore"],
-    "cunning": ["guile"],
-    "patter": ["bluff", "fast talk"],
-}
 
 
 class Imported(NamedTuple):
     characters: list[Character]
-    ignored_columns: list[str]
-
-
-def _key(text: str) -> str:
-    return " ".join(re.findall(r"[^\W_]+", fold(text)))
-
-
-def _headers(campaign: Campaign | None) -> dict[str, str]:
-    labels = {
-        "name": _("Name"),
-        "family": _("Family"),
-        "player": _("Player"),
-        "griffes": _("Griffes"),
-        "description": _("Description"),
-    }
-    return {
-        column: labels.get(column) or (campaign.house.name_of(column) if campaign else str(CHARACTERISTICS[column]))
-        for column in COLUMNS
-    }
-
-
-def _vocabulary(campaign: Campaign) -> tuple[dict[str, str], dict[str, str]]:
-    """Headers and families in every language. The campaign's own names come last, and so win."""
-    columns = {header: column for column, headers in _OTHER_HEADERS.items() for header in headers}
-    families: dict[str, str] = {}
-    for language, _name in settings.LANGUAGES:
-        with translation.override(language):
-            columns |= {_key(header): column for column, header in _headers(None).items()}
-            families |= {_key(str(family.label)) + plural: family.value for family in Family for plural in ("", "s")}
-    return columns | {_key(name): column.value for column, name in campaign.house.secondary_names.items()}, families
-
-
-def _find_table(
-    grids: Sequence[Grid], known: dict[str, str], headers: dict[str, str]
-) -> tuple[Grid, int, dict[str, int]]:
-    """The reading, and the row in it, that has the most headers. Returns them with each column's position."""
-    candidates = [(grid, at) for grid in grids for at in range(min(len(grid), 50))]
-    grid, at = max(
-        candidates,
-        key=lambda one: len({known.get(_key(cell)) for cell in one[0][one[1]]} - {None}),
-        default=([[""]], 0),
-    )
-    found = [(known[_key(cell)], position) for position, cell in enumerate(grid[at]) if _key(cell) in known]
-    columns = [column for column, _position in found]
-    if not found:
-        raise ValidationError(
-            _("No row of headers was found. It should have: %s.") % ", ".join(headers[column] for column in REQUIRED)
-        )
-    values = [{"row": at + 1, "column": headers[column]} for column in COLUMNS]
-    faults = [
-        _("Row %(row)s: the column “%(column)s” is missing.") % one
-        for column, one in zip(COLUMNS, values, strict=True)
-        if column in REQUIRED and column not in columns
-    ]
-    faults += [
-        _("Row %(row)s: the column “%(column)s” is there twice.") % one
-        for column, one in zip(COLUMNS, values, strict=True)
-        if columns.count(column) > 1
-    ]
-    if faults:
-        raise ValidationError(faults)
-    return grid, at, dict(found)
+    # A sentence for each column and each row that was not read.
+    left_out: list[str]
 
 
 def _number(cell: str) -> str:
@@ -114,10 +41,8 @@ def _number(cell: str) -> str:
 
 
 def _read(campaign: Campaign, content: bytes) -> tuple[list[dict[str, Any]], list[str]]:
-    """Each row's sheet, and the headers of the columns left out."""
-    (known, families), headers = _vocabulary(campaign), _headers(campaign)
-    grid, header_row, positions = _find_table(spreadsheets.readings(content), known, headers)
-    rows = list(_rows(grid, header_row, positions))
+    """Each row's sheet, and what is left out."""
+    (rows, left_out), headers = squad_table.find(campaign.house, content), squad_table.headers(campaign.house)
     if not 1 <= len(rows) <= MAX_ROWS:
         raise ValidationError(
             _("The file must hold from 1 to %(most)s characters, and has %(count)s.")
@@ -128,9 +53,9 @@ def _read(campaign: Campaign, content: bytes) -> tuple[list[dict[str, Any]], lis
         for name in campaign.characters.filter(is_npc=False, status__in=LIVING).values_list("name", flat=True)
     }
     sheets, faults = [], []
-    for number, cells in rows:
+    for number, cells, family in rows:
         numbers = {column: _number(cells.get(column, "")) for column in (*SECONDARIES, "griffes")}
-        form = BuilderForm(campaign.house, cells | numbers | {"family": families.get(_key(cells["family"]), "")})
+        form = BuilderForm(campaign.house, cells | numbers | {"family": family})
         if form.errors.get("name") is None and (name := form.cleaned_data["name"]):
             if name.casefold() in taken:
                 form.add_error("name", _("A living character is already called %s.") % name)
@@ -146,16 +71,7 @@ def _read(campaign: Campaign, content: bytes) -> tuple[list[dict[str, Any]], lis
         sheets.append(form.cleaned_data)
     if faults:
         raise ValidationError(faults)
-    return sheets, [cell for cell in grid[header_row] if cell.strip() and _key(cell) not in known]
-
-
-def _rows(grid: Grid, header_row: int, positions: dict[str, int]) -> Iterator[tuple[int, dict[str, str]]]:
-    for number, row in enumerate(grid[header_row + 1 :], start=header_row + 2):
-        cells = {
-            column: spreadsheets.unguard(row[at].strip()) if at < len(row) else "" for column, at in positions.items()
-        }
-        if any(cells.values()) and row != grid[header_row]:
-            yield number, cells
+    return sheets, left_out
 
 
 def import_characters(
@@ -173,11 +89,12 @@ def import_characters(
 
 
 def as_csv(campaign: Campaign, characters: Sequence[Character]) -> str:
+    headers = squad_table.headers(campaign.house)
     rows = [
-        [one.get_family_display() if column == "family" else getattr(one, column) for column in COLUMNS]
+        [one.get_family_display() if column == "family" else getattr(one, column) for column in headers]
         for one in characters
     ]
-    return spreadsheets.BOM + "".join(map(spreadsheets.csv_line, [_headers(campaign).values(), *rows]))
+    return spreadsheets.BOM + "".join(map(spreadsheets.csv_line, [headers.values(), *rows]))
 
 
 def as_record(character: Character) -> dict[str, Any]:

@@ -179,3 +179,99 @@ def test_the_export_imports_again_with_the_campaigns_names_and_formulas_as_text(
     Character.objects.update(status="dead")
     (again,) = squad_sheet.import_characters(Viewer(campaign, Role.OWNER), exported, check_only=False).characters
     assert (squad_sheet.as_record(again), again.description) == (expected, "Two\nlines")
+
+
+HEADERS = "Nom;Famille;Force;Agilité;Endurance;Savoir;Perception;Ruse;Charisme;Baratin;Intimidation"
+SCORES = "3;3;2;2;2;2;2;2;2"
+ZOG = f"Zog;Gnome;{SCORES}"
+
+
+def preview(campaign, *lines, encoding="utf-8"):
+    return squad_sheet.import_characters(
+        Viewer(campaign, Role.OWNER), "\n".join(lines).encode(encoding), check_only=True
+    )
+
+
+@pytest.mark.parametrize(
+    ("typed", "family"),
+    [
+        ("Gobeline", "goblin"),
+        ("LUTINES", "sprite"),
+        ("Diablotine", "imp"),
+        ("Gobelin(e)", "goblin"),
+        ("Lutin·e", "sprite"),
+        ("Gnomide", "gnome"),
+        ("Fairies", "fairy"),
+    ],
+)
+def test_a_family_is_known_in_the_feminine_and_the_plural(campaign, typed, family):
+    assert preview(campaign, HEADERS, f"Mira;{typed};{SCORES}").characters[0].family == family
+
+
+@pytest.mark.parametrize(
+    ("row", "named"),
+    [
+        ("Total;;6;6;4;4;4;4;4;4;4", "Total"),
+        (";Moyenne du groupe :;3;3;2;2;2;2;2;2;2", "Moyenne du groupe :"),
+        (";;6;6;4;4;4;4;4;4;4", "6"),
+        ("Mis à jour le 3 mars", "Mis à jour le 3 mars"),
+        ("Points à répartir;;20", "Points à répartir"),
+    ],
+)
+def test_a_total_or_a_remark_is_left_out_and_named(campaign, row, named):
+    found = preview(campaign, HEADERS, ZOG, row)
+    assert [one.name for one in found.characters] == ["Zog"]
+    assert found.left_out == [f"Row 3 ({named}) is left out: it is not a character."]
+
+
+def test_a_row_left_out_is_named_by_a_column_left_out(campaign):
+    assert "Row 3 (Total)" in preview(campaign, f"N°;{HEADERS}", f"1;{ZOG}", f"Total;;;{SCORES}").left_out[-1]
+
+
+def test_a_character_may_be_called_total(campaign):
+    assert preview(campaign, HEADERS, ZOG, f"Total;Lutin;{SCORES}").characters[1].name == "Total"
+
+
+@pytest.mark.parametrize(("row", "column"), [(f"Zig;;{SCORES}", "Family"), ("Zig;Lutin", "Strength")])
+def test_an_unfinished_character_is_refused_rather_than_left_out(campaign, row, column):
+    with pytest.raises(ValidationError, match=f"Row 3, column {column}"):
+        preview(campaign, HEADERS, ZOG, row)
+
+
+def test_a_file_of_names_alone_says_what_they_lack(campaign):
+    with pytest.raises(ValidationError, match="Row 2, column Family"):
+        preview(campaign, HEADERS, "Zog", "Zig")
+
+
+def test_beside_a_character_column_the_name_column_is_left_out(campaign):
+    found = preview(campaign, HEADERS.replace("Nom", "Nom;Personnage"), f"Anne;{ZOG}")
+    assert found.characters[0].name == "Zog"
+    assert found.left_out == ["The column “Nom” is left out."]
+
+
+def test_two_headers_for_one_column_are_both_named(campaign):
+    with pytest.raises(ValidationError, match=r"“Family” is there twice \(Famille, Race\)"):
+        preview(campaign, f"{HEADERS};Race", f"{ZOG};Lutin")
+
+
+@pytest.mark.parametrize("headers", [HEADERS, HEADERS.upper(), HEADERS.replace("é", "e")])
+@pytest.mark.parametrize(
+    "garble",
+    [
+        lambda text: text.encode("mac-roman"),
+        lambda text: text.encode("cp850"),
+        lambda text: text.encode().decode("cp1252").encode(),
+        lambda text: text.encode("cp1252").decode(errors="replace").encode(),
+    ],
+    ids=["Mac", "MS-DOS", "encoded twice", "accents lost"],
+)
+def test_garbled_accents_say_to_save_as_utf_8(campaign, headers, garble):
+    with pytest.raises(ValidationError, match="CSV UTF-8"):
+        check(campaign, garble(f"{headers}\rÉpine;Fée;{SCORES}"))
+
+
+def test_the_preview_and_the_command_name_what_is_left_out(gm, game, tmp_path, capsys):
+    (tmp_path / "squad.csv").write_bytes(content := f"{HEADERS}\n{ZOG}\nTotal;;{SCORES}".encode())
+    assert "Row 3 (Total) is left out" in gm.post(game.url("import_characters"), upload(content)).text
+    run("import_characters", game.campaign.slug, tmp_path / "squad.csv")
+    assert "Row 3 (Total) is left out" in capsys.readouterr().err

@@ -19,5 +19,8 @@ class Command(CampaignCommand):
 
     def run(self, *, file: Path, check: bool, **options: Any) -> None:
         content = files.read(file, spreadsheets.MAX_SIZE)
-        for character in squad_sheet.import_characters(self.viewer, content, check_only=check).characters:
+        imported = squad_sheet.import_characters(self.viewer, content, check_only=check)
+        for sentence in imported.left_out:
+            self.stderr.write(sentence)
+        for character in imported.characters:
             self.stdout.write(json.dumps(squad_sheet.as_record(character), ensure_ascii=False))
