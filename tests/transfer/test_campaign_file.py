@@ -104,7 +104,7 @@ def test_a_portrait_is_turned_upright_resized_and_stripped(gm, game, squad, form
     ("content", "fault"),
     [
         (b"<svg/>", "not a whole"),
-        (picture("GIF"), "not a whole"),
+        (picture("TIFF"), "not a whole"),
         (picture(size=(900, 900))[:900], "not a whole"),
         (b"", "is empty"),
     ],
