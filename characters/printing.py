@@ -14,7 +14,8 @@ from characters.models.character import LIVING
 from core import pdf
 
 GEAR_LINES = 6
-DENSITIES = 5  # the classes density-N of paper.css
+DENSEST = 4  # the classes density-N of paper.css
+DESCRIPTION_LINES = 30
 
 
 def living(viewer: Viewer, *, with_reserve: bool = True) -> list[Character]:
@@ -41,14 +42,17 @@ def sheets(
     """One page for each character, and a blank one for None. A sheet that overflows is set again, smaller."""
     document = context(campaign, characters, paper) | more
     pages = document["pages"]
-    for density in range(DENSITIES):
+    for density in range(DENSEST + 2):
         printed = pdf.printer.render(render_to_string(template, document))
         page_of = printed.page_of
         overflowing = [page for at, page in enumerate(pages) if page_of[f"top-{at}"] != page_of[f"end-{at}"]]
         if not overflowing:
             break
         for page in overflowing:
-            page["density"] = density + 1
+            if density < DENSEST:
+                page["density"] = density + 1
+            else:
+                page["description"] = _on_one_line(page["description"])
     return printed.content
 
 
@@ -58,4 +62,16 @@ def context(campaign: Campaign, characters: Sequence[Character | None], paper: s
 
 def _page(character: Character | None) -> dict[str, Any]:
     items = list(character.items.all()) if character else []
-    return {"character": character, "items": items, "blank_lines": range(GEAR_LINES - len(items)), "density": 0}
+    description = character.description if character else ""
+    return {
+        "character": character,
+        "items": items,
+        "blank_lines": range(GEAR_LINES - len(items)),
+        "description": description if description.count("\n") < DESCRIPTION_LINES else _on_one_line(description),
+        "density": 0,
+    }
+
+
+def _on_one_line(text: str) -> str:
+    """For a text whose lines do not fit. The leading space keeps it from being read as one long heading."""
+    return "&nbsp;" + " / ".join(line for line in text.splitlines() if line.strip())

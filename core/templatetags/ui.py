@@ -7,17 +7,11 @@ from django import template
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext as _
-from markdown_it import MarkdownIt
 
-from core import network
+from core import network, prose
 from core.keys import KEYS_MARK
 
 register = template.Library()
-
-# No raw HTML, and no pictures: they would be fetched from elsewhere.
-_MARKDOWN = (
-    MarkdownIt("commonmark", {"html": False, "breaks": True}).enable(["table", "strikethrough"]).disable("image")
-)
 
 _FORM_ATTRIBUTES = {"id": "id", "css": "class", "confirm": "hx-confirm", "mode": "data-mode", "encoding": "enctype"}
 
@@ -26,7 +20,7 @@ register.simple_tag(network.qr_code)
 
 @register.filter
 def markdown(text: str) -> SafeString:
-    return mark_safe(f'<div class="markdown">{_MARKDOWN.render(text)}</div>')
+    return prose.as_html(text)
 
 
 @register.simple_tag

@@ -1,0 +1,64 @@
+"""What users write, as HTML for pages and paper, and as Markdown for exports."""
+
+import re
+import unicodedata
+
+from django.utils.safestring import SafeString, mark_safe
+from markdown_it import MarkdownIt
+from markdown_it.rules_core import StateCore
+from markdown_it.rules_inline import StateInline
+from markdown_it.tree import SyntaxTreeNode
+
+# Stars that CommonMark would take for emphasis: 2*3, (1d6+1)*2, joueur*euse, 2**3.
+_PLAIN_STARS = re.compile(r"(?:(?<=[^\W_])|(?<=\)))\*(?=[^\W_]|\()|(?<=\d)\*\*(?=\d)")
+_TO_ESCAPE = re.compile(
+    rf"""(?P<escaped>\\.)
+    | <                                       # raw HTML
+    | !(?=\[)                                 # a picture
+    | (?<=\])(?: : | \((?!https?://|mailto:)) # a link's definition, or a link that could run a script
+    | {_PLAIN_STARS.pattern}""",
+    re.VERBOSE,
+)
+
+
+def _keep_plain_stars(state: StateInline, silent: bool) -> bool:
+    stars = _PLAIN_STARS.match(state.src, state.pos)
+    if stars is None:
+        return False
+    if not silent:
+        state.pending += stars[0]
+    state.pos = stars.end()
+    return True
+
+
+def _is_right_to_left(text: str) -> bool:
+    """By most of its words, so that a line that starts with a Latin name still runs the right way."""
+    initials = [unicodedata.bidirectional(word[0]) for word in re.findall(r"[^\W\d_]+", text)]
+    leftward = [initial in ("R", "AL") for initial in initials]
+    return any(leftward) and 2 * sum(leftward) + leftward[0] > len(leftward)  # The first word breaks a tie.
+
+
+def _mark_directions(state: StateCore) -> None:
+    """Not `dir="auto"`, which WeasyPrint ignores."""
+    for block in SyntaxTreeNode(state.tokens).children:
+        tokens = block.to_tokens()
+        if _is_right_to_left(" ".join(token.content for token in tokens)):
+            tokens[0].attrSet("dir", "rtl")
+
+
+# No raw HTML. No pictures, which would be fetched from elsewhere. No definitions, which would hide « [Bob]: mort ».
+_MARKDOWN = MarkdownIt("commonmark", {"html": False, "breaks": True})
+_MARKDOWN.enable(["table", "strikethrough"]).disable(["image", "reference"])
+_MARKDOWN.inline.ruler.before("emphasis", "plain_stars", _keep_plain_stars)
+_MARKDOWN.core.ruler.before("inline", "directions", _mark_directions)
+
+
+def as_html(text: str) -> SafeString:
+    return mark_safe(f'<div class="markdown">{_MARKDOWN.render(text)}</div>')
+
+
+def as_markdown(text: str) -> str:
+    """For any Markdown reader to show as `as_html` does. Indent it under a list item, which ends an open fence."""
+    inert = _TO_ESCAPE.sub(lambda found: found["escaped"] or "".join(f"\\{sign}" for sign in found[0]), text)
+    lines = "\n".join(line.rstrip() for line in inert.splitlines()).strip()
+    return re.sub(r"(?<=\S)\n(?!\n)", "  \n", lines)  # Two spaces keep a line break.
