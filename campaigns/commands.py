@@ -3,11 +3,19 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
+from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from campaigns.access import viewer_for_command
+from campaigns.models import User
 from core import commands
 from core.pdf import Paper
+
+
+def account_named(name: str) -> User:
+    if user := User.named(name).first():
+        return user
+    raise ValidationError(_("There is no account called “%s”.") % name)
 
 
 class CampaignCommand(commands.Command):

@@ -21,12 +21,18 @@ class SignUpForm(UserCreationForm):  # type: ignore[type-arg]
         self.fields["password1"].help_text = _("At least 8 characters.")
         self.fields["password2"].help_text = ""
 
+    def clean_username(self) -> str:
+        name = str(self.cleaned_data["username"])
+        if User.named(name).exists():
+            raise self.instance.unique_error_message(User, ["username"])
+        return name
+
 
 class LogInForm(AuthenticationForm):
     def clean_username(self) -> str:
-        """Whatever its case, which phones change. In Python, because SQLite ignores case for ASCII letters only."""
-        typed, names = str(self.cleaned_data["username"]), list(User.objects.values_list("username", flat=True))
-        return typed if typed in names else next((name for name in names if name.casefold() == typed.casefold()), typed)
+        typed = str(self.cleaned_data["username"])
+        user = User.named(typed).first()
+        return user.username if user else typed
 
     def get_invalid_login_error(self) -> ValidationError:
         return ValidationError(

@@ -16,11 +16,11 @@ from django.core.exceptions import ValidationError
 from django.db.models import TextChoices
 from django.http import HttpRequest, HttpResponse
 from django.utils.http import content_disposition_header
-from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
 from core import limits, pdf_worker
 from core.http import refusal
+from core.text import slug
 
 TIMEOUT_SECONDS = 120
 
@@ -115,5 +115,5 @@ def respond(request: HttpRequest, title: str, make: Callable[[str], bytes]) -> H
         content = make(paper)
     except ValidationError as error:
         return refusal(request, error.messages, 503 if isinstance(error, PrintingFailed) else 422)
-    disposition = content_disposition_header(False, f"{slugify(title) or 'trash'}.pdf")
+    disposition = content_disposition_header(False, f"{slug(title) or 'trash'}.pdf")
     return HttpResponse(content, content_type="application/pdf", headers={"Content-Disposition": disposition})

@@ -10,12 +10,12 @@ from django.core.exceptions import ValidationError
 from django.core.validators import MaxLengthValidator
 from django.db import models, transaction
 from django.urls import reverse
-from django.utils.text import slugify
 from django.utils.translation import gettext as _
 
 from campaigns.house import HouseRules
 from core import catalogues, live
 from core.db import one_at_a_time
+from core.text import slug
 
 if TYPE_CHECKING:
     from campaigns.models.seat import Seat
@@ -39,6 +39,14 @@ class User(AbstractUser):
     @property
     def all_campaigns(self) -> "models.QuerySet[Campaign]":
         return Campaign.objects.filter(models.Q(owner=self) | models.Q(pk__in=self.shared_campaigns.all()))
+
+    @classmethod
+    def named(cls, name: str) -> "models.QuerySet[User]":
+        """Whatever the case, which phones change. The exact spelling wins: old accounts may differ by case alone."""
+        # In Python, because SQLite ignores case for ASCII letters only.
+        typed, names = cls.normalize_username(name), cls.objects.values_list("username", flat=True)
+        alike = [name for name in names if name.casefold() == typed.casefold()]
+        return User.objects.filter(username__in=[typed] if typed in alike else alike).order_by("pk")
 
     @classmethod
     def has_first_gm(cls) -> bool:
@@ -111,10 +119,10 @@ class Campaign(models.Model):
         live.publish(self.topic)
 
     def _free_slug(self) -> str:
-        stem = slugify(self.name.lower().replace("œ", "oe").replace("æ", "ae"))[:60] or "campagne"
+        stem = slug(self.name)[:60].rstrip("-") or "campagne"
         taken = {DEMO_SLUG, *Campaign.objects.filter(slug__startswith=stem).values_list("slug", flat=True)}
         candidates = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
-        return next(slug for slug in candidates if slug not in taken)
+        return next(candidate for candidate in candidates if candidate not in taken)
 
 
 _DEFAULT_RULES = HouseRules()

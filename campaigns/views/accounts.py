@@ -56,9 +56,7 @@ def sign_up(request: HttpRequest) -> HttpResponse:
         user = form.save(commit=False)
         with one_at_a_time("sign-up"):
             # Asked again under the lock: the same link or name may have been sent twice at once.
-            if User.objects.filter(username__iexact=user.username).exists() or not (
-                invitation.delete()[0] or _is_open()
-            ):
+            if User.named(user.username).exists() or not (invitation.delete()[0] or _is_open()):
                 return redirect("login")
             user.save()
             Campaign.objects.filter(owner=None).update(owner=user)

@@ -57,7 +57,7 @@ def renew_seat(request: HttpRequest, slug: str, pk: int, remove: bool = False) -
 def add_co_gm(request: HttpRequest, slug: str) -> HttpResponse:
     campaign = owner_or_404(request, slug).campaign
     name = request.POST.get("username", "").replace("\0", "").strip()
-    user = User.objects.filter(username__iexact=name).exclude(campaigns=campaign).first()
+    user = User.named(name).exclude(campaigns=campaign).first()
     if user is None:
         return refusal(
             request, [_("No other GM has an account called “%s”. They need one first: “My account” says how.") % name]

@@ -50,7 +50,7 @@ def test_a_double_tap_makes_one_campaign(gm):
 def test_slugs_are_readable_unique_and_never_the_demos(owner):
     names = ["Cœur d'Été", "Cœur d'Été", "Demo", "💀"]
     slugs = [Campaign.objects.create(owner=owner, name=name).slug for name in names]
-    assert slugs == ["coeur-dete", "coeur-dete-2", "demo-2", "campagne"]
+    assert slugs == ["coeur-d-ete", "coeur-d-ete-2", "demo-2", "campagne"]
 
 
 @pytest.mark.parametrize("settings_", [{"max_score": 2}, {"min_score": 2}, {"rounding": "even"}, {"typo": 1}])

@@ -5,11 +5,11 @@ from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.utils.text import slugify
 from django.views.decorators.http import require_safe
 
 from core import files, pdf
 from core.limits import Limit, address
+from core.text import slug
 from tetro import deck_checks, deck_file, forms, house_deck, printing, wording
 from tetro.cards import Deck
 from tetro.views import visitor
@@ -60,7 +60,7 @@ def _offer_a_game() -> HttpResponse:
 
 
 def _download(deck: Deck) -> HttpResponse:
-    return files.download(deck_file.write(deck), f"{slugify(deck.name) or 'tetro'}.json", "application/json")
+    return files.download(deck_file.write(deck), f"{slug(deck.name) or 'tetro'}.json", "application/json")
 
 
 @require_safe

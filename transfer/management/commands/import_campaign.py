@@ -2,9 +2,9 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
+from campaigns.commands import account_named
 from campaigns.models import User
 from core import commands, files
 from transfer import campaign_file
@@ -17,8 +17,5 @@ class Command(commands.Command):
         parser.add_argument("--owner", metavar="USER", help=_("default: the first GM, present or to come"))
 
     def handle(self, *args: Any, file: Path, owner: str | None, **options: Any) -> None:
-        users = User.objects.filter(username=owner) if owner else User.objects.filter(is_demo=False)
-        user = users.order_by("pk").first()
-        if owner and user is None:
-            raise ValidationError(_("There is no account called “%s”.") % owner)
+        user = account_named(owner) if owner else User.objects.filter(is_demo=False).order_by("pk").first()
         self.stdout.write(campaign_file.import_campaign(files.read(file, campaign_file.MAX_SIZE), user).slug)
