@@ -93,6 +93,14 @@ class PowerFields(forms.Form):
     )
     power_text = Line(label=_("In words"), max_length=POWER_TEXT_LENGTH, required=False)
 
+    def clean_power_text(self) -> str:
+        words = str(self.cleaned_data["power_text"])
+        if words and self.cleaned_data.get("effect") == "":
+            raise ValidationError(
+                gettext("With no power, these words would be lost: choose “Words alone”, or clear them.")
+            )
+        return words
+
     def take_power(self, name: str) -> Power | None:
         data = self.cleaned_data
         effect, amount, reach, uses, text = (data.pop(field, None) for field in PowerFields.base_fields)

@@ -95,7 +95,7 @@ class PowerHolder(Row):
 
 def power_columns(power: Power | None) -> dict[str, Any]:
     if power is None:
-        return {"effect": ""}
+        return {"effect": "", "power_text": ""}
     return {
         "effect": power.effect.value,
         "amount": power.amount,

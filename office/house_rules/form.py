@@ -32,10 +32,7 @@ class FamilyPowerForm(PowerFields):
         self.fields["max_uses"].label = _("Uses a mission")
 
     def clean(self) -> dict[str, Any]:
-        name = self.cleaned_data.get("name", "")
-        if name != self.default.name and self.cleaned_data.get("power_text") == self.default.text:
-            self.cleaned_data["power_text"] = ""  # Our joke does not describe the GM's power.
-        return {"power": self.take_power(name)}
+        return {"power": self.take_power(self.cleaned_data.get("name", ""))}
 
 
 class RulesForm(forms.Form):

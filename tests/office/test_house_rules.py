@@ -108,7 +108,8 @@ def test_a_bad_rules_file_says_where(gm, game, rules, fault):
     assert fault in gm.post(game.url("borrow_rules"), upload(content)).text
 
 
-def test_a_renamed_power_loses_our_flavour_text_but_not_the_gms(gm, game, campaign):
+def test_a_renamed_power_keeps_its_words(gm, game, campaign):
     changes = {"goblin-name": "Bite", "fairy-name": "Dust", "fairy-power_text": "It glitters."}
     confirm(gm, game, gm.post(game.url("rules"), open_form(gm, game) | changes))
-    assert [fresh(campaign).house.power_of(family).text for family in ("goblin", "fairy")] == ["", "It glitters."]
+    assert fresh(campaign).house.power_of("goblin").text == "Bites first, reads the orders later."
+    assert fresh(campaign).house.power_of("fairy").text == "It glitters."
