@@ -109,6 +109,7 @@ LOGOUT_REDIRECT_URL = "login"
 # Cookies ignore ports: other Django sites on localhost must not log the GM out.
 SESSION_COOKIE_NAME = "trash_session"
 SESSION_COOKIE_AGE = 90 * 24 * 3600
+SESSION_ENGINE = "core.browser_sessions"
 
 LANGUAGE_CODE = environment.language()
 LANGUAGES = [("fr", "Français"), ("en", "English")]
