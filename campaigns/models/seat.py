@@ -15,6 +15,7 @@ class Seat(models.Model):
     key = models.CharField(max_length=43, default=new_token, unique=True)
     # Gives the seat to another phone, once.
     return_token = models.CharField(max_length=43, default=new_token, unique=True)
+    # The last request that gave the seat to a phone: if its answer is lost, it can be sent again.
     creation_key = models.CharField(max_length=64, blank=True, editable=False)
     # Kept rather than deleted, because the log's undo records may point to it.
     is_removed = models.BooleanField(default=False)
@@ -29,8 +30,9 @@ class Seat(models.Model):
     def return_path(self) -> str:
         return reverse("return_to_seat", args=[self.return_token])
 
-    def renew(self, *, remove: bool = False) -> None:
+    def renew(self, *, remove: bool = False, request_key: str = "") -> None:
         """Shuts out whichever phone held the seat, and voids its link."""
         self.key, self.return_token, self.is_removed = new_token(), new_token(), remove
+        self.creation_key = request_key
         self.save()
         self.campaign.announce()

@@ -52,9 +52,13 @@ def return_to_seat(request: HttpRequest, token: str) -> HttpResponse:
     if request.method != "POST":
         seat = seats.first()
         return render(request, "table/return.html", {"seat": seat}) if seat else expired_link(request)
+    key = request_key(request)  # It covers the address, and so the token.
     with transaction.atomic():
         if seat := seats.select_for_update().first():
-            seat.renew()
-            hold_seat(request, seat)
-            return redirect("play:phone", seat.campaign.slug)
-    return expired_link(request)
+            seat.renew(request_key=key)
+        elif key:  # A second tap makes the browser drop the answer to the first, with its cookie.
+            seat = Seat.objects.filter(creation_key=key, is_removed=False).first()
+    if seat is None:
+        return expired_link(request)
+    hold_seat(request, seat)
+    return redirect("play:phone", seat.campaign.slug)
