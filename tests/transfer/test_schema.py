@@ -5,7 +5,7 @@ from django.apps import apps
 
 from characters.models import Character
 from core.columns import columns_of
-from transfer import squad_sheet
+from transfer import squad_sheet, squad_table
 from transfer.campaign_schema import RECORDS, Ids
 
 NOT_COLUMNS = {"characters", "undone_by"}
@@ -34,5 +34,5 @@ def test_the_campaign_file_holds_each_model_of_a_campaign():
 
 
 def test_the_spreadsheet_writes_or_leaves_out_each_column():
-    """If this fails, add the column to COLUMNS or LEFT_OUT in transfer/squad_sheet.py."""
-    assert sorted(squad_sheet.COLUMNS + squad_sheet.LEFT_OUT) == sorted(columns_of(Character))
+    """If this fails, add the column to `squad_table.COLUMNS` or to `squad_sheet.LEFT_OUT`."""
+    assert sorted(squad_table.COLUMNS + squad_sheet.LEFT_OUT) == sorted(columns_of(Character))
