@@ -120,6 +120,8 @@ def edit(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     )
     seen = {column: getattr(character, column) for column in [*form_class.base_fields, *Secondary.values]}
     form = form_class(viewer.campaign.house, request.POST if request.method == "POST" else None, initial=dict(seen))
+    if character.is_npc and not character.effect:  # Words left over from a power that was taken away.
+        form.initial["power_text"] = ""
     form.awarded_points = character.awarded_points
     seen |= Seen().clean(request.POST.get("seen"))
     try:
