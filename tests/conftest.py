@@ -10,7 +10,7 @@ from hypothesis import HealthCheck, settings
 
 from campaigns.models import Campaign, User
 from sessions.moves import missions
-from tests import postgres
+from tests import fonts, postgres
 from tests.servers import Installation
 from tests.support import Game, make
 
@@ -26,6 +26,11 @@ def pytest_collection_modifyitems(items):
             for item in items
             if {"db", "transactional_db"} & set(item.fixturenames) or item.get_closest_marker("django_db")
         ]
+
+
+@pytest.fixture(autouse=True, scope="session")
+def bundled_fonts_only(tmp_path_factory):
+    fonts.hide_installed(tmp_path_factory.getbasetemp() / "fonts")
 
 
 @pytest.fixture(autouse=True)
