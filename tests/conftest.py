@@ -1,5 +1,7 @@
 import contextlib
+import gc
 import itertools
+import json
 import os
 
 import pytest
@@ -18,14 +20,28 @@ settings.register_profile("project", deadline=None, suppress_health_check=list(H
 settings.load_profile("project")
 
 
-def pytest_collection_modifyitems(items):
-    """On PostgreSQL, only the tests that use the test database: the others would run just as they do on SQLite."""
-    if os.environ.get("TEST_DATABASE_URL"):
-        items[:] = [
-            item
-            for item in items
-            if {"db", "transactional_db"} & set(item.fixturenames) or item.get_closest_marker("django_db")
-        ]
+def pytest_addoption(parser):
+    parser.addoption("--all", action="store_true", help="also run the tests marked slow")
+
+
+def depends_on_the_database(item):
+    uses_it = {"db", "transactional_db"} & set(item.fixturenames) or item.get_closest_marker("django_db")
+    return uses_it and not item.get_closest_marker("any_database")
+
+
+def pytest_collection_modifyitems(config, items):
+    if os.environ.get("TEST_DATABASE_URL"):  # The others would run just as they do on SQLite.
+        items[:] = filter(depends_on_the_database, items)
+    if not config.getoption("--all"):
+        for item in items:
+            if item.get_closest_marker("slow"):
+                item.add_marker(pytest.mark.skip(reason="slow: run it with --all"))
+
+
+def pytest_collection_finish():
+    """As the server does: the garbage collector need not walk through every loaded module again and again."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture(autouse=True, scope="session")
@@ -89,11 +105,37 @@ def phones(campaign, squad):
 
 
 @pytest.fixture
-def cluster():
+def gather(request, tmp_path_factory):
+    """For a check over all the cases of a parametrized test, which run in any order and in several processes.
+
+    Each case hands in a JSON value. The last of them gets all the values back, and the others get None.
+    """
+    run = tmp_path_factory.getbasetemp()
+    folder = (run.parent if hasattr(request.config, "workerinput") else run) / request.node.originalname
+    folder.mkdir(exist_ok=True)
+
+    def hand_in(value, cases):
+        draft = folder / f"{request.node.callspec.id}.draft"
+        draft.write_text(json.dumps(value))
+        draft.rename(draft.with_suffix(".json"))  # Another process never reads half a file.
+        values = [json.loads(path.read_text()) for path in folder.glob("*.json")]
+        return values if len(values) >= cases else None
+
+    return hand_in
+
+
+@pytest.fixture(scope="session")
+def running_cluster():
     if postgres.PROGRAMS is None:
         pytest.skip("PostgreSQL is not installed")
     with postgres.running() as running:
         yield running
+
+
+@pytest.fixture
+def cluster(request):
+    assert request.node.get_closest_marker("slow"), "a test that needs PostgreSQL must be marked slow"
+    return request.getfixturevalue("running_cluster")
 
 
 @pytest.fixture
@@ -103,10 +145,9 @@ def install(tmp_path, request):
     with contextlib.ExitStack() as stack:
 
         def make(database="sqlite", **environment):
-            name = f"site{next(numbers)}"
             if database == "postgresql":
-                environment["DATABASE_URL"] = request.getfixturevalue("cluster").new_database(name)
-            installation = Installation(tmp_path / name, TRASH_LANGUAGE="en", **environment)
+                environment["DATABASE_URL"] = request.getfixturevalue("cluster").new_database()
+            installation = Installation(tmp_path / f"site{next(numbers)}", TRASH_LANGUAGE="en", **environment)
             stack.callback(installation.stop)
             return installation
 

@@ -1,6 +1,7 @@
 """A throwaway PostgreSQL on loopback. `python -m tests.postgres [pytest's flags]` runs the tests on one."""
 
 import contextlib
+import itertools
 import os
 import shutil
 import socket
@@ -23,6 +24,7 @@ def free_port():
 class Cluster:
     def __init__(self, folder):
         self.folder, self.port = folder, free_port()
+        self.numbers = itertools.count()
         self.user = "postgres" if hasattr(os, "geteuid") and os.geteuid() == 0 else None  # It refuses to run as root.
         if self.user:
             shutil.chown(folder, self.user)
@@ -39,7 +41,8 @@ class Cluster:
     def stop(self):
         self._run("pg_ctl", "stop", "--mode=fast")
 
-    def new_database(self, name):
+    def new_database(self):
+        name = f"trash{next(self.numbers)}"
         server = f"postgresql://trash@127.0.0.1:{self.port}"
         with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
             connection.execute(f"CREATE DATABASE {name}")
@@ -59,6 +62,6 @@ def running():
 
 if __name__ == "__main__":
     with running() as cluster:
-        environment = os.environ | {"TEST_DATABASE_URL": cluster.new_database("trash")}
+        environment = os.environ | {"TEST_DATABASE_URL": cluster.new_database()}
         code = subprocess.call([sys.executable, "-m", "pytest", *sys.argv[1:]], env=environment)
     sys.exit(code)

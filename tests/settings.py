@@ -11,10 +11,12 @@ os.environ["DATABASE_URL"] = os.environ.get("TEST_DATABASE_URL", "")
 atexit.register(shutil.rmtree, os.environ["TRASH_DATA_DIR"], ignore_errors=True)
 
 from trash_site.settings import *  # noqa: F403
-from trash_site.settings import DATA_DIR, DATABASES
+from trash_site.settings import DATA_DIR, DATABASES, MIDDLEWARE
 
 # A file, because races cannot be tested in memory.
 if not os.environ["DATABASE_URL"]:
     DATABASES["default"]["TEST"] = {"NAME": DATA_DIR / "test.sqlite3"}
+# It is asynchronous, so each request of the test client would start two threads. The real servers of the tests have it.
+MIDDLEWARE.remove("core.middleware.StaticFilesMiddleware")
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 LANGUAGE_CODE = "en"

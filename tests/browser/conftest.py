@@ -1,4 +1,4 @@
-"""Chromium against the real server, started on an empty data folder."""
+"""Chromium against the real server, whose database each test finds empty."""
 
 import os
 import shutil
@@ -6,7 +6,8 @@ import shutil
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.servers import Installation
+from tests.browser.steps import set_out
+from tests.servers import Installation, copy_database
 
 PHONE, LAPTOP = {"width": 360, "height": 740}, {"width": 1366, "height": 800}
 
@@ -27,12 +28,27 @@ def browser():
         )
 
 
-@pytest.fixture
-def site(tmp_path):
-    installation = Installation(tmp_path).start()
+@pytest.fixture(scope="session")
+def shared_site(tmp_path_factory):
+    """One server for each test process, since starting one takes longer than many tests."""
+    installation = Installation(tmp_path_factory.mktemp("site"))
+    installation.run("migrate")
+    copy_database(installation.database, installation.folder / "empty.sqlite3")
     yield installation
     installation.stop()
     assert "Traceback" not in installation.log
+
+
+@pytest.fixture
+def site(shared_site, request):
+    """With an empty database and an empty log. A test may stop it and start it."""
+    flags = ["--lan"] if request.node.get_closest_marker("lan") else []
+    copy_database(shared_site.folder / "empty.sqlite3", shared_site.database)
+    if not shared_site.is_serving(*flags):
+        shared_site.stop()
+        shared_site.start(*flags)
+    yield shared_site
+    assert "Traceback" not in shared_site.take_log()
 
 
 @pytest.fixture
@@ -53,3 +69,23 @@ def new_page(browser, site):
     for context in contexts:
         context.close()
     assert errors == []
+
+
+@pytest.fixture
+def gm_afield(new_page, site):
+    """Opens the table of the campaign that `set_out` makes. The first test plays that, and the others get a copy."""
+    database, cookies = site.folder / "afield.sqlite3", site.folder / "afield.json"
+
+    def open_table(viewport=LAPTOP):
+        if cookies.exists():
+            copy_database(database, site.database)
+            page = new_page(viewport, storage_state=cookies)
+            page.goto("/c/jeudi/table/")
+        else:
+            page = new_page(viewport)
+            set_out(page)
+            copy_database(site.database, database)
+            page.context.storage_state(path=cookies)
+        return page
+
+    return open_table

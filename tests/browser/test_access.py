@@ -3,26 +3,51 @@
 import re
 from urllib.parse import urlsplit
 
+import pytest
 from django.urls import resolve, reverse
 from playwright.sync_api import expect
 
 from tests.browser import access
-from tests.browser.steps import post, set_out, settled, sign_up, tap
+from tests.browser.steps import post, settled, sign_up, tap
+from tests.marks import slow
 from tests.servers import ROOT
 from tests.support import scores
 from tests.trash_site.test_access import routes
 
 NARROW = {"width": 320, "height": 640}
-CAMPAIGN_PAGES = """ table/ characters/ characters/1/ characters/4/ characters/5/ characters/new/ characters/new-npc/
-    characters/1/edit/ characters/import/ loot/ log/ sessions/1/ sessions/1/replay/ numbers/ memorial/ missions/1/
-    people/?seat=1 rules/ armoury/"""
 FOCUSED = """(({ ariaLabel, labels, innerText, tagName }) => /^(BODY|MAIN)$/.test(tagName) ? ""
     : (ariaLabel ?? labels?.[0]?.innerText ?? innerText).trim())(document.activeElement)"""
 
 
+def link(gm, selector, query=""):
+    """One of the addresses that the GM hands out."""
+    gm.goto(f"/c/jeudi/people/{query}")
+    return urlsplit(gm.locator(selector).first.inner_text()).path
+
+
+def take_a_seat(phone):
+    phone.get_by_label("Votre nom").fill("W" * 30)
+    tap(phone, "Prendre place")
+
+
 class Inspector:
-    def __init__(self):
-        self.faults, self.routes, self.drawers = [], set(), set()
+    def __init__(self, new_page, gm_afield):
+        self.new_page, self.gm_afield = new_page, gm_afield
+        self.faults, self.routes, self.drawers, self.routes_due = [], set(), set(), []
+
+    def set_scene(self):
+        """A mission with one death and a bestiary. Returns the GM's page, and the phone of Ana's player."""
+        gm, phone = self.gm_afield(NARROW), self.new_page(NARROW)
+        phone.goto(link(gm, ".address"))
+        take_a_seat(phone)
+        post(gm, "moves/seat", character=1, seat=1)
+        post(gm, "moves/die", character=4, cause="Une oie", epitaph="Coin")
+        post(gm, "moves/stock-bestiary")
+        return gm, phone
+
+    def check_campaign_pages(self, page, *paths):
+        for path in paths:
+            self.check(page, f"/c/jeudi/{path}")
 
     def check(self, page, path=None):
         """With every fold open, and one drawer of each kind."""
@@ -52,34 +77,48 @@ def pages_of(gm):
                 yield name
 
 
-def test_no_page_has_a_fault(new_page):
-    gm, phone, inspector = new_page(NARROW), new_page(NARROW), Inspector()
-    inspector.check(gm, "/")
-    set_out(gm)
-    gm.goto("/c/jeudi/people/")
-    invitation, screen = (urlsplit(gm.locator(".address").nth(at).inner_text()).path for at in (0, -1))
-    for path in ("/accounts/login/", "/nowhere/", "/guide/gm/", "/guide/player/", invitation):
+def arriving(inspector):
+    phone = inspector.new_page(NARROW)
+    inspector.check(phone, "/")
+    gm = inspector.gm_afield(NARROW)
+    for path in ("/accounts/login/", "/nowhere/", "/guide/gm/", "/guide/player/", link(gm, ".address")):
         inspector.check(phone, path)
-    phone.get_by_label("Votre nom").fill("W" * 30)
-    tap(phone, "Prendre place")
+    take_a_seat(phone)
     inspector.check(phone)
-
     post(gm, "moves/seat", character=1, seat=1)
-    post(gm, "moves/die", character=4, cause="Une oie", epitaph="Coin")
-    post(gm, "moves/stock-bestiary")
-    for path in ("/", "/accounts/me/", *(f"/c/jeudi/{path}" for path in ["", *CAMPAIGN_PAGES.split()])):
+    inspector.check(inspector.new_page(NARROW), link(gm, "#returning .address", "?seat=1"))
+
+
+def the_office(inspector):
+    gm, _phone = inspector.set_scene()
+    for path in ("/", "/accounts/me/"):
         inspector.check(gm, path)
-    gm.goto("/c/jeudi/people/?seat=1")
-    inspector.check(new_page(NARROW), urlsplit(gm.locator("#returning .address").inner_text()).path)
+    inspector.check_campaign_pages(gm, "", "missions/1/", "people/?seat=1", "armoury/", "rules/")
     gm.goto("/c/jeudi/rules/")
     gm.locator("#id_rounding").select_option("up")
     tap(gm, "Vérifier")
     inspector.check(gm)
+
+
+def the_characters(inspector):
+    gm, _phone = inspector.set_scene()
+    pages = ("", "1/", "4/", "5/", "new/", "new-npc/", "1/edit/", "import/")
+    inspector.check_campaign_pages(gm, "loot/", *(f"characters/{page}" for page in pages))
     gm.goto("/c/jeudi/characters/import/")
     gm.locator("[name=file]").set_input_files(ROOT / "tests/transfer/samples/squad.csv")
     tap(gm, "Aperçu")
     inspector.check(gm)
 
+
+def the_log(inspector):
+    gm, _phone = inspector.set_scene()
+    inspector.check_campaign_pages(gm, "log/", "sessions/1/", "sessions/1/replay/", "numbers/", "memorial/")
+
+
+def the_table(inspector):
+    gm, phone = inspector.set_scene()
+    screen = link(gm, "#screen-link")
+    inspector.check_campaign_pages(gm, "table/")
     gm.goto("/c/jeudi/table/")
     post(gm, "moves/improvise", name="Garde", number=2, score=2)
     expect(gm.locator("#round")).to_be_visible()
@@ -91,16 +130,27 @@ def test_no_page_has_a_fault(new_page):
         for page in (gm, phone):
             expect(page.locator(shown)).to_be_visible()
             inspector.check(page)
-    inspector.check(new_page(), screen)
+    inspector.check(inspector.new_page(), screen)
     post(gm, "moves/end-mission", outcome="success")
     for page in (gm, phone):
         expect(page.locator(".news")).to_be_visible()
         inspector.check(page)
-    for path in ("characters/1/", "armoury/"):
-        inspector.check(phone, f"/c/jeudi/{path}")
+    inspector.check_campaign_pages(phone, "characters/1/", "armoury/")
+    inspector.routes_due = list(pages_of(gm))  # Here, where the campaign has the most to show.
 
+
+WALKS = [the_table, slow(arriving), slow(the_office), slow(the_characters), slow(the_log)]
+
+
+@pytest.mark.parametrize("walk", WALKS)
+def test_no_page_has_a_fault(walk, new_page, gm_afield, gather):
+    inspector = Inspector(new_page, gm_afield)
+    walk(inspector)
     assert inspector.faults == []
-    assert set(pages_of(gm)) - inspector.routes == set()
+    if walks := gather({"visited": list(inspector.routes), "due": inspector.routes_due}, cases=len(WALKS)):
+        visited, due = ({route for one in walks for route in one[key]} for key in ("visited", "due"))
+        assert due
+        assert due - visited == set(), "no walk visits these pages"
 
 
 def tab_to(page, name):

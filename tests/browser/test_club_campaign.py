@@ -102,6 +102,7 @@ def advance(gm):
     tap(gm, "Table", "link")
 
 
+@pytest.mark.slow
 def test_a_clubs_campaign(new_page, site, install, tmp_path):
     gm = open_account(new_page(locale="en-GB"), "first")
     gm.get_by_label("Campaign name").fill("Club")

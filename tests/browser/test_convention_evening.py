@@ -2,6 +2,7 @@
 
 from urllib.parse import urlsplit
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.conftest import LAN_NAME, PHONE
@@ -12,8 +13,6 @@ TELEVISION = {"width": 1920, "height": 1080}
 
 class Convention:
     def __init__(self, new_page, site):
-        site.stop()
-        site.start("--lan")
         self.gm = new_page()
         self.device = lambda size=PHONE: new_page(size, base_url=f"http://{LAN_NAME}:{site.port}")
         sign_up(self.gm)
@@ -141,6 +140,8 @@ def a_dry_pot_and_a_wipe_out(table):
     look(table.phones["Place 1"], "2-end")
 
 
+@pytest.mark.slow
+@pytest.mark.lan
 def test_a_convention_evening(new_page, site):
     table = Convention(new_page, site)
     for number, name in enumerate(["Ana Mal-Lunée", "Bob Lanterne-Éteinte", "Cid Pue-des-Pieds", "Dot"], 1):

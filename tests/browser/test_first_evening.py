@@ -1,5 +1,6 @@
 """A first-time GM, with one laptop, real dice and no internet, from an empty data folder to the next week."""
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.conftest import PHONE
@@ -107,6 +108,7 @@ def two_deaths_and_a_refusal(page):
     look(page, "1-refused")
 
 
+@pytest.mark.slow
 def test_a_first_evening_and_the_week_after(new_page, site):
     page, asked = new_page({"width": 1280, "height": 800}), []
     page.on("request", lambda request: asked.append(request.url))

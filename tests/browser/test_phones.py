@@ -7,15 +7,14 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.conftest import LAN_NAME, PHONE
-from tests.browser.steps import log_of, member, post, set_out, tap, taps_at_most
+from tests.browser.steps import log_of, member, post, tap, taps_at_most
+
+pytestmark = pytest.mark.lan
 
 
 @pytest.fixture
-def table(new_page, site):
-    site.stop()
-    site.start("--lan")
-    gm = new_page()
-    set_out(gm)
+def table(gm_afield, new_page, site):
+    gm = gm_afield()
     gm.goto("/c/jeudi/people/")
     invitation = urlsplit(gm.locator(".address").first.inner_text()).path
     phones = []

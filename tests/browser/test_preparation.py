@@ -1,12 +1,13 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.conftest import PHONE
-from tests.browser.steps import member, post, set_out, tap
+from tests.browser.steps import member, post, tap
 
 
-def test_from_the_end_of_one_mission_to_the_ambush_of_the_next(new_page):
-    page = new_page(PHONE)
-    set_out(page)
+@pytest.mark.slow
+def test_from_the_end_of_one_mission_to_the_ambush_of_the_next(gm_afield):
+    page = gm_afield(PHONE)
     post(page, "moves/end-mission", outcome="success")
     page.goto("/c/jeudi/")
     tap(page, "Récompenser l’escouade")

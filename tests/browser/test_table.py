@@ -1,16 +1,15 @@
 from playwright.sync_api import expect
 
 from tests.browser.conftest import PHONE
-from tests.browser.steps import log_of, member, post, set_out, settled, tap, taps_at_most
+from tests.browser.steps import log_of, member, post, settled, tap, taps_at_most
 
 
 def latest(page):
     return page.locator("#log .entry").first
 
 
-def test_the_tap_budget(new_page):
-    page = new_page(PHONE)
-    set_out(page)
+def test_the_tap_budget(gm_afield):
+    page = gm_afield(PHONE)
 
     with taps_at_most(page, 4):
         for name, role in [("Force", "radio"), ("Facile", "radio"), ("Lancer", "button"), ("Valider", "button")]:
@@ -92,9 +91,8 @@ def test_the_tap_budget(new_page):
         expect(page.locator(".load")).to_contain_text("0/4")
 
 
-def test_a_double_tap_rolls_once_and_spends_one_use(new_page, site):
-    page = new_page()
-    set_out(page)
+def test_a_double_tap_rolls_once_and_spends_one_use(gm_afield, site):
+    page = gm_afield()
     for name, delay in [("Lancer", 0), ("Louche du Courroux", 150), ("Valider", 150)]:
         for powers in page.locator("#show-powers").all():
             powers.check()
@@ -103,9 +101,8 @@ def test_a_double_tap_rolls_once_and_spends_one_use(new_page, site):
     assert [entry["kind"] for entry in log_of(site)[-4:]] == ["mission_started", "throw", "power", "roll"]
 
 
-def test_an_item_counts_down_then_is_refused_then_is_full_again(new_page):
-    page = new_page(PHONE)
-    set_out(page)
+def test_an_item_counts_down_then_is_refused_then_is_full_again(gm_afield):
+    page = gm_afield(PHONE)
     tap(member(page, "Ana"), "Ana", "link")
     ladle = page.locator("li", has_text="Louche du Courroux")
     for left in (2, 1, 0):
@@ -118,9 +115,8 @@ def test_an_item_counts_down_then_is_refused_then_is_full_again(new_page):
     expect(ladle.locator(".box.full")).to_have_count(3)
 
 
-def test_choices_survive_another_move_and_an_open_action_survives_a_restart(new_page, site):
-    page = new_page()
-    set_out(page)
+def test_choices_survive_another_move_and_an_open_action_survives_a_restart(gm_afield, site):
+    page = gm_afield()
     for name, role in [("Force", "radio"), ("Dot", "checkbox"), ("Bob", "checkbox")]:
         tap(page, name, role)
     page.locator("#faces").fill("111 333")
@@ -141,10 +137,9 @@ def test_choices_survive_another_move_and_an_open_action_survives_a_restart(new_
     expect(page.locator("#verdict")).to_contain_text("21 contre 16")
 
 
-def test_an_answer_that_comes_after_a_push_removed_its_form_is_still_merged(new_page):
+def test_an_answer_that_comes_after_a_push_removed_its_form_is_still_merged(gm_afield):
     """As happens to a move sent before the stream has opened."""
-    page = new_page()
-    set_out(page)
+    page = gm_afield()
 
     def answer_late(route):
         route.fetch()

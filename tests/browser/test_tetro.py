@@ -1,5 +1,6 @@
 from dataclasses import replace
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser import access
@@ -72,6 +73,7 @@ def miss(page):
     roll(page, next(face for face in "123456" if face not in hits))
 
 
+@pytest.mark.slow
 def test_a_solo_game_survives_a_restart_and_is_played_to_the_end(new_page, site):
     page = new_page(PHONE)
     start(page)
@@ -98,9 +100,8 @@ def test_a_solo_game_survives_a_restart_and_is_played_to_the_end(new_page, site)
         expect(page.locator(".trollitude b")).to_have_text("12")
 
 
+@pytest.mark.lan
 def test_two_phones_take_turns_all_the_way_home(new_page, site):
-    site.stop()
-    site.start("--lan")
     ana, bob = (new_page(PHONE, base_url=f"http://{LAN_NAME}:{site.port}") for _ in range(2))
     load(ana, deck_file.write(plain_deck(humans=1)))
     start(ana, "Ana")
@@ -194,6 +195,7 @@ def test_the_keyboard_is_enough_and_each_result_is_announced_once(new_page):
     assert len(said + heard()) == moves(ana)  # Bob's leaving counts as a move, since it was his turn.
 
 
+@pytest.mark.slow
 def test_every_page_and_state_is_accessible_on_a_narrow_phone(new_page):
     page, guest = (new_page({"width": 320, "height": 640}) for _ in range(2))
 

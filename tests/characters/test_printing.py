@@ -13,7 +13,10 @@ from campaigns.words import Secondary
 from characters import printing
 from characters.models import Character
 from core import pdf
+from tests.marks import slow
 from tests.support import give, make, set_house
+
+pytestmark = pytest.mark.any_database
 
 MM = 72 / 25.4
 SIZES = {"a4": (595, 842), "letter": (612, 792)}
@@ -55,7 +58,7 @@ def test_a_blank_sheet_fits(campaign, paper, language):
         assert "Intimidation" in check_layout(printing.sheets(campaign, [None], paper), paper)
 
 
-@pytest.mark.parametrize("paper", SIZES)
+@pytest.mark.parametrize("paper", ["a4", slow("letter")])
 @pytest.mark.parametrize("filler", ["W", "un mot\n"])
 @pytest.mark.parametrize(("items", "share"), [(10, 1), (6, 0.5), (0, 1), (8, 0.05)])
 def test_a_full_sheet_fits(campaign, paper, filler, items, share):

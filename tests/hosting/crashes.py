@@ -14,8 +14,8 @@ from tests.hosting.visitor import Visitor, checked_log, demo
 from tests.servers import Installation
 
 
-def survive(installation, kills, clients=4):
-    account, is_over = demo(installation), threading.Event()
+def survive(installation, account, kills, clients=4):
+    is_over = threading.Event()
     installation.start()
     visitors = [Visitor(installation.url).log_in(account) for _each in range(clients)]
 
@@ -59,4 +59,5 @@ def survive(installation, kills, clients=4):
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
-        print(survive(Installation(Path(folder)), int(sys.argv[1]) if sys.argv[1:] else 50))
+        site = Installation(Path(folder))
+        print(survive(site, demo(site), int(sys.argv[1]) if sys.argv[1:] else 50))

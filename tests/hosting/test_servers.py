@@ -13,17 +13,39 @@ import pytest
 from tests.hosting import crashes
 from tests.hosting.visitor import Visitor, checked_log, demo, read_until
 from tests.postgres import free_port
-from tests.servers import ROOT
+from tests.servers import ROOT, Installation
 
 
-def test_killing_the_server_loses_no_acknowledged_write(install):
-    assert crashes.survive(install(), kills=3).startswith("3 kills")
+@pytest.fixture(scope="module")
+def played_demo(tmp_path_factory):
+    installation = Installation(tmp_path_factory.mktemp("demo"), TRASH_LANGUAGE="en")
+    return installation.folder / "data", demo(installation)
 
 
+@pytest.fixture
+def install_demo(install, played_demo):
+    """Makes an installation that holds the demo, and returns it with the demo's account. On SQLite it is a copy."""
+
+    def make(database="sqlite"):
+        site = install(database)
+        if database != "sqlite":
+            return site, demo(site)
+        data, account = played_demo
+        shutil.copytree(data, site.folder / "data")
+        return site, account
+
+    return make
+
+
+@pytest.mark.slow
+def test_killing_the_server_loses_no_acknowledged_write(install_demo):
+    assert crashes.survive(*install_demo(), kills=3).startswith("3 kills")
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize(("database", "workers"), [("sqlite", "1"), ("postgresql", "2")])
-def test_twenty_clients_on_one_pot(install, database, workers):
-    site = install(database)
-    account = demo(site)
+def test_twenty_clients_on_one_pot(install_demo, database, workers):
+    site, account = install_demo(database)
     visitor = Visitor(site.start("--workers", workers).url).log_in(account)
     before = len(checked_log(site))
 
@@ -36,6 +58,7 @@ def test_twenty_clients_on_one_pot(install, database, workers):
     assert len(checked_log(site)) > before + 4
 
 
+@pytest.mark.slow
 def test_updates_cross_processes_and_resume_after_the_database_restarts(cluster, install):
     writer = install("postgresql")
     account = demo(writer)
@@ -57,9 +80,10 @@ def test_updates_cross_processes_and_resume_after_the_database_restarts(cluster,
         assert gm.ask("/health/") == (200, "ok\n")
 
 
-def test_a_backup_taken_during_play_moves_to_postgresql_and_back(install, cluster):
-    laptop, club, again = install(), install("postgresql"), install()
-    account, is_done = demo(laptop), threading.Event()
+@pytest.mark.slow
+def test_a_backup_taken_during_play_moves_to_postgresql_and_back(install, install_demo, cluster):
+    laptop, account = install_demo()
+    club, again, is_done = install("postgresql"), install(), threading.Event()
     gm = Visitor(laptop.start().url).log_in(account)
 
     def play():
@@ -83,9 +107,8 @@ def test_a_backup_taken_during_play_moves_to_postgresql_and_back(install, cluste
     assert (again.folder / "state.json").read_bytes() == (club.folder / "state.json").read_bytes()
 
 
-def test_restore_checks_the_file_and_replaces_nothing_without_force(install):
-    site = install()
-    demo(site)
+def test_restore_checks_the_file_and_replaces_nothing_without_force(install_demo):
+    site, _account = install_demo()
     site.run("backup", "good.zip")
     good = (site.folder / "good.zip").read_bytes()
     (site.folder / "short.zip").write_bytes(good[:-200])
@@ -149,6 +172,7 @@ def nginx(folder, upstream):
             process.terminate()
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not shutil.which("nginx"), reason="nginx is not installed")
 def test_hosted_behind_nginx_with_invitations_and_streams(cluster, install, tmp_path):
     site = install("postgresql", TRASH_HOSTS="localhost", TRASH_SIGN_UP="open")

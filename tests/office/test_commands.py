@@ -8,6 +8,7 @@ from django.core.management import call_command
 
 from campaigns.models import Campaign, User
 from sessions.moves import notes
+from tests.marks import slow
 
 
 def run(*arguments):
@@ -29,7 +30,7 @@ def demo_log(*flags):
     return [json.loads(line) for line in run("export_log", "demo", "--format", "jsonl").splitlines()]
 
 
-@pytest.mark.parametrize("seed", ["1", "2", "3"])
+@pytest.mark.parametrize("seed", ["1", slow("2"), slow("3")])
 def test_the_demo_shows_everything_and_obeys_the_rules(db, seed):
     log = demo_log("--seed", seed, "--rolls", "40")
     rolls = [entry for entry in log if entry["kind"] == "roll"]

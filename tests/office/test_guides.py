@@ -17,6 +17,7 @@ def test_every_word_in_bold_is_on_a_button(guide):
     assert set(bold) - labels == set()
 
 
+@pytest.mark.any_database
 @pytest.mark.parametrize("paper", ["a4", "letter"])
 @pytest.mark.parametrize(("language", "title"), [("fr", "Guide du joueur"), ("en", "Player's guide")])
 def test_the_players_guide_is_one_page_and_needs_no_account(client, db, language, title, paper):

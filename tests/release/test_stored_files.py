@@ -4,6 +4,7 @@ import shutil
 
 import pytest
 
+from tests.marks import slow
 from tests.release import contents
 from tests.release.contents import FILES
 from tetro import deck_file
@@ -25,7 +26,7 @@ def test_the_database(install):
     check_contents(site)
 
 
-@pytest.mark.parametrize("database", ["sqlite", "postgresql"])
+@pytest.mark.parametrize("database", ["sqlite", slow("postgresql")])
 def test_the_backup(install, database):
     site = install(database)
     site.run("restore", FILES / "backup.zip")

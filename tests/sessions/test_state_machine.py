@@ -355,10 +355,24 @@ class Table(RuleBasedStateMachine):
             self.atomic.__exit__(None, None, None)
 
 
+# Seeds. Between them they must make every kind of entry: 23 is the first to fail an action for want of dice.
+GAMES = [*range(4), *(pytest.param(number, marks=pytest.mark.slow) for number in [*range(4, 16), 23])]
+
+
 @pytest.mark.django_db
-def test_no_sequence_of_moves_breaks_a_rule_and_all_of_it_can_be_undone():
-    # Moves come from a seed, which shrinking cannot simplify.
+@pytest.mark.parametrize("number", GAMES)
+def test_no_sequence_of_moves_breaks_a_rule_and_all_of_it_can_be_undone(number, gather):
+    class OneGame(Table):
+        seen = Counter()
+
+        @initialize()
+        def seed(self):
+            self.source = Random(number)
+
+    # Moves come from the seed, which shrinking cannot simplify.
     run_state_machine_as_test(
-        Table, settings=settings(max_examples=15, stateful_step_count=120, phases=[Phase.generate])
+        OneGame, settings=settings(max_examples=1, stateful_step_count=120, phases=[Phase.generate])
     )
-    assert set(Table.seen) == {*Kind.values, "refused"}
+    assert OneGame.seen.total() >= 100, "the game was cut short"
+    if games := gather(list(OneGame.seen), cases=len(GAMES)):
+        assert set().union(*games) == {*Kind.values, "refused"}, "the games together must make every kind of entry"

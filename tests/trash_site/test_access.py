@@ -129,8 +129,11 @@ def is_turned_away(name, response):
     )
 
 
-def test_each_route_lets_through_exactly_those_it_should(scene):
+@pytest.mark.any_database
+@pytest.mark.parametrize("role", sorted(ANYBODY))
+def test_each_route_lets_through_exactly_those_it_should(scene, role):
     clients, url, data = scene
+    client = clients[role]
     wrong, before, statements = [], present(), []
 
     def record(execute, sql, *rest):
@@ -141,22 +144,21 @@ def test_each_route_lets_through_exactly_those_it_should(scene):
         return any(not re.match("SELECT|SAVEPOINT|RELEASE|ROLLBACK", sql) for sql in statements) and present() != before
 
     for name, parameters in routes():
-        for role, client in clients.items():
-            codes = []
-            caches["limits"].clear()
-            for method in ("get", "post"):
-                cookies = {key: morsel.value for key, morsel in client.cookies.items()}
-                statements.clear()
-                with transaction.atomic(), connection.execute_wrapper(record):
-                    response = getattr(client, method)(url(name, parameters), data if method == "post" else None)
-                    if (role not in EXPECTED[name] or method == "get") and has_changed():
-                        wrong.append((name, role, method, "changed something"))
-                    transaction.set_rollback(True)
-                client.cookies.load(cookies)
-                codes.append(response.status_code)
-                if response.status_code != 405 and is_turned_away(name, response) == (role in EXPECTED[name]):
-                    wrong.append((name, role, method, response.status_code))
-            assert codes != [405, 405]
+        codes = []
+        caches["limits"].clear()
+        for method in ("get", "post"):
+            cookies = {key: morsel.value for key, morsel in client.cookies.items()}
+            statements.clear()
+            with transaction.atomic(), connection.execute_wrapper(record):
+                response = getattr(client, method)(url(name, parameters), data if method == "post" else None)
+                if (role not in EXPECTED[name] or method == "get") and has_changed():
+                    wrong.append((name, role, method, "changed something"))
+                transaction.set_rollback(True)
+            client.cookies.load(cookies)
+            codes.append(response.status_code)
+            if response.status_code != 405 and is_turned_away(name, response) == (role in EXPECTED[name]):
+                wrong.append((name, role, method, response.status_code))
+        assert codes != [405, 405], name
     assert wrong == []
 
 

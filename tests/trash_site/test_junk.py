@@ -1,6 +1,7 @@
 """Hypothesis sends junk to every form and parser."""
 
 import contextlib
+from urllib.parse import urlencode
 
 import pytest
 from django.core.cache import caches
@@ -76,6 +77,11 @@ FIELDS = sorted(
 values = st.sampled_from(JUNK) | st.text(max_size=8)
 
 
+ROUTES = [(name, parameters) for name, parameters in routes() if name != "logout"]
+SHARES = 4
+
+
+@pytest.mark.parametrize("share", range(SHARES))
 @settings(max_examples=8, phases=[Phase.generate])
 @given(
     filler=values,
@@ -83,16 +89,20 @@ values = st.sampled_from(JUNK) | st.text(max_size=8)
     keep=st.booleans(),
     file=st.binary(max_size=40),
 )
-def test_junk_in_any_field_of_any_route_is_never_a_crash(scene, filler, some, keep, file):  # noqa: F811
+def test_junk_in_any_field_of_any_route_is_never_a_crash(scene, share, filler, some, keep, file):  # noqa: F811
     clients, url, sensible = scene
     data = dict.fromkeys(FIELDS, filler) | (sensible if keep else {}) | some
     caches["limits"].clear()
-    for name, parameters in routes():
-        if name != "logout":
-            with transaction.atomic():
-                assert clients["owner"].get(url(name, parameters), data).status_code < 500
-                assert clients["owner"].post(url(name, parameters), data | upload(file)).status_code < 500
-                transaction.set_rollback(True)
+    for name, parameters in ROUTES[share::SHARES]:
+        address, client = url(name, parameters), clients["owner"]
+        with transaction.atomic():
+            assert client.get(address, data).status_code < 500, name
+            if name.removeprefix("play:") in MOVES:  # No move takes a file, and multipart is slow to parse.
+                response = client.post(address, urlencode(data), "application/x-www-form-urlencoded")
+            else:
+                response = client.post(address, data | upload(file))
+            assert response.status_code < 500, name
+            transaction.set_rollback(True)
 
 
 @pytest.fixture
