@@ -7,6 +7,7 @@ import os
 import sys
 
 from django.core.management import execute_from_command_line
+from django.utils.translation import to_locale
 
 from trash_site import environment
 
@@ -20,7 +21,7 @@ def main() -> None:
         sys.stdout.reconfigure(encoding="utf-8", newline="")  # Windows would write a redirected export in cp1252
     # Django's translations need the settings, which need what is checked here.
     _ = gettext.translation(
-        "django", environment.PACKAGE_DIR / "locale", [environment.language()], fallback=True
+        "django", environment.PACKAGE_DIR / "locale", [to_locale(environment.language())], fallback=True
     ).gettext
     try:
         environment.secret_key()

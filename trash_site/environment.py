@@ -1,4 +1,4 @@
-"""What is known before Django starts: the data folder, the database, the secret key and the default language."""
+"""What is known before Django starts: the data folder, the database, the secret key and the languages."""
 
 import importlib.util
 import os
@@ -12,10 +12,17 @@ import platformdirs
 
 PACKAGE_DIR = Path(__file__).resolve().parent
 WAIT_SECONDS = 15  # for the database
+# Each with its name in its own tongue. The first is the default. To add one, see docs/contributing.md.
+LANGUAGES = [
+    ("fr", "Français"),
+    ("en", "English"),
+]
 
 
 def language() -> str:
-    return "en" if os.environ.get("TRASH_LANGUAGE", "").lower().startswith("en") else "fr"
+    """The one that TRASH_LANGUAGE starts with, so that "en_GB.UTF-8" is English."""
+    wanted = os.environ.get("TRASH_LANGUAGE", "").lower().replace("_", "-")
+    return max((code for code, _name in LANGUAGES if wanted.startswith(code)), key=len, default=LANGUAGES[0][0])
 
 
 def data_dir() -> Path:

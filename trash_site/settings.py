@@ -72,6 +72,7 @@ TEMPLATES = [
             ],
             "context_processors": [
                 "django.template.context_processors.request",
+                "django.template.context_processors.i18n",
                 "django.contrib.auth.context_processors.auth",
                 "campaigns.access.context",
             ],
@@ -111,7 +112,7 @@ SESSION_COOKIE_NAME = "trash_session"
 SESSION_COOKIE_AGE = 90 * 24 * 3600
 
 LANGUAGE_CODE = environment.language()
-LANGUAGES = [("fr", "Français"), ("en", "English")]
+LANGUAGES = environment.LANGUAGES
 LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
 LOCALE_PATHS = [PACKAGE_DIR / "locale"]
 TIME_ZONE = "UTC"

@@ -12,8 +12,13 @@ from core import pdf
 
 
 def _context(reader: str) -> dict[str, str]:
-    text = (settings.GUIDES_DIR / f"{reader}.{get_language()}.md").read_text(encoding="utf-8")
-    return {"reader": reader, "text": text, "title": text.partition("\n")[0].removeprefix("# ")}
+    """In English where the guide has not been translated."""
+    language = get_language()
+    if not (settings.GUIDES_DIR / f"{reader}.{language}.md").exists():
+        language = "en"
+    text = (settings.GUIDES_DIR / f"{reader}.{language}.md").read_text(encoding="utf-8")
+    title = text.partition("\n")[0].removeprefix("# ")
+    return {"reader": reader, "text": text, "title": title, "guide_language": language}
 
 
 @require_safe

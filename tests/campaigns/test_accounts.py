@@ -31,7 +31,7 @@ def test_an_expired_log_in_sends_htmx_to_the_log_in_page_then_back(client, game)
 
 def test_french_is_the_default_and_english_follows_the_browser_or_the_switch(gm, settings):
     settings.LANGUAGE_CODE = "fr"
-    assert "Mes campagnes" in gm.get("/", headers={"Accept-Language": "de"}).text
+    assert "Mes campagnes" in gm.get("/", headers={"Accept-Language": "xx"}).text
     assert "My campaigns" in gm.get("/", headers={"Accept-Language": "en-GB"}).text
     gm.post("/language/", {"language": "en"})
     assert "My campaigns" in gm.get("/", headers={"Accept-Language": "fr"}).text

@@ -6,12 +6,16 @@ import pypdf
 import pytest
 
 from tests.servers import ROOT
-from tests.trash_site.test_project import CATALOGUE
+from tests.trash_site.test_project import TRANSLATIONS, catalogue_of
 
 
-@pytest.mark.parametrize("guide", ["gm.fr", "gm.en", "player.fr", "player.en"])
+@pytest.mark.parametrize("guide", sorted(path.stem for path in ROOT.glob("docs/guides/*.md")))
 def test_every_word_in_bold_is_on_a_button(guide):
-    labels = {entry.msgstr if guide.endswith("fr") else entry.msgid for entry in polib.pofile(ROOT / f"{CATALOGUE}.po")}
+    language = guide.partition(".")[2]
+    if language == "en":  # Any catalogue lists the English texts.
+        labels = {entry.msgid for entry in polib.pofile(ROOT / f"{catalogue_of(TRANSLATIONS[0])}.po")}
+    else:
+        labels = {entry.msgstr for entry in polib.pofile(ROOT / f"{catalogue_of(language)}.po")}
     bold = re.findall(r"\*\*(.+?)\*\*", (ROOT / f"docs/guides/{guide}.md").read_text(encoding="utf-8"))
     assert len(bold) > 5
     assert set(bold) - labels == set()

@@ -8,15 +8,22 @@ import zipfile
 
 import polib
 import pypdf
+import pytest
 from django.core.management import call_command
+from django.utils.translation import to_locale
 
 from tests.servers import ROOT, Installation
+from trash_site import environment
 
 PACKAGES = [
     "templates",
     *(path.parent.name for path in ROOT.glob("*/__init__.py") if path.parent.name not in ("tests", "benchmarks")),
 ]
-CATALOGUE = "trash_site/locale/fr/LC_MESSAGES/django"
+TRANSLATIONS = [code for code, _name in environment.LANGUAGES if code != "en"]
+
+
+def catalogue_of(language):
+    return f"trash_site/locale/{to_locale(language)}/LC_MESSAGES/django"
 
 
 def messages(catalogue):
@@ -27,22 +34,23 @@ def test_no_migration_is_missing(db):
     call_command("makemigrations", "--check", "--dry-run")
 
 
-def test_every_text_is_translated_and_compiled(tmp_path, monkeypatch, settings):
+@pytest.mark.parametrize("language", TRANSLATIONS)
+def test_every_text_is_translated_and_compiled(language, tmp_path, monkeypatch, settings):
     """If this fails, run scripts/translate and fill in the catalogue."""
     for package in PACKAGES:
         shutil.copytree(ROOT / package, tmp_path / package)
     monkeypatch.chdir(tmp_path)
     settings.LOCALE_PATHS = [tmp_path / "trash_site/locale"]
-    call_command("makemessages", "--locale", "fr", "--no-obsolete", verbosity=0)
-    extracted = polib.pofile(tmp_path / f"{CATALOGUE}.po")
+    call_command("makemessages", "--locale", to_locale(language), "--no-obsolete", verbosity=0)
+    extracted = polib.pofile(tmp_path / f"{catalogue_of(language)}.po")
     assert [entry.msgid for entry in extracted if not entry.translated()] == []
-    assert messages(polib.mofile(ROOT / f"{CATALOGUE}.mo")) == messages(extracted)
+    assert messages(polib.mofile(ROOT / f"{catalogue_of(language)}.mo")) == messages(extracted)
 
 
 def test_french_has_its_own_apostrophes_quotes_and_unbreakable_spaces():
     texts = [
         text
-        for entry in polib.pofile(ROOT / f"{CATALOGUE}.po")
+        for entry in polib.pofile(ROOT / f"{catalogue_of('fr')}.po")
         for text in entry.msgstr_plural.values() or [entry.msgstr]
     ]
     texts += [line for guide in ROOT.glob("docs/guides/*.fr.md") for line in guide.read_text("utf-8").splitlines()]
