@@ -160,5 +160,7 @@ def test_a_convention_evening(new_page, site):
     tap(table.gm, "Débriefing", "link")
     look(table.gm, "2-debrief")
     (debrief,) = printed(table.gm.get_by_role("link", name="Imprimer A4"))
-    assert (debrief.count("†"), debrief.count("(Place 4)"), "refusent de remplacer Dot II" in debrief) == (8, 4, True)
+    assert debrief.count("†") == 8
+    assert debrief.count("(Place 4)") == 4
+    assert "refusent de remplacer Dot II" in debrief
     assert "Médaille de la prudence" not in debrief, "finding the Pot empty is not holding back"

@@ -117,7 +117,8 @@ def test_a_first_evening_and_the_week_after(new_page, site):
     tap(page, "Imprimer")
     look(page, "1-print")
     sheets = printed(page.get_by_role("link", name="A4").first)
-    assert [name in sheet for name, sheet in zip(NAMES, sheets, strict=True)] == [True] * 4
+    for name, sheet in zip(NAMES, sheets, strict=True):
+        assert name in sheet
     tap(page, "Fermer")
     tap(page, "L’envoyer en mission", "link")
     page.get_by_label("Titre").fill("Le fromage")
@@ -155,13 +156,9 @@ def test_a_first_evening_and_the_week_after(new_page, site):
     expect(page.locator(".entry")).to_contain_text(["Éloïse d'Œuf-Pourri meurt"])
 
     rolls = [entry for entry in log_of(site) if entry["kind"] == "roll"]
-    assert [(roll["undone"], "npcs" in roll) for roll in rolls] == [
-        *[(False, False)] * 10,
-        (True, False),
-        (False, True),
-        (False, True),
-        (False, False),
-    ]
+    assert len(rolls) == 14
+    assert [number for number, roll in enumerate(rolls, 1) if roll["undone"]] == [11]
+    assert [number for number, roll in enumerate(rolls, 1) if "npcs" in roll] == [12, 13]
     assert all(roll["typed"] for roll in rolls)
 
 

@@ -152,4 +152,5 @@ def test_a_secret_never_crosses_a_players_stream(table):
     post(gm, "moves/note", text="Au grand jour")
     expect(ana.locator("#log")).to_contain_text("Au grand jour")
     expect(gm.locator("#log")).to_contain_text(mark)
-    assert ("Au grand jour" in ana.evaluate("got"), mark in ana.evaluate("got")) == (True, False)
+    assert "Au grand jour" in ana.evaluate("got")
+    assert mark not in ana.evaluate("got")

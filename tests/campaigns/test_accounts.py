@@ -84,7 +84,8 @@ def test_a_gm_changes_their_password_then_deletes_their_account(gm, afield):
     assert [
         gm.post("/accounts/me/delete/", {"password": word}).status_code for word in ("a long password", "another one")
     ] == [422, 302]
-    assert (User.objects.count(), Campaign.objects.count()) == (0, 0)
+    assert User.objects.count() == 0
+    assert Campaign.objects.count() == 0
 
 
 def test_a_name_logs_in_whatever_its_case(client, db):

@@ -13,8 +13,14 @@ from tests.support import BRUTE, fresh, give, magic, make, scores, set_house
 
 def test_a_new_character_has_full_health_a_capacity_of_four_and_nothing(campaign):
     zog = fresh(make(campaign, build=BRUTE))
-    assert (zog.physique, zog.esprit, zog.social) == (5, 1, 1)
-    assert (zog.physical_health, zog.social_health, zog.carry_capacity, zog.griffes, zog.load) == (5, 1, 4, 0, 0)
+    assert zog.physique == 5
+    assert zog.esprit == 1
+    assert zog.social == 1
+    assert zog.physical_health == 5
+    assert zog.social_health == 1
+    assert zog.carry_capacity == 4
+    assert zog.griffes == 0
+    assert zog.load == 0
 
 
 @pytest.mark.parametrize(
@@ -78,7 +84,8 @@ def test_health_follows_a_maximum_that_falls(campaign):
     for key, score in scores(BRUTE).items():
         setattr(zog, key, score)
     zog.save()
-    assert (fresh(zog).social_health, fresh(zog).physical_health) == (1, 3)
+    assert fresh(zog).social_health == 1
+    assert fresh(zog).physical_health == 3
 
 
 def test_death_is_final(campaign):
@@ -142,7 +149,8 @@ def test_a_use_costs_nothing_in_the_realms(squad):
 def test_an_unlimited_item_is_never_spent(afield, squad):
     hat = give(squad[0], magic(uses=None))
     hat.use()
-    assert (fresh(hat).uses, fresh(hat).uses_spent) == (None, 0)
+    assert fresh(hat).uses is None
+    assert fresh(hat).uses_spent == 0
 
 
 @pytest.mark.parametrize(("spent", "fault"), [(0, "recharges only"), (4, "that many uses")])

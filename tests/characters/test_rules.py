@@ -23,7 +23,8 @@ from tests.support import scores
 def test_derived_values(build, rounding, primaries, physical, social):
     build = rules.Build(scores(build), HouseRules(rounding=rounding))
     assert [build.score(key) for key in ("physique", "esprit", "social")] == primaries
-    assert (build.max_physical_health, build.max_social_health) == (physical, social)
+    assert build.max_physical_health == physical
+    assert build.max_social_health == social
 
 
 def test_halves_go_up_not_to_even():
@@ -32,7 +33,8 @@ def test_halves_go_up_not_to_even():
 
 def test_social_health_is_never_below_one():
     build = rules.Build(scores("4 4 4  4 2 2  0 0 0"), HouseRules(min_score=0))
-    assert (build.score("social"), build.max_social_health) == (0, 1)
+    assert build.score("social") == 0
+    assert build.max_social_health == 1
 
 
 def test_each_fault_is_named():

@@ -74,10 +74,13 @@ def test_updates_cross_processes_and_resume_after_the_database_restarts(cluster,
             status, page = gm.ask("/c/demo/moves/note/", {"text": "During", "key": "a"})
         finally:
             cluster.start()
-        assert (status, "database does not answer" in page) == (503, True)
+        assert status == 503
+        assert "database does not answer" in page
         assert 204 in (gm.move("note", text="During", key="a") for _try in range(4))
         read_until(stream, "During")
-        assert gm.ask("/health/") == (200, "ok\n")
+        status, page = gm.ask("/health/")
+        assert status == 200
+        assert page == "ok\n"
 
 
 @pytest.mark.slow
@@ -119,7 +122,9 @@ def test_restore_checks_the_file_and_replaces_nothing_without_force(install_demo
         ("good.zip", "--force"),
     ]:
         result = site.run("restore", *arguments.split(), check=False)
-        assert (result.returncode, fault in result.stderr, result.stderr.count("\n")) == (1, True, 1)
+        assert result.returncode == 1
+        assert fault in result.stderr
+        assert result.stderr.count("\n") == 1
     site.run("restore", "good.zip", "--force")
     assert len(list(site.folder.glob("data/before-restore-*"))) == 1
     assert checked_log(site)
@@ -136,10 +141,8 @@ def test_the_database_is_copied_before_a_migration_and_refused_when_newer(instal
             "INSERT INTO django_migrations (app, name, applied) VALUES ('play', '0099_later', '2030-01-01')"
         )
     result = site.run("serve", "--port", "0", check=False)
-    assert (result.returncode, result.stderr) == (
-        1,
-        "This data comes from a newer version of the app (play.0099_later). Update the app.\n",
-    )
+    assert result.returncode == 1
+    assert result.stderr == "This data comes from a newer version of the app (play.0099_later). Update the app.\n"
 
 
 @contextlib.contextmanager
@@ -198,4 +201,5 @@ def test_an_upload_over_the_limit_is_refused_unread_in_the_readers_language(inst
     with contextlib.closing(http.client.HTTPConnection("127.0.0.1", install().start().port)) as connection:
         connection.request("POST", "/import/", headers={"Content-Length": str(2**30), "Accept-Language": "fr"})
         response = connection.getresponse()
-        assert (response.status, "la limite est de 100,0\xa0Mio" in response.read().decode()) == (413, True)
+        assert response.status == 413
+        assert "la limite est de 100,0\xa0Mio" in response.read().decode()

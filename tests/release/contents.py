@@ -16,22 +16,26 @@ FILES = Path(__file__).with_name("1.0.0")
 
 
 def check_rules(house):
-    assert (house.name_of("strength"), house.min_score, house.max_score) == ("Brawn", 0, 6)
-    assert (house.rounding, house.ties_succeed) == ("down", True)
+    assert house.name_of("strength") == "Brawn"
+    assert house.min_score == 0
+    assert house.max_score == 6
+    assert house.rounding == "down"
+    assert house.ties_succeed is True
     assert [house.threshold("easy", size) for size in (3, 4)] == [7, 8]
     assert house.power_of("goblin") == Power("Bite", Effect.REROLL, 2, Reach.OWN, 2, "Chomp.")
     assert house.gear == {"Mallet": Gear("Mallet", 2, 6, Power("Mallet", Effect.ADD, 2, Reach.OWN, 3))}
 
 
 def check_deck(deck):
-    assert (deck.name, [place.humans for place in deck.places]) == ("Paquet d'Éloïse", [1, 1, 0, 1, 1, 2, 2, 2, 3, 3])
-    assert (len(deck.humans), deck.humans[0].name, deck.humans[9].faces) == (12, "Sœur Cunégonde", (2, 4, 6))
+    assert deck.name == "Paquet d'Éloïse"
+    assert [place.humans for place in deck.places] == [1, 1, 0, 1, 1, 2, 2, 2, 3, 3]
+    assert len(deck.humans) == 12
+    assert deck.humans[0].name == "Sœur Cunégonde"
+    assert deck.humans[9].faces == (2, 4, 6)
     assert [bonus.effect for bonus in deck.bonuses] == ["add", "more_faces", "keep_die", "words"]
-    assert (deck.bonuses[0].amount, deck.bonuses[1].faces, deck.bonuses[3].text[:18]) == (
-        1,
-        (1, 2),
-        "Faites une grimace",
-    )
+    assert deck.bonuses[0].amount == 1
+    assert deck.bonuses[1].faces == (1, 2)
+    assert deck.bonuses[3].text[:18] == "Faites une grimace"
 
 
 def check_campaign(campaign, gm):
@@ -42,24 +46,32 @@ def check_campaign(campaign, gm):
 
 
 def _check_rows(campaign):
-    assert (campaign.name, campaign.gm_notes) == ("Club", "The goose did it.")
+    assert campaign.name == "Club"
+    assert campaign.gm_notes == "The goose did it."
     eloise, bob, cid, dot = campaign.characters.filter(is_npc=False).order_by("pk")
     assert [one.status for one in (eloise, bob, cid, dot)] == ["squad", "dead", "squad", "dead"]
-    assert (eloise.name, eloise.family, eloise.rank, eloise.seat.name) == (
-        "Éloïse d'Œuf",
-        "goblin",
-        "Corporal",
-        "Seat 1",
-    )
+    assert eloise.name == "Éloïse d'Œuf"
+    assert eloise.family == "goblin"
+    assert eloise.rank == "Corporal"
+    assert eloise.seat.name == "Seat 1"
     assert list(eloise.secondaries.values()) == [6, 5, 4, 1, 1, 1, 1, 1, 1]
-    assert (eloise.awarded_points, eloise.carry_capacity, eloise.griffes, cid.physical_health) == (2, 5, 3, 3)
+    assert eloise.awarded_points == 2
+    assert eloise.carry_capacity == 5
+    assert eloise.griffes == 3
+    assert cid.physical_health == 3
     assert [(item.name, item.uses) for item in eloise.items.all()] == [("Mallet", 1)]
     assert bytes(eloise.portrait.jpeg).startswith(b"\xff\xd8")
     cheese, pond = campaign.missions.order_by("number")
-    assert (cheese.status, cheese.objective, cheese.sessions.count()) == ("success", "Bring it back", 2)
-    assert [(death.cause, death.epitaph) for death in bob.deaths.all()] == [("A goose", "Honk")]
+    assert cheese.status == "success"
+    assert cheese.objective == "Bring it back"
+    assert cheese.sessions.count() == 2
+    death = bob.deaths.get()
+    assert death.cause == "A goose"
+    assert death.epitaph == "Honk"
     assert [(one.status, one.newcomer) for one in cheese.reinforcements.all()] == [("arrived", dot), ("refused", None)]
-    assert (pond.status, pond.briefing, pond.plans.get().name) == ("running", "It is **wet**.", "Ambush")
+    assert pond.status == "running"
+    assert pond.briefing == "It is **wet**."
+    assert pond.plans.get().name == "Ambush"
 
 
 def _check_pages(gm):
@@ -88,13 +100,17 @@ def check_installation():
     """Runs inside one, from its shell."""
     gm, campaign = Client(headers={"Host": "127.0.0.1"}), Campaign.objects.get()
     assert gm.post("/accounts/login/", {"username": "gm", "password": "a long password"}).status_code == 302
-    assert (campaign.owner.username, list(campaign.co_gms.all())) == ("gm", [User.objects.get(username="helper")])
+    assert campaign.owner.username == "gm"
+    assert list(campaign.co_gms.all()) == [User.objects.get(username="helper")]
     check_campaign(campaign, gm)
 
     Game.objects.update(played_at=timezone.now())  # Or it would have been closed as abandoned.
     troll = Game.objects.get()
     check_deck(troll.deck)
-    assert (troll.recovery, troll.gentle, troll.move_count, troll.players.get().name) == ("easy", True, 1, "Seat 1")
+    assert troll.recovery == "easy"
+    assert troll.gentle is True
+    assert troll.move_count == 1
+    assert troll.players.get().name == "Seat 1"
     assert troll.state.position == 1
     for page in ("", "log/"):
         assert gm.get(f"/tetro/g/{troll.token}/{page}").status_code == 200

@@ -134,7 +134,8 @@ def test_a_deck_is_printed_once_for_each_paper_and_language(client, db, monkeypa
     monkeypatch.setattr(printer, "render", lambda html: Printed(pages.append(html) or html.encode(), {}))
     for query, language in [("", "en"), ("", "en"), ("?paper=letter", "en"), ("", "fr")]:
         last = client.get(f"/tetro/cards.pdf{query}", headers={"Accept-Language": language})
-    assert (len(pages), "Le Percepteur" in last.text) == (3, True)
+    assert len(pages) == 3
+    assert "Le Percepteur" in last.text
     upload(client, SAMPLE.read_bytes())
     assert "Cunégonde" in client.get("/tetro/cards.pdf?own").text
 

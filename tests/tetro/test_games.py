@@ -48,7 +48,8 @@ def test_a_typed_die_resolves_like_a_rolled_one(ana, monkeypatch):
     ana.arrange(**before._asdict())
     monkeypatch.setattr(play, "roll", lambda: 5)
     ana.post("attack", human=KNIGHT)
-    assert (ana.game.state, typed.standing) == (typed, (GRANNY,))
+    assert ana.game.state == typed
+    assert typed.standing == (GRANNY,)
     assert [entry.is_typed for entry in ana.game.entries.all()] == [False, True, False]
     assert ana.get("log").text.count("Flat as a pancake: The Tinned Knight") == 2
 
@@ -74,7 +75,9 @@ def test_recovery_dice_can_be_typed_and_the_bonus_picked(db):
     assert "Take back: " in device.get().text
     device.post("pick", bonus=1)
     state = device.game.state
-    assert (state.set_aside, state.position, state.dice) == ((0,), 1, 4)
+    assert state.set_aside == (0,)
+    assert state.position == 1
+    assert state.dice == 4
 
 
 def test_a_bonus_of_words_is_settled_by_the_players(db):
@@ -88,7 +91,8 @@ def test_a_bonus_of_words_is_settled_by_the_players(db):
     device.post("attack", human=0, bonus=3)
     assert "Faites une grimace" in device.get().text
     device.post("tell", verdict="flattened", trollitude=2)
-    assert (device.game.state.standing, device.game.state.trollitude) == ((1,), 7)
+    assert device.game.state.standing == (1,)
+    assert device.game.state.trollitude == 7
 
 
 def test_a_die_typed_for_a_bonus_that_rolls_none_is_refused(ana):
@@ -98,14 +102,17 @@ def test_a_die_typed_for_a_bonus_that_rolls_none_is_refused(ana):
 
 def test_a_doubled_move_is_made_once(ana):
     answers = [ana.attack(False, key="k", expected=0).status_code for _ in range(2)]
-    assert (answers, ana.game.state.dice, ana.game.entries.count()) == ([302, 302], 1, 2)
+    assert answers == [302, 302]
+    assert ana.game.state.dice == 1
+    assert ana.game.entries.count() == 2
 
 
 def test_a_stale_move_changes_nothing(ana):
     ana.attack(False)
     assert ana.attack(True, expected=0).status_code == 409
     assert ana.post("attack", human=IDIOT).status_code == 409
-    assert (ana.game.move_count, ana.game.state.standing) == (1, (KNIGHT, GRANNY))
+    assert ana.game.move_count == 1
+    assert ana.game.state.standing == (KNIGHT, GRANNY)
 
 
 def test_of_several_moves_at_once_one_is_made(transactional_db):
@@ -153,7 +160,8 @@ def test_the_turn_goes_round_every_player(ana, bob):
         device.attack(False)
         turns.append(ana.game.turn)
     assert turns == [2, 3, 1]
-    assert ("Your turn, Ana!" in ana.get().text, "Ana's turn" in bob.get().text) == (True, True)
+    assert "Your turn, Ana!" in ana.get().text
+    assert "Ana's turn" in bob.get().text
 
 
 def test_whoever_attacked_picks_the_bonus(ana, bob):
@@ -161,7 +169,8 @@ def test_whoever_attacked_picks_the_bonus(ana, bob):
     ana.attack(True)
     assert bob.post("pick", bonus=0).status_code == 422
     ana.post("pick", bonus=0)
-    assert (ana.game.turn, ana.game.state.set_aside) == (2, (1,))
+    assert ana.game.turn == 2
+    assert ana.game.state.set_aside == (1,)
 
 
 def test_an_absent_player_is_skipped_once(ana, bob):
@@ -180,7 +189,8 @@ def test_a_new_phone_takes_a_players_place(ana):
     phone = Device(ana.token)
     assert "already playing" in phone.post("join", name="ÀNA").text
     phone.post("claim", player=ana.game.players.get().pk)
-    assert (ana.attack(False).status_code, phone.attack(False).status_code) == (422, 302)
+    assert ana.attack(False).status_code == 422
+    assert phone.attack(False).status_code == 302
 
 
 def test_a_leaver_passes_the_turn_but_the_last_player_stays(ana, bob):
@@ -210,7 +220,9 @@ def test_the_end_tells_the_story_and_everybody_gets_the_same_next_game(db):
     assert page.count("Not a scratch.") == 10
     assert ana.post("again").url == Device(ana.token).post("again").url
     sequel = ana.game.sequel
-    assert (sequel.recovery, sequel.state.step, sequel.players.get().name) == ("easy", Step.ATTACK, "Ana")
+    assert sequel.recovery == "easy"
+    assert sequel.state.step == Step.ATTACK
+    assert sequel.players.get().name == "Ana"
 
 
 def test_the_end_shows_the_roll_that_ended_it(ana):
@@ -237,7 +249,8 @@ def test_a_game_is_purged_after_30_days_without_a_move(ana, days, status, left):
     Game.objects.update(played_at=timezone.now() - timedelta(days=days))
     assert ana.get().status_code == status
     Device().start()
-    assert (Game.objects.count(), Entry.objects.count()) == (left, left)
+    assert Game.objects.count() == left
+    assert Entry.objects.count() == left
 
 
 def test_a_name_stays_text(ana):

@@ -26,7 +26,9 @@ def swing(rules, state, *faces, bonus=None):
 
 
 def test_the_box_holds_10_places_12_humans_and_4_bonuses():
-    assert (len(DECK.places), len(DECK.humans), len({bonus.effect for bonus in DECK.bonuses})) == (10, 12, 4)
+    assert len(DECK.places) == 10
+    assert len(DECK.humans) == 12
+    assert len({bonus.effect for bonus in DECK.bonuses}) == 4
     assert DECK.places[HOME].name == "Home-Sweet-Home"
 
 
@@ -34,7 +36,11 @@ def test_set_up_shuffles_the_humans_and_the_path_with_home_last():
     state = Rules(plain_deck(), list.reverse).set_up()[0]
     assert state.path == (8, 7, 6, 5, 4, 3, 2, 1, 0, HOME)
     assert state.standing + state.pile == tuple(range(11, -1, -1))
-    assert (state.position, state.trollitude, state.scrountch, state.set_aside, state.dice) == (0, 12, 0, (), 2)
+    assert state.position == 0
+    assert state.trollitude == 12
+    assert state.scrountch == 0
+    assert state.set_aside == ()
+    assert state.dice == 2
 
 
 def test_a_place_turns_up_as_many_humans_as_it_says():
@@ -43,12 +49,18 @@ def test_a_place_turns_up_as_many_humans_as_it_says():
 
 def test_a_hit_discards_the_human_keeps_the_die_and_adds_a_scrountch():
     state = swing(*begin(), HIT)
-    assert (state.standing, state.discards, state.dice, state.scrountch) == ((1,), (0,), 2, 1)
+    assert state.standing == (1,)
+    assert state.discards == (0,)
+    assert state.dice == 2
+    assert state.scrountch == 1
 
 
 def test_a_miss_loses_the_die():
     state = swing(*begin(), MISS)
-    assert (state.standing, state.dice, state.scrountch, state.trollitude) == ((0, 1), 1, 0, 12)
+    assert state.standing == (0, 1)
+    assert state.dice == 1
+    assert state.scrountch == 0
+    assert state.trollitude == 12
 
 
 def test_only_a_standing_human_can_be_attacked():
@@ -59,31 +71,39 @@ def test_only_a_standing_human_can_be_attacked():
 
 def test_with_no_human_left_the_troll_walks_on_with_exactly_two_dice():
     state = swing(*begin(), MISS, HIT, HIT)
-    assert (state.position, state.standing, state.dice) == (1, (2, 3), 2)
+    assert state.position == 1
+    assert state.standing == (2, 3)
+    assert state.dice == 2
 
 
 def test_with_no_die_left_each_standing_human_costs_a_trollitude():
     state = swing(*begin(plain_deck(humans=4)), HIT, MISS, MISS)
-    assert (state.trollitude, state.dice, state.standing, state.position) == (9, 2, (1, 2, 3), 0)
+    assert state.trollitude == 9
+    assert state.dice == 2
+    assert state.standing == (1, 2, 3)
+    assert state.position == 0
 
 
 @pytest.mark.parametrize(("before", "after", "step"), [(3, 1, Step.ATTACK), (2, 0, Step.LOST), (1, 0, Step.LOST)])
 def test_trollitude_below_one_loses(before, after, step):
     state = swing(*begin(trollitude=before), MISS, MISS)
-    assert (state.trollitude, state.step) == (after, step)
+    assert state.trollitude == after
+    assert state.step == step
 
 
 def test_clearing_home_wins_and_ends_the_game():
     rules, state = begin()
     state = swing(rules, state, *[HIT] * 19)
-    assert (state.position, state.step) == (HOME, Step.ATTACK)
+    assert state.position == HOME
+    assert state.step == Step.ATTACK
     assert swing(rules, state, HIT).step is Step.WON
 
 
 def test_a_bonus_serves_once_against_one_human():
     rules, state = begin(plain_deck(Bonus("Club", Effect.ADD, amount=3)))
     state = swing(rules, state, MISS, bonus=0)
-    assert (state.standing, state.set_aside) == ((1,), (0,))
+    assert state.standing == (1,)
+    assert state.set_aside == (0,)
     assert swing(rules, state, MISS).standing == (1,)
     with pytest.raises(IllegalMove):
         swing(rules, state, HIT, bonus=0)
@@ -92,22 +112,29 @@ def test_a_bonus_serves_once_against_one_human():
 def test_the_sixth_scrountch_takes_back_a_bonus_of_your_choice():
     rules, state = begin(scrountch=5, set_aside=(1, 3))
     state = swing(rules, state, HIT)
-    assert (state.step, state.scrountch) == (Step.PICK, 0)
+    assert state.step == Step.PICK
+    assert state.scrountch == 0
     with pytest.raises(IllegalMove):
         rules.pick(state, 0)
     state = rules.pick(state, 3)[0]
-    assert (state.step, state.set_aside) == (Step.ATTACK, (1,))
+    assert state.step == Step.ATTACK
+    assert state.set_aside == (1,)
 
 
 @pytest.mark.parametrize("set_aside", [(), (2,)])
 def test_the_sixth_scrountch_asks_nothing_when_there_is_no_choice(set_aside):
     state = swing(*begin(scrountch=5, set_aside=set_aside), HIT)
-    assert (state.step, state.scrountch, state.set_aside, state.picks) == (Step.ATTACK, 0, (), 0)
+    assert state.step == Step.ATTACK
+    assert state.scrountch == 0
+    assert state.set_aside == ()
+    assert state.picks == 0
 
 
 def test_a_bonus_is_picked_before_the_next_humans_are_seen():
     state = swing(*begin(scrountch=4, set_aside=(1, 3)), HIT, HIT)
-    assert (state.step, state.position, state.standing) == (Step.PICK, 0, ())
+    assert state.step == Step.PICK
+    assert state.position == 0
+    assert state.standing == ()
 
 
 @pytest.mark.parametrize(
@@ -119,27 +146,32 @@ def test_recovery_takes_back_a_bonus_for_each_high_face(recovery, faces, picks):
     state = rules.recover(swing(rules, state, HIT, HIT), dice(*faces))[0]
     for bonus in range(picks):
         state = rules.pick(state, bonus)[0]
-    assert (state.step, state.position, len(state.set_aside)) == (Step.ATTACK, 1, 3 - picks)
+    assert state.step == Step.ATTACK
+    assert state.position == 1
+    assert len(state.set_aside) == 3 - picks
 
 
 @pytest.mark.parametrize(("held", "rolled"), [(1, 1), (2, 2), (5, 2)])
 def test_recovery_rolls_the_dice_left_two_at_most_without_spending_them(held, rolled):
     rules, state = begin(recovery=Recovery.EASY, gentle=True, set_aside=(0,), dice=held)
     state, events = rules.recover(swing(rules, state, HIT, HIT), lambda: 1)
-    assert (len(events[0].numbers), state.dice) == (rolled, held + 2)
+    assert len(events[0].numbers) == rolled
+    assert state.dice == held + 2
 
 
 def test_recovery_is_rolled_once_at_every_place():
     rules, state = begin(recovery=Recovery.HARD, set_aside=(0,))
     for position in range(2):
         state = swing(rules, state, HIT, HIT)
-        assert (state.step, state.position) == (Step.RECOVER, position)
+        assert state.step == Step.RECOVER
+        assert state.position == position
         state = rules.recover(state, dice(1, 1))[0]
 
 
 def test_the_base_game_has_no_recovery():
     state = swing(*begin(set_aside=(0,)), HIT, HIT)
-    assert (state.step, state.set_aside) == (Step.ATTACK, (0,))
+    assert state.step == Step.ATTACK
+    assert state.set_aside == (0,)
 
 
 def test_gentle_keeps_the_dice_and_adds_two():
@@ -149,12 +181,16 @@ def test_gentle_keeps_the_dice_and_adds_two():
 def test_an_empty_pile_is_remade_from_the_shuffled_discards():
     rules, state = begin(standing=(10,), pile=(11,), discards=tuple(range(10)))
     state = swing(replace(rules, shuffle=list.reverse), state, HIT)
-    assert (state.standing, state.pile, state.discards) == ((11, 10), tuple(range(9, -1, -1)), ())
+    assert state.standing == (11, 10)
+    assert state.pile == tuple(range(9, -1, -1))
+    assert state.discards == ()
 
 
 def test_the_discards_stay_out_while_the_pile_is_enough():
     state = swing(*begin(standing=(9,), pile=(10, 11), discards=tuple(range(9))), HIT)
-    assert (state.standing, state.pile, state.discards) == ((10, 11), (), tuple(range(10)))
+    assert state.standing == (10, 11)
+    assert state.pile == ()
+    assert state.discards == tuple(range(10))
 
 
 @pytest.mark.parametrize(
@@ -173,7 +209,9 @@ def test_the_discards_stay_out_while_the_pile_is_enough():
 def test_each_effect(bonus, face, standing, held, odds):
     rules, state = begin(plain_deck(bonus))
     state = swing(rules, state, face, bonus=0)
-    assert (state.standing, state.dice, state.scrountch) == (standing, held, 2 - len(standing))
+    assert state.standing == standing
+    assert state.dice == held
+    assert state.scrountch == 2 - len(standing)
     assert hit_chance(rules.deck.humans[0], bonus) == pytest.approx(odds)
 
 
@@ -181,20 +219,26 @@ def test_each_effect(bonus, face, standing, held, odds):
 def test_a_miss_is_rerolled_once(face, standing, held):
     rules, state = begin(plain_deck(Bonus("", Effect.REROLL)))
     state = rules.reroll(swing(rules, state, MISS, bonus=0), dice(face))[0]
-    assert (state.step, state.standing, state.dice) == (Step.ATTACK, standing, held)
+    assert state.step == Step.ATTACK
+    assert state.standing == standing
+    assert state.dice == held
 
 
 def test_with_words_alone_the_players_say_what_happened():
     rules, state = begin(plain_deck(Bonus("", Effect.WORDS, text="Grin")), trollitude=11)
     state = rules.tell(swing(rules, state, None, bonus=0), Verdict.FLATTENED, trollitude=3, dice=1)[0]
-    assert (state.standing, state.scrountch, state.trollitude, state.dice) == ((1,), 1, 12, 3)
+    assert state.standing == (1,)
+    assert state.scrountch == 1
+    assert state.trollitude == 12
+    assert state.dice == 3
 
 
 @pytest.mark.parametrize(("verdict", "held"), [(Verdict.MISSED, 1), (Verdict.SPARED, 2)])
 def test_with_words_alone_the_players_say_whether_the_die_is_lost(verdict, held):
     rules, state = begin(plain_deck(Bonus("", Effect.WORDS, text="Grin")))
     state = rules.tell(swing(rules, state, None, bonus=0), verdict)[0]
-    assert (state.standing, state.dice) == ((0, 1), held)
+    assert state.standing == (0, 1)
+    assert state.dice == held
 
 
 some_faces = st.sets(st.integers(1, 6), min_size=1).map(tuple)

@@ -75,12 +75,10 @@ def test_a_wheel_works_outside_the_checkout_in_french(tmp_path):
             with urllib.request.urlopen(installed.url + path) as response:
                 assert expected in response.read()
         busy = installed.run("serve", "--port", str(installed.port), check=False)
-        assert (busy.returncode, busy.stdout, "--port" in busy.stderr, "Traceback" in busy.stderr) == (
-            1,
-            "",
-            True,
-            False,
-        )
+        assert busy.returncode == 1
+        assert busy.stdout == ""
+        assert "--port" in busy.stderr
+        assert "Traceback" not in busy.stderr
     finally:
         installed.stop()
     assert (tmp_path / "data/secret-key").read_text() == key
@@ -89,4 +87,6 @@ def test_a_wheel_works_outside_the_checkout_in_french(tmp_path):
 def test_an_unusable_data_folder_is_named(tmp_path):
     (tmp_path / "data").write_text("a file")
     result = Installation(tmp_path).run("demo", check=False)
-    assert (result.returncode, result.stderr.count("\n"), "dossier de données" in result.stderr) == (1, 1, True)
+    assert result.returncode == 1
+    assert result.stderr.count("\n") == 1
+    assert "dossier de données" in result.stderr
