@@ -139,7 +139,7 @@ def the_table(inspector):
     inspector.routes_due = list(pages_of(gm))  # Here, where the campaign has the most to show.
 
 
-WALKS = [the_table, slow(arriving), slow(the_office), slow(the_characters), slow(the_log)]
+WALKS = [arriving, slow(the_office), slow(the_characters), slow(the_log), slow(the_table)]
 
 
 @pytest.mark.parametrize("walk", WALKS)

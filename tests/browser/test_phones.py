@@ -61,6 +61,7 @@ def test_typing_survives_another_players_roll(table):
     expect(bob.locator("#side1 .hands")).to_contain_text("+3")
 
 
+@pytest.mark.slow
 def test_a_phone_that_was_offline_says_so_then_catches_up_exactly(table, site):
     gm, ana, _bob = table
     ana.context.set_offline(True)
@@ -78,6 +79,7 @@ def test_a_phone_that_was_offline_says_so_then_catches_up_exactly(table, site):
     expect(ana.locator("#offline")).to_be_hidden()
 
 
+@pytest.mark.slow
 def test_a_restart_in_the_middle_of_an_action_loses_nothing(table, site, new_page):
     gm, ana, bob = table
     call(gm)

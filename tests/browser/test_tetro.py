@@ -100,6 +100,7 @@ def test_a_solo_game_survives_a_restart_and_is_played_to_the_end(new_page, site)
         expect(page.locator(".trollitude b")).to_have_text("12")
 
 
+@pytest.mark.slow
 @pytest.mark.lan
 def test_two_phones_take_turns_all_the_way_home(new_page, site):
     ana, bob = (new_page(PHONE, base_url=f"http://{LAN_NAME}:{site.port}") for _ in range(2))

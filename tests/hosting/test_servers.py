@@ -110,6 +110,7 @@ def test_a_backup_taken_during_play_moves_to_postgresql_and_back(install, instal
     assert (again.folder / "state.json").read_bytes() == (club.folder / "state.json").read_bytes()
 
 
+@pytest.mark.slow
 def test_restore_checks_the_file_and_replaces_nothing_without_force(install_demo):
     site, _account = install_demo()
     site.run("backup", "good.zip")

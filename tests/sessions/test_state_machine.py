@@ -356,7 +356,7 @@ class Table(RuleBasedStateMachine):
 
 
 # Seeds. Between them they must make every kind of entry: 23 is the first to fail an action for want of dice.
-GAMES = [*range(4), *(pytest.param(number, marks=pytest.mark.slow) for number in [*range(4, 16), 23])]
+GAMES = [*range(3), *(pytest.param(number, marks=pytest.mark.slow) for number in [*range(3, 16), 23])]
 
 
 @pytest.mark.django_db

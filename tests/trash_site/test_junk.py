@@ -82,27 +82,31 @@ SHARES = 4
 
 
 @pytest.mark.parametrize("share", range(SHARES))
-@settings(max_examples=8, phases=[Phase.generate])
-@given(
-    filler=values,
-    some=st.dictionaries(st.sampled_from(FIELDS), values, max_size=12),
-    keep=st.booleans(),
-    file=st.binary(max_size=40),
-)
-def test_junk_in_any_field_of_any_route_is_never_a_crash(scene, share, filler, some, keep, file):  # noqa: F811
+def test_junk_in_any_field_of_any_route_is_never_a_crash(scene, share, pytestconfig):  # noqa: F811
     clients, url, sensible = scene
-    data = dict.fromkeys(FIELDS, filler) | (sensible if keep else {}) | some
-    caches["limits"].clear()
-    for name, parameters in ROUTES[share::SHARES]:
-        address, client = url(name, parameters), clients["owner"]
-        with transaction.atomic():
-            assert client.get(address, data).status_code < 500, name
-            if name.removeprefix("play:") in MOVES:  # No move takes a file, and multipart is slow to parse.
-                response = client.post(address, urlencode(data), "application/x-www-form-urlencoded")
-            else:
-                response = client.post(address, data | upload(file))
-            assert response.status_code < 500, name
-            transaction.set_rollback(True)
+
+    @settings(max_examples=8 if pytestconfig.getoption("--all") else 3, phases=[Phase.generate])
+    @given(
+        filler=values,
+        some=st.dictionaries(st.sampled_from(FIELDS), values, max_size=12),
+        keep=st.booleans(),
+        file=st.binary(max_size=40),
+    )
+    def send(filler, some, keep, file):
+        data = dict.fromkeys(FIELDS, filler) | (sensible if keep else {}) | some
+        caches["limits"].clear()
+        for name, parameters in ROUTES[share::SHARES]:
+            address, client = url(name, parameters), clients["owner"]
+            with transaction.atomic():
+                assert client.get(address, data).status_code < 500, name
+                if name.removeprefix("play:") in MOVES:  # No move takes a file, and multipart is slow to parse.
+                    response = client.post(address, urlencode(data), "application/x-www-form-urlencoded")
+                else:
+                    response = client.post(address, data | upload(file))
+                assert response.status_code < 500, name
+                transaction.set_rollback(True)
+
+    send()
 
 
 @pytest.fixture

@@ -58,6 +58,7 @@ def test_french_has_its_own_apostrophes_quotes_and_unbreakable_spaces():
     assert [text for text in texts if re.search(fault, text)] == []
 
 
+@pytest.mark.slow
 def test_a_wheel_works_outside_the_checkout_in_french(tmp_path):
     subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=ROOT, check=True)
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
