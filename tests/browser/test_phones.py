@@ -7,15 +7,14 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.conftest import LAN_NAME, PHONE
-from tests.browser.steps import log_of, member, post, set_out, tap, taps_at_most
+from tests.browser.steps import log_of, member, post, tap, taps_at_most
+
+pytestmark = pytest.mark.lan
 
 
 @pytest.fixture
-def table(new_page, site):
-    site.stop()
-    site.start("--lan")
-    gm = new_page()
-    set_out(gm)
+def table(gm_afield, new_page, site):
+    gm = gm_afield()
     gm.goto("/c/jeudi/people/")
     invitation = urlsplit(gm.locator(".address").first.inner_text()).path
     phones = []
@@ -62,6 +61,7 @@ def test_typing_survives_another_players_roll(table):
     expect(bob.locator("#side1 .hands")).to_contain_text("+3")
 
 
+@pytest.mark.slow
 def test_a_phone_that_was_offline_says_so_then_catches_up_exactly(table, site):
     gm, ana, _bob = table
     ana.context.set_offline(True)
@@ -79,6 +79,7 @@ def test_a_phone_that_was_offline_says_so_then_catches_up_exactly(table, site):
     expect(ana.locator("#offline")).to_be_hidden()
 
 
+@pytest.mark.slow
 def test_a_restart_in_the_middle_of_an_action_loses_nothing(table, site, new_page):
     gm, ana, bob = table
     call(gm)
@@ -155,10 +156,5 @@ def test_a_secret_never_crosses_a_players_stream(table):
     post(gm, "moves/note", text="Au grand jour")
     expect(ana.locator("#log")).to_contain_text("Au grand jour")
     expect(gm.locator("#log")).to_contain_text(mark)
-    assert (
-        ana.evaluate("""async () => {
-        while (!got.includes('Au grand jour')) await new Promise((resolve) => setTimeout(resolve, 20));
-        return got;
-    }""").count(mark)
-        == 0
-    )
+    ana.evaluate("async () => { while (!got.includes('Au grand jour')) await new Promise(requestAnimationFrame) }")
+    assert mark not in ana.evaluate("got")

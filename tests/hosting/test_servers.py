@@ -13,17 +13,39 @@ import pytest
 from tests.hosting import crashes
 from tests.hosting.visitor import Visitor, checked_log, demo, read_until
 from tests.postgres import free_port
-from tests.servers import ROOT
+from tests.servers import ROOT, Installation
 
 
-def test_killing_the_server_loses_no_acknowledged_write(install):
-    assert crashes.survive(install(), kills=3).startswith("3 kills")
+@pytest.fixture(scope="module")
+def played_demo(tmp_path_factory):
+    installation = Installation(tmp_path_factory.mktemp("demo"), TRASH_LANGUAGE="en")
+    return installation.folder / "data", demo(installation)
 
 
+@pytest.fixture
+def install_demo(install, played_demo):
+    """Makes an installation that holds the demo, and returns it with the demo's account. On SQLite it is a copy."""
+
+    def make(database="sqlite"):
+        site = install(database)
+        if database != "sqlite":
+            return site, demo(site)
+        data, account = played_demo
+        shutil.copytree(data, site.folder / "data")
+        return site, account
+
+    return make
+
+
+@pytest.mark.slow
+def test_killing_the_server_loses_no_acknowledged_write(install_demo):
+    assert crashes.survive(*install_demo(), kills=3).startswith("3 kills")
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize(("database", "workers"), [("sqlite", "1"), ("postgresql", "2")])
-def test_twenty_clients_on_one_pot(install, database, workers):
-    site = install(database)
-    account = demo(site)
+def test_twenty_clients_on_one_pot(install_demo, database, workers):
+    site, account = install_demo(database)
     visitor = Visitor(site.start("--workers", workers).url).log_in(account)
     before = len(checked_log(site))
 
@@ -36,6 +58,7 @@ def test_twenty_clients_on_one_pot(install, database, workers):
     assert len(checked_log(site)) > before + 4
 
 
+@pytest.mark.slow
 def test_updates_cross_processes_and_resume_after_the_database_restarts(cluster, install):
     writer = install("postgresql")
     account = demo(writer)
@@ -51,15 +74,19 @@ def test_updates_cross_processes_and_resume_after_the_database_restarts(cluster,
             status, page = gm.ask("/c/demo/moves/note/", {"text": "During", "key": "a"})
         finally:
             cluster.start()
-        assert (status, "database does not answer" in page) == (503, True)
+        assert status == 503
+        assert "database does not answer" in page
         assert 204 in (gm.move("note", text="During", key="a") for _try in range(4))
         read_until(stream, "During")
-        assert gm.ask("/health/") == (200, "ok\n")
+        status, page = gm.ask("/health/")
+        assert status == 200
+        assert page == "ok\n"
 
 
-def test_a_backup_taken_during_play_moves_to_postgresql_and_back(install, cluster):
-    laptop, club, again = install(), install("postgresql"), install()
-    account, is_done = demo(laptop), threading.Event()
+@pytest.mark.slow
+def test_a_backup_taken_during_play_moves_to_postgresql_and_back(install, install_demo, cluster):
+    laptop, account = install_demo()
+    club, again, is_done = install("postgresql"), install(), threading.Event()
     gm = Visitor(laptop.start().url).log_in(account)
 
     def play():
@@ -83,9 +110,9 @@ def test_a_backup_taken_during_play_moves_to_postgresql_and_back(install, cluste
     assert (again.folder / "state.json").read_bytes() == (club.folder / "state.json").read_bytes()
 
 
-def test_restore_checks_the_file_and_replaces_nothing_without_force(install):
-    site = install()
-    demo(site)
+@pytest.mark.slow
+def test_restore_checks_the_file_and_replaces_nothing_without_force(install_demo):
+    site, _account = install_demo()
     site.run("backup", "good.zip")
     good = (site.folder / "good.zip").read_bytes()
     (site.folder / "short.zip").write_bytes(good[:-200])
@@ -96,7 +123,9 @@ def test_restore_checks_the_file_and_replaces_nothing_without_force(install):
         ("good.zip", "--force"),
     ]:
         result = site.run("restore", *arguments.split(), check=False)
-        assert (result.returncode, fault in result.stderr, result.stderr.count("\n")) == (1, True, 1)
+        assert result.returncode == 1
+        assert fault in result.stderr
+        assert result.stderr.count("\n") == 1
     site.run("restore", "good.zip", "--force")
     assert len(list(site.folder.glob("data/before-restore-*"))) == 1
     assert checked_log(site)
@@ -113,10 +142,8 @@ def test_the_database_is_copied_before_a_migration_and_refused_when_newer(instal
             "INSERT INTO django_migrations (app, name, applied) VALUES ('play', '0099_later', '2030-01-01')"
         )
     result = site.run("serve", "--port", "0", check=False)
-    assert (result.returncode, result.stderr) == (
-        1,
-        "This data comes from a newer version of the app (play.0099_later). Update the app.\n",
-    )
+    assert result.returncode == 1
+    assert result.stderr == "This data comes from a newer version of the app (play.0099_later). Update the app.\n"
 
 
 @contextlib.contextmanager
@@ -149,6 +176,7 @@ def nginx(folder, upstream):
             process.terminate()
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not shutil.which("nginx"), reason="nginx is not installed")
 def test_hosted_behind_nginx_with_invitations_and_streams(cluster, install, tmp_path):
     site = install("postgresql", TRASH_HOSTS="localhost", TRASH_SIGN_UP="open")
@@ -174,4 +202,5 @@ def test_an_upload_over_the_limit_is_refused_unread_in_the_readers_language(inst
     with contextlib.closing(http.client.HTTPConnection("127.0.0.1", install().start().port)) as connection:
         connection.request("POST", "/import/", headers={"Content-Length": str(2**30), "Accept-Language": "fr"})
         response = connection.getresponse()
-        assert (response.status, "la limite est de 100,0\xa0Mio" in response.read().decode()) == (413, True)
+        assert response.status == 413
+        assert "la limite est de 100,0\xa0Mio" in response.read().decode()

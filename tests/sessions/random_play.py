@@ -132,7 +132,7 @@ class Chooser:
             (1, sheets.set_portrait, lambda: {"character": member(), "jpeg": pick([None, JPEG])}),
             (1, notes.star, lambda: {"entry": row(Entry)}),
             (1, notes.comment, lambda: {"entry": row(Entry), "text": "Ha"}),
-            (2, actions.fail_for_want_of_dice, dict),
+            (30 if Mission.objects.filter(status="running", pot=0) else 1, actions.fail_for_want_of_dice, dict),
             (2, pools.rest, lambda: {"dice": pick([None, number()]), "npcs": flip()}),
             (2, pools.move_dice, lambda: {"to_pot": number(-8), "npcs": flip()}),
             (2, pools.resize, lambda: {"size": pick([0, number(-1, 20)]), "npcs": flip()}),
