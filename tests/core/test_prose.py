@@ -1,7 +1,6 @@
-import io
 import re
 
-import pdfplumber
+import pypdfium2
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -75,9 +74,11 @@ def test_each_block_has_its_own_direction():
 
 def test_on_paper_a_latin_word_that_starts_an_arabic_line_is_at_its_right(campaign):
     content = printing.sheets(campaign, [make(campaign, "Ana", description=f"Zog {ARABIC} Bob")], "a4")
-    with pdfplumber.open(io.BytesIO(content)) as document:
-        left_of = {word["text"]: word["x0"] for word in document.pages[0].extract_words()}
-        assert left_of["Zog"] > left_of["Bob"] > document.pages[0].width / 2
+    # Not pdfplumber, which reads no text from a font that lacks some of the letters.
+    with pypdfium2.PdfDocument(content) as document:
+        text, middle = document[0].get_textpage(), document[0].get_width() / 2
+        left_of = {name: text.get_charbox(text.search(name).get_next()[0])[0] for name in ("Zog", "Bob")}
+    assert left_of["Zog"] > left_of["Bob"] > middle
 
 
 def test_a_description_of_three_lines_prints_as_three_lines(campaign):

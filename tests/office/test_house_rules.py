@@ -65,7 +65,7 @@ def test_no_change_leaves_a_character_that_cannot_be_saved(afield, campaign):
 def test_examples_follow_the_form(gm, game):
     page = gm.post(game.url("rules") + "?examples", open_form(gm, game) | {"easy-1": 7, "rounding": "down"}).text
     assert re.search(r'id="chance-easy-1"[^>]*>42%', page)
-    assert "Mind (3, 3, 2) = <b>2</b>" in page
+    assert "Mind (3, 3, 2) = <b>2</b>" in " ".join(page.split())
 
 
 @pytest.mark.parametrize(

@@ -121,7 +121,7 @@ def test_a_refused_form_keeps_what_was_typed_as_text(client, db):
     response = client.post(reverse("tetro:deck"), form_fields(DECK) | {"human1-faces": [], "name": "<b>Mine"})
     assert "Human 2 — With no face" in response.text
     assert 'value="&lt;b&gt;Mine"' in response.text
-    assert 'name="human0-faces" value="2" checked' in response.text
+    assert 'name="human0-faces" value="2" checked' in " ".join(response.text.split())
 
 
 @pytest.mark.parametrize("junk", ["\0", "9" * 5000, ""], ids=["nul", "huge", "empty"])

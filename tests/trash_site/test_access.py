@@ -11,6 +11,7 @@ from django.urls import URLResolver, get_resolver, reverse
 
 from campaigns.models import Campaign, User
 from core import pdf
+from sessions.engine.declaration import MOVES
 from sessions.moves import sheets
 from tests.support import give, move_fields, present
 from tetro import play as tetro
@@ -21,6 +22,13 @@ THIS_PLAYER = GMS | {"this player"}
 MEMBERS = THIS_PLAYER | {"another player"}
 ACCOUNTS = GMS | {"another GM"}
 ANYBODY = MEMBERS | {"screen", "another GM", "stranger"}
+
+GM_MOVES = """start-mission draft drop-draft plan drop-plan start-plan stock-bestiary award list-item unlist-item
+    edit-mission end-mission open-session close-session rest move-dice resize-pool resize-squad throw
+    throw-round deal roll-rest settle cancel no-dice engage improvise put-out end-combat roll-reserve
+    copy-npc remove join seat leave health griffes add-listed-item add-typed-item discard-item set-uses
+    die epitaph request answer arrive note gm-notes free-roll undo star comment"""
+PLAYER_MOVES = "declare withdraw roll-hand power use hand-item hand-griffes buy sell"
 
 # Who gets through. A link's token is its own right, so anybody who has it does.
 EXPECTED = {
@@ -54,12 +62,14 @@ EXPECTED = {
         for name in ["home", "deck", "cards", "load_deck", "game", "log", "stream", "join", "claim"]
     },
     **{f"tetro:{name}": ANYBODY for name in ["leave", "skip", "again", "attack", "roll", "pick", "tell"]},
-    **{f"play:{name}": GMS for name in move_fields()},
-    **{
-        f"play:{name}": THIS_PLAYER
-        for name in ["declare", "withdraw", "roll-hand", "power", "use", "hand-item", "hand-griffes", "buy", "sell"]
-    },
+    **{f"play:{name}": GMS for name in GM_MOVES.split()},
+    **{f"play:{name}": THIS_PLAYER for name in PLAYER_MOVES.split()},
 }
+# Any other move is held to its declaration. Its own test says which player may make it.
+UNLISTED = {
+    f"play:{name}": MEMBERS if MOVES[name].players else GMS for name in move_fields() if f"play:{name}" not in EXPECTED
+}
+EXPECTED |= UNLISTED
 # Where a player is sent to their own page instead.
 REDIRECTED = {"home", "campaign", "play:table"}
 
@@ -144,6 +154,8 @@ def test_each_route_lets_through_exactly_those_it_should(scene, role):
         return any(not re.match("SELECT|SAVEPOINT|RELEASE|ROLLBACK", sql) for sql in statements) and present() != before
 
     for name, parameters in routes():
+        if UNLISTED.get(name) == MEMBERS and role.endswith("player"):
+            continue
         codes = []
         caches["limits"].clear()
         for method in ("get", "post"):
