@@ -61,7 +61,12 @@ class HouseRules(BaseModel):
 
     @property
     def gear(self) -> dict[str, Gear]:
-        return {gear.name: gear for gear in (stock.starter_list() if self.armoury is None else self.armoury)}
+        if self.armoury is None:
+            return {gear.name: gear for gear in stock.starter_list()}
+        # A starter item keeps its stored name where its translation is the name of one of the GM's own.
+        own = {gear.name for gear in self.armoury if not stock.is_ours(gear)}
+        shown = (gear if stock.translated(gear).name in own else stock.translated(gear) for gear in self.armoury)
+        return {gear.name: gear for gear in shown}
 
 
 SETTINGS = {

@@ -71,6 +71,11 @@ def _magic(
 
 
 def starter_list() -> tuple[Gear, ...]:
+    return _starter_list(get_language())
+
+
+@functools.cache
+def _starter_list(_language: str) -> tuple[Gear, ...]:
     return (
         Gear(_("Bent fork"), 1, 1),
         Gear(_("Rope, slightly too short"), 1, 2),
@@ -98,14 +103,20 @@ def starter_list() -> tuple[Gear, ...]:
 
 
 def is_ours(gear: Gear) -> bool:
-    return gear in _in_every_language()
+    return gear in _places()
+
+
+def translated(gear: Gear) -> Gear:
+    """A starter item is stored in the language of the GM who changed the armoury, and shown in the reader's."""
+    place = _places().get(gear)
+    return gear if place is None else starter_list()[place]
 
 
 @functools.cache
-def _in_every_language() -> frozenset[Gear]:
-    """The first change to an armoury stores the starter list in that GM's language."""
-    found: set[Gear] = set()
+def _places() -> dict[Gear, int]:
+    """Where each starter item, in any language, is in the list."""
+    found: dict[Gear, int] = {}
     for language, _name in settings.LANGUAGES:
         with override(language):
-            found.update(starter_list())
-    return frozenset(found)
+            found |= {gear: place for place, gear in enumerate(starter_list())}
+    return found

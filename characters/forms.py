@@ -46,6 +46,8 @@ class SheetValues(TypedDict, total=False):
     intimidation: int
     griffes: int
     gear: Sequence[Gear]
+    # A spreadsheet's alone.
+    awarded_points: int
     # An NPC's alone.
     carry_capacity: int
     in_bestiary: bool
@@ -226,9 +228,12 @@ class PlayersBuilderForm(PlayerSheetForm):
     def clean(self) -> dict[str, Any]:
         # Said here as well as by the model, so that every fault shows at the first try.
         if not self.errors.keys() & set(Secondary.values):
-            for fault in self.build.faults():
+            for fault in self.build_faults():
                 self.add_error(None, fault)
         return super().clean() or {}
+
+    def build_faults(self) -> list[str]:
+        return self.build.faults()
 
 
 class BuilderForm(PlayersBuilderForm, StartingKitForm):

@@ -2,6 +2,7 @@
 
 from itertools import islice
 
+from campaigns import stock
 from campaigns.access import Viewer
 from campaigns.words import Difficulty
 from characters import names, printing
@@ -33,7 +34,8 @@ def render(viewer: Viewer, paper: str) -> bytes:
     players = [*having(Status.SQUAD, Status.ABSENT), *reserve, *[None] * (SPARES - len(reserve))]
     # A card for each item that a player holds, then one for each of the armoury's others.
     held = [item.gear for item in Item.visible_to(viewer).filter(carrier__in=[one for one in players if one])]
-    cards = iter(held + [gear for name, gear in campaign.house.gear.items() if all(one.name != name for one in held)])
+    carried = {stock.translated(gear).name for gear in held} | {gear.name for gear in held}
+    cards = iter(held + [gear for name, gear in campaign.house.gear.items() if name not in carried])
     return printing.sheets(
         campaign,
         [*players, *npcs],

@@ -15,6 +15,7 @@ from sessions.engine import lines
 from sessions.engine.lines import LogLine
 from sessions.models import Action, Death, Entry, Mission, Reinforcement, Session
 from sessions.moves.actions import Cancelled
+from sessions.moves.calls import who_passed
 from sessions.moves.undo import Undone
 from sessions.rules.pool import Pool
 from table.state import RECENT_ENTRIES, LastSession, Table, is_fresh
@@ -35,6 +36,7 @@ def read(campaign: Campaign, open_sheets: Collection[int] = ()) -> Table:
     characters = list(campaign.characters.filter(Q(status__in=[*LIVING, Status.ENGAGED]) | Q(pk__in=open_sheets)))
     sheets, entries = _sheets(characters), _entries(campaign)
     plain, in_combat = _last_action(running, encounter=None), _last_action(running, encounter__isnull=False)
+    action = next((one for one in (plain, in_combat) if one and one.is_open), None)
     noted: list[Mission | Session | Character] = [*missions.values(), *sessions, *characters]
     return Table(
         campaign=CampaignValue.of(campaign),
@@ -43,7 +45,8 @@ def read(campaign: Campaign, open_sheets: Collection[int] = ()) -> Table:
         squad_size=running.squad_size if running else 0,
         session=SessionValue.of(sessions[0]) if sessions else None,
         encounter=EncounterValue(encounter.pk, encounter.name, encounter.rounds, encounter.pool) if encounter else None,
-        action=next((one for one in (plain, in_combat) if one and one.is_open), None),
+        action=action,
+        passed=frozenset(who_passed(action.pk) if action and action.is_declaring else ()),
         sheets=sheets,
         opponents=tuple(one.badge for one in sheets if one.status == Status.ENGAGED),
         deaths=_deaths(campaign, last, open_sheets),

@@ -24,6 +24,7 @@ def seen_by(viewer: Viewer, table: Table) -> Table:
         session=table.session,
         encounter=table.encounter,
         action=table.action and _public_action(table.action),
+        passed=table.passed,
         sheets=tuple(sheet for sheet in table.sheets if _may_read(viewer, sheet)),
         opponents=table.opponents,
         deaths=table.deaths,

@@ -47,6 +47,8 @@ class Table:
     encounter: EncounterValue | None
     # The one whose dice are on the table.
     action: ActionValue | None
+    # Those who have said that they sit out its call.
+    passed: frozenset[int]
     # The living, the NPCs in the fight, and those whose sheet somebody has open.
     sheets: tuple[Sheet, ...]
     opponents: tuple[Badge, ...]

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from django.core.exceptions import ValidationError
 from django.db import transaction
+from django.forms import IntegerField
 from django.utils import translation
 from django.utils.translation import gettext as _
 
@@ -15,17 +16,17 @@ from campaigns.models import Campaign
 from campaigns.words import SECONDARIES, Family
 from characters.forms import BuilderForm
 from characters.models import Character
-from characters.models.character import LIVING
+from characters.models.character import LIVING, MAX_AWARDED_POINTS
 from core import spreadsheets
 from sessions.engine.declaration import execute
 from sessions.engine.move import earlier_result
 from transfer import squad_table
 
 MAX_ROWS = 200
-# A spreadsheet holds new recruits, not their service. A test fails on a column that is not accounted for.
+# A spreadsheet holds a build, not a career. A test fails on a column that is not accounted for.
 LEFT_OUT = (
     *("id", "void", "campaign_id", "status", "seat_id", "portrait_id", "gm_notes"),
-    *("rank", "awarded_points", "carry_capacity", "physical_health", "social_health", "uses_spent"),
+    *("rank", "carry_capacity", "physical_health", "social_health", "uses_spent"),
     *("is_npc", "in_bestiary", "power_name", "effect", "amount", "reach", "power_text", "max_uses"),
 )
 
@@ -34,6 +35,16 @@ class Imported(NamedTuple):
     characters: list[Character]
     # A sentence for each column and each row that was not read.
     left_out: list[str]
+
+
+class RowForm(BuilderForm):
+    awarded_points = IntegerField(min_value=0, max_value=MAX_AWARDED_POINTS, required=False)  # type: ignore[assignment]
+
+    def clean_awarded_points(self) -> int:
+        return self.cleaned_data["awarded_points"] or 0
+
+    def build_faults(self) -> list[str]:
+        return self.build.faults(self.cleaned_data.get("awarded_points", 0))
 
 
 def _number(cell: str) -> str:
@@ -60,8 +71,8 @@ def _read(campaign: Campaign, content: bytes) -> tuple[list[dict[str, Any]], lis
     }
     sheets, faults = [], []
     for number, cells, family in rows:
-        numbers = {column: _number(cells.get(column, "")) for column in (*SECONDARIES, "griffes")}
-        form = BuilderForm(campaign.house, cells | numbers | {"family": family})
+        numbers = {column: _number(cells.get(column, "")) for column in (*SECONDARIES, "griffes", "awarded_points")}
+        form = RowForm(campaign.house, cells | numbers | {"family": family})
         if form.errors.get("name") is None and (name := form.cleaned_data["name"]):
             if name.casefold() in taken:
                 form.add_error("name", _("A living character is already called %s.") % name)
@@ -96,6 +107,8 @@ def import_characters(
 
 def as_csv(campaign: Campaign, characters: Sequence[Character]) -> str:
     headers = squad_table.headers(campaign.house)
+    if not any(one.awarded_points for one in characters):
+        del headers["awarded_points"]
     rows = [
         [one.get_family_display() if column == "family" else getattr(one, column) for column in headers]
         for one in characters

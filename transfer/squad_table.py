@@ -16,7 +16,7 @@ from core.spreadsheets import Grid
 from core.text import fold
 
 REQUIRED = ("name", "family", *SECONDARIES)
-COLUMNS = ("name", "family", "player", *SECONDARIES, "griffes", "description")
+COLUMNS = ("name", "family", "player", *SECONDARIES, "griffes", "description", "awarded_points")
 _OTHER_HEADERS = {
     "name": ["personnage", "character", "nom du personnage", "character name"],
     "family": ["race", "espece", "species"],
@@ -59,6 +59,7 @@ def headers(house: HouseRules) -> dict[str, str]:
         "player": _("Player"),
         "griffes": _("Griffes"),
         "description": _("Description"),
+        "awarded_points": _("Awarded points"),
     }
     return {column: labels.get(column) or house.name_of(column) for column in COLUMNS}
 

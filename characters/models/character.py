@@ -22,6 +22,7 @@ from characters.models.power import PowerHolder
 
 PLAYER_LENGTH = 30
 RANK_LENGTH = 30
+MAX_AWARDED_POINTS = 250
 TRACKS = ("physical", "social")
 DESCRIPTION_LENGTH = 500
 
@@ -74,7 +75,7 @@ class Character(PowerHolder):
     charisma = _score()
     patter = _score()
     intimidation = _score()
-    awarded_points = models.PositiveSmallIntegerField(default=0, validators=[MaxValueValidator(250)])
+    awarded_points = models.PositiveSmallIntegerField(default=0, validators=[MaxValueValidator(MAX_AWARDED_POINTS)])
 
     # Left out, a health starts at its maximum.
     physical_health = models.PositiveSmallIntegerField(blank=True)
@@ -83,6 +84,9 @@ class Character(PowerHolder):
         default=rules.STARTING_CAPACITY, validators=[MaxValueValidator(99)]
     )
     griffes = models.PositiveIntegerField(default=0, validators=[MaxValueValidator(MAX_GRIFFES)])
+
+    # For its first save: it comes from a spreadsheet, with points that another campaign awarded.
+    was_awarded_elsewhere = False
 
     class Meta:
         ordering = ["pk"]
@@ -244,7 +248,7 @@ class Character(PowerHolder):
 
     def _score_faults(self, stored: Self | None) -> list[str]:
         if not stored:
-            return self.build.faults()
+            return self.build.faults(self.awarded_points if self.was_awarded_elsewhere else 0)
         if stored.is_npc or stored.secondaries != self.secondaries:
             return self.build.faults(self.awarded_points)
         # A change of house limits leaves existing characters legal until their scores are edited.
@@ -252,7 +256,7 @@ class Character(PowerHolder):
 
     def _award_faults(self, stored: Self | None) -> list[str]:
         faults, least = [], rules.STARTING_CAPACITY
-        if not stored and self.awarded_points:
+        if not stored and self.awarded_points and not self.was_awarded_elsewhere:
             faults.append(_("A new character has no awarded points."))
         if self.carry_capacity < least or (not stored and self.carry_capacity > least):
             faults.append(_("Carrying capacity starts at %s.") % least)

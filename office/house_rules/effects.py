@@ -5,16 +5,12 @@ from dataclasses import replace
 
 from django.utils.translation import gettext as _
 
-from campaigns.house import HouseRules, describe, differences
+from campaigns.house import HouseRules
 from campaigns.models import Campaign
 from campaigns.words import CHARACTERISTICS, SECONDARIES_OF, Difficulty
 from characters.models import Character, Status
 from characters.models.character import LIVING
 from sessions.models import Mission
-
-
-def changed_settings(old: HouseRules, new: HouseRules) -> list[str]:
-    return [describe(*difference) for difference in differences(old, new)]
 
 
 def affected(campaign: Campaign, new: HouseRules) -> list[tuple[str, list[str]]]:

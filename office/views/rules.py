@@ -15,7 +15,7 @@ from core.forms import faults_of
 from core.http import refusal
 from core.keys import request_key
 from core.text import whole_number
-from office.house_rules import effects
+from office.house_rules import changes, effects
 from office.house_rules.form import RulesForm
 from sessions.engine.declaration import execute
 from transfer.rules_file import MAX_SIZE, RulesFile
@@ -33,7 +33,10 @@ def _propose(
     own = {name: value for name, value in rules if value != getattr(seen, name)}
     merged = campaign.house.model_copy(update=own)
     context = {
-        "changed": effects.changed_settings(campaign.house, merged),
+        "changed": changes.changed(campaign.house, merged),
+        "lost": changes.items_lost(campaign.house, merged),
+        "gained": changes.items_gained(campaign.house, merged),
+        "differs": merged != campaign.house,
         "effects": effects.affected(campaign, merged),
         "seen": RulesFile.write(campaign.house),
         "rules": RulesFile.write(merged),

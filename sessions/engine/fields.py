@@ -77,7 +77,9 @@ class TokenField(RowField):
 
 class ListedGearField(ViewersField, forms.CharField):
     def clean(self, value: Any) -> Gear:
-        if gear := self.viewer.campaign.house.gear.get(super().clean(value)):
+        name, house = super().clean(value), self.viewer.campaign.house
+        # By the name that the page showed, or by the one that is stored, which may be in another language.
+        if gear := house.gear.get(name) or next((one for one in house.armoury or () if one.name == name), None):
             return gear
         raise ValidationError(gettext("That item is not on the list."))
 

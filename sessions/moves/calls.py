@@ -61,6 +61,33 @@ def withdraw(move: Move, *, action: Action, character: Character) -> Entry:
     return move.log(Declared(name=Who.of(character), withdrawn=True), action=action)
 
 
+class Passed(Facts, kind="passed", public=always):
+    is_step = True
+
+    name: Who
+
+    @property
+    def sentence(self) -> str:
+        return _("%(name)s passes.") % vars(self)
+
+
+@declare("pass", players=own_character)
+def sit_out(move: Move, *, action: Action, character: Character) -> Entry:
+    """Tells the GM not to wait. One may still step forward afterwards."""
+    action, character = _declaring(move, action), move.fetch(character)
+    if character.pk in who_passed(action.pk) or any(hand.character == character.pk for hand in action.roll.squad.hands):
+        raise Stale
+    move.change(action, step=move.next_sequence)
+    return move.log(Passed(name=Who.of(character)), action=action)
+
+
+def who_passed(action: int) -> set[int]:
+    """Those whose last word in this call was to pass."""
+    said = Entry.objects.filter(action=action, kind__in=[Passed.kind, Declared.kind]).in_force()
+    last_words = dict(said.values_list("characters", "kind"))
+    return {pk for pk, kind in last_words.items() if kind == Passed.kind}
+
+
 class Dealt(Facts, kind="dealt", public=always):
     is_step = True
 
@@ -122,11 +149,12 @@ def _redraw(move: Move, action: Action, hands: Sequence[Hand]) -> None:
 
 
 def _close_declarations(move: Move, action: Action) -> Roll:
-    """Whoever has died or left since declaring drops out. If nobody declared, everybody goes."""
+    """Whoever has died or left since declaring drops out. If nobody declared, all go but those who passed."""
     roll, present = action.roll, {character.pk for character in everybody(move, Status.SQUAD)}
     hands = [hand for hand in roll.squad.hands if hand.character in present]
     if not hands:
-        chosen = all_who_may(move, action)
+        chosen, passed = all_who_may(move, action), who_passed(action.pk)
+        chosen = [character for character in chosen if character.pk not in passed] or chosen
         check_no_loner([] if action.allow_loners else chosen)
         hands = [hand_of(character, action.characteristic) for character in chosen]
     roll = replace(roll, squad=Side.drawn(hands, move.running_mission().pool))

@@ -8,6 +8,7 @@ from django.core.exceptions import ValidationError
 from django.forms import CharField
 from django.utils.translation import gettext as _
 
+from campaigns import stock
 from campaigns.house import MAX_ARMOURY, HouseRules, describe, differences
 from campaigns.powers import Gear
 from characters.forms import TypedGearForm
@@ -95,6 +96,6 @@ def list_item(move: Move, *, gear: Annotated[Gear, TypedGearForm], replaces: Ann
 
 @declare("unlist-item")
 def unlist_item(move: Move, *, gear: ListedGear) -> Entry:
-    armoury = tuple(one for name, one in move.campaign.house.gear.items() if name != gear.name)
+    armoury = tuple(one for one in move.campaign.house.gear.values() if one not in (gear, stock.translated(gear)))
     _apply(move, move.campaign.house, {"armoury": armoury})
     return move.log(ArmouryChanged(item=gear.name, listed=False))

@@ -44,7 +44,9 @@ def open_file(move: Move, sheet: Mapping[str, Any], **more: Any) -> Character:
     """`sheet` and `more` are the character's columns, and perhaps its starting `gear`."""
     columns = {**sheet, **more}
     gear = columns.pop("gear", ())
-    character = move.add(Character(campaign=move.campaign, status=Status.RESERVE, **columns))
+    character = Character(campaign=move.campaign, status=Status.RESERVE, **columns)
+    character.was_awarded_elsewhere = "awarded_points" in columns
+    move.add(character)
     claim_name(move, character)
     for one in gear:
         move.add(Item.from_gear(one, campaign=move.campaign, carrier=character))

@@ -6,15 +6,16 @@ from dataclasses import dataclass
 from campaigns.models import Seat
 from characters.models import Status
 from core.regions import MAIN, Region, group, region
+from sessions.moves.draws import hand_of
 from sessions.rules.action import UNROLLED
 from table.pages import action, shared
 from table.pages.shared import part
 from table.state import Table
-from table.values import Sheet
+from table.values import ActionValue, Sheet
 
 
 def phone(table: Table, seat: Seat | None) -> Region:
-    turns = _turns(table, seat) if seat else []
+    turns = [turn for turn, _is_awaited in _turns(table, seat)] if seat else []
     return region(
         MAIN,
         "table/phone.html",
@@ -47,7 +48,7 @@ def summons(table: Table, seat: Seat, *, is_away: bool) -> Region:
         table,
         "summons",
         "summons.html",
-        has_a_turn=bool(_turns(table, seat)),
+        has_a_turn=any(is_awaited for _turn, is_awaited in _turns(table, seat)),
         is_declaring=bool(table.action and table.action.is_declaring),
         is_away=is_away,
         in_play=mine[0].name if mine and is_open else "",
@@ -66,7 +67,14 @@ def _stage(table: Table) -> Iterator[Region | None]:
 
 def _idle(table: Table) -> Region:
     if table.mission:
-        return region("idle", "table/parts/public.html#idle", is_open=bool(table.session and table.session.is_open))
+        return region(
+            "idle",
+            "table/parts/public.html#idle",
+            is_open=bool(table.session and table.session.is_open),
+            is_wiped_out=table.is_wiped_out and not table.absent,
+            next_round=table.encounter.rounds + 1 if table.encounter and table.opponents else 0,
+            waiting=table.waiting,
+        )
     return shared.ending(table) if table.last_mission else part(table, "idle", "parts/public.html#in_the_realms")
 
 
@@ -94,7 +102,8 @@ def _own_cards(table: Table, seat: Seat) -> Iterator[Region]:
         yield part(table, f"own-death{death.pk}", "parts/seat.html#death", death=death, ready=ready)
     for one in mine:
         health = region(f"own-health{one.pk}", "table/parts/seat.html#health", tracks=one.tracks)
-        yield part(table, f"own{one.pk}", "parts/seat.html#own", character=one, health=health)
+        kit = part(table, f"own-kit{one.pk}", "parts/seat.html#kit", character=one)
+        yield part(table, f"own{one.pk}", "parts/seat.html#own", character=one, health=health, kit=kit)
     if not (mine or dead):
         yield part(table, "no-character", "parts/seat.html#nobody", name=seat.name, ready=ready)
 
@@ -103,22 +112,42 @@ def _own_cards(table: Table, seat: Seat) -> Iterator[Region]:
 class Turn:
     action: int
     is_declaring: bool
+    is_on_leave: bool
+    has_passed: bool
     # Its place in the order, or 0.
     rank: int
+    # What it holds or, if it has not stepped forward, what it would draw now.
+    dice: int
     to_roll: int
 
+    @property
+    def is_awaited(self) -> bool:
+        return bool(self.to_roll) or (self.is_declaring and not (self.is_on_leave or self.has_passed))
 
-def _turns(table: Table, seat: Seat) -> list[Region]:
-    """One for each of the player's characters that has something to do."""
+
+def _turn(table: Table, now: ActionValue, one: Sheet) -> Turn:
+    squad = now.roll.squad
+    rank, held = next(
+        ((at, dice) for at, (hand, dice) in enumerate(squad.dealt, 1) if hand.character == one.pk), (0, [])
+    )
+    return Turn(
+        action=now.pk,
+        is_declaring=now.is_declaring,
+        is_on_leave=one.status == Status.ABSENT,
+        has_passed=one.pk in table.passed,
+        rank=rank,
+        dice=len(held) if rank else table.pool.draw([squad.dice, hand_of(one, now.characteristic).score])[1],
+        to_roll=sum(face == UNROLLED for _position, face in held),
+    )
+
+
+def _turns(table: Table, seat: Seat) -> Iterator[tuple[Region, bool]]:
+    """A region for each of the player's characters that the action concerns, and whether it has something to do."""
     if (now := table.action) is None:
-        return []
-    hands = {hand.character: (rank, dice) for rank, (hand, dice) in enumerate(now.roll.squad.dealt, 1)}
-    mine, turns = _mine(table, seat), []
+        return
+    mine = _mine(table, seat)
     for one in mine:
-        rank, dice = hands.get(one.pk, (0, []))
-        turn = Turn(now.pk, now.is_declaring, rank, sum(face == UNROLLED for _position, face in dice))
-        powers = action.powers_of(table, now, one.pk)
-        if (now.is_declaring and one.status == Status.SQUAD) or turn.to_roll or powers:
+        turn, powers = _turn(table, now, one), action.powers_of(table, now, one.pk)
+        if now.is_declaring or turn.to_roll or powers:
             values = {"character": one.badge, "turn": turn, "powers": powers, "says_whose": len(mine) > 1}
-            turns.append(part(table, f"turn{one.pk}", "parts/turn.html", **values))
-    return turns
+            yield part(table, f"turn{one.pk}", "parts/turn.html", **values), turn.is_awaited or bool(powers)

@@ -2,7 +2,9 @@
 const byId = (id) => document.getElementById(id);
 
 function setScore(input, score) {
-  input.value = Math.min(Number(input.max), Math.max(Number(input.min), score));
+  // A score that a change of house rules has left beyond a limit may come back towards it, one point at a time.
+  const now = Number(input.value);
+  input.value = Math.min(Math.max(now, Number(input.max)), Math.max(Math.min(now, Number(input.min)), score));
   input.dispatchEvent(new Event("input", { bubbles: true }));
 }
 
