@@ -6,7 +6,7 @@ from typing import Annotated
 from django.core.exceptions import ValidationError
 from django.db.models import TextChoices
 from django.utils.translation import gettext as _
-from django.utils.translation import gettext_lazy, ngettext
+from django.utils.translation import gettext_lazy, ngettext, pgettext
 from pydantic import ConfigDict, Field, StringConstraints
 
 DEFAULT_USES = 3
@@ -71,7 +71,12 @@ class Power:
             Effect.SET: _("Set a die to %(amount)s (%(reach)s)"),
             Effect.WORDS: _("The GM rules on its effect"),
         }
-        return wording[self.effect] % {"amount": self.amount, "reach": self.reach.label}
+        reach = {
+            Reach.OWN: pgettext("in a power's summary", "own dice"),
+            Reach.SIDE: pgettext("in a power's summary", "own side's dice"),
+            Reach.OTHER: pgettext("in a power's summary", "other side's dice"),
+        }
+        return wording[self.effect] % {"amount": self.amount, "reach": reach[self.reach]}
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@ def files(request: HttpRequest, slug: str) -> HttpResponse:
     viewer = gm_or_404(request, slug)
     everybody = Character.visible_to(viewer)
     context = {
+        "squad": everybody.filter(status__in=[Status.SQUAD, Status.ABSENT]),
         "reserve": everybody.filter(is_npc=False, status=Status.RESERVE),
         "npcs": everybody.filter(is_npc=True, in_bestiary=False).exclude(status=Status.DEAD),
         "bestiary": everybody.filter(in_bestiary=True),

@@ -23,7 +23,7 @@ def photograph(site, account, browser):
     tap(page, "Se connecter")
     tap(page, "Bols")
     page.locator("#rest-dice").fill(page.locator("#cemetery-squad").inner_text())
-    tap(page, "Repos")
+    tap(page.locator("#rest"), "Repos")
     # Enough to push the demo's secret entries out of the picture.
     for attempt, faces in [("Crocheter la porte", "64"), ("Ne pas éternuer", "31"), ("Accuser le chat", "55")]:
         page.locator("#description").fill(attempt)

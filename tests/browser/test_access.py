@@ -195,7 +195,7 @@ def test_a_character_is_created_rolled_for_and_replaced_by_keyboard_and_each_res
     press(page, "Valider")
     says("9 contre 4 (Facile). Réussite.")
     page.keyboard.press("z")
-    says("Annulé")
+    says("Défait")
     press(page, "Dégâts, mort ou absence (Ana)")
     press(page, "Enregistrer le décès")
     says("Ana meurt")

@@ -68,7 +68,7 @@ def import_the_squad(gm, path):
         book.active.append(row + more)
     book.save(path)
     tap(gm, "Office", "link")
-    tap(gm, "Spreadsheet", "link")
+    tap(gm, "Import characters", "link")
     gm.locator("[name=file]").set_input_files(path)
     tap(gm, "Preview")
     expect(gm.locator("main")).to_contain_text("Columns left out: Snacks.")

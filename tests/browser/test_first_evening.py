@@ -64,7 +64,7 @@ def ten_actions(page):
     # A whole roll by mistake.
     roll(page, "11", "Savoir", "Facile", "Bob")
     bowls_are(page, 12, 4)
-    tap(page, "Annuler")
+    tap(page, "Défaire")
     bowls_are(page, 14, 2)
 
 

@@ -16,7 +16,7 @@ def test_the_tap_budget(gm_afield):
             tap(page, name, role)
         expect(latest(page)).to_contain_text("Toute l’escouade fait un jet en Force")
     with taps_at_most(page, 1):
-        tap(page, "Annuler")
+        tap(page, "Défaire")
         expect(page.locator("#pot-squad")).to_have_text("16")
     with taps_at_most(page, 4 + 2):
         for name, role in [("Ruse", "radio"), ("Suicidaire", "radio"), ("Cid", "checkbox"), ("Ana", "checkbox")]:
