@@ -1,18 +1,19 @@
 """The one way into a campaign, for pages, streams and commands."""
 
 import enum
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from django.core.exceptions import ValidationError
-from django.db.models import QuerySet
-from django.http import Http404, HttpRequest
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
 from django.utils.translation import gettext as _
 
 from campaigns.models import Campaign, Seat, User
+from campaigns.preview import previewed_seat
 from core import limits
-from core.errors import NotLoggedIn
-from core.text import whole_number
+from core.errors import Answer, Forbidden, NotLoggedIn
+from core.http import is_htmx, refusal
 
 SEAT_KEYS = "seat_keys"
 
@@ -42,9 +43,14 @@ class Viewer:
     def is_gm(self) -> bool:
         return self.role in (Role.OWNER, Role.CO_GM)
 
+    @property
+    def is_preview(self) -> bool:
+        """A GM who is seeing as a player."""
+        return self.role == Role.PLAYER and self.user_id is not None
+
     def as_player(self, seat: Seat | None = None) -> "Viewer":
         """For a GM who wants what that seat sees or, with none, what every player sees."""
-        return Viewer(self.campaign, Role.PLAYER, seat) if self.is_gm else self
+        return replace(self, role=Role.PLAYER, seat=seat) if self.is_gm else self
 
     def controls(self, character: Any) -> bool:
         return self.is_gm or bool(character and self.seat and character.seat_id == self.seat.pk)
@@ -58,19 +64,17 @@ def gm_role(campaign: Campaign, user_id: int | None) -> Role | None:
     return Role.CO_GM if campaign.co_gms.filter(pk=user_id).exists() else None
 
 
-def seat_in_query(request: HttpRequest, campaign: Campaign) -> Seat | None:
-    """The one that a GM's page names with `?seat=`."""
-    return campaign.present_seats.filter(pk=whole_number(request.GET.get("seat", ""))).first()
-
-
-def held_seats(request: HttpRequest) -> QuerySet[Seat]:
-    return Seat.objects.filter(key__in=request.session.get(SEAT_KEYS, []))
+def held_seats(request: HttpRequest) -> list[Seat]:
+    """Removed ones too. The last is the one whose table this browser opened last."""
+    keys = request.session.get(SEAT_KEYS, [])
+    return sorted(Seat.objects.filter(key__in=keys).select_related("campaign"), key=lambda seat: keys.index(seat.key))
 
 
 def hold_seat(request: HttpRequest, seat: Seat) -> None:
     """In place of any other seat in that campaign."""
-    others = held_seats(request).exclude(campaign=seat.campaign).values_list("key", flat=True)
-    request.session[SEAT_KEYS] = [*others, seat.key]
+    if request.session.get(SEAT_KEYS, [])[-1:] != [seat.key]:
+        others = [one.key for one in held_seats(request) if one.campaign_id != seat.campaign_id]
+        request.session[SEAT_KEYS] = [*others, seat.key]
 
 
 def find_viewer(request: HttpRequest, slug: str) -> Viewer | None:
@@ -79,14 +83,15 @@ def find_viewer(request: HttpRequest, slug: str) -> Viewer | None:
         return None
     if role := gm_role(campaign, request.user.pk):
         return Viewer(campaign, role, user_id=request.user.pk)
-    seat = campaign.seats.filter(key__in=request.session.get(SEAT_KEYS, [])).first()
+    seat = campaign.present_seats.filter(key__in=request.session.get(SEAT_KEYS, [])).first()
     return Viewer(campaign, Role.PLAYER, seat) if seat else None
 
 
-def viewer_or_404(request: HttpRequest, slug: str) -> Viewer:
-    """A GM or a player."""
+def _member_or_404(request: HttpRequest, slug: str) -> Viewer:
     viewer = find_viewer(request, slug)
     if viewer is None:
+        if removed := next((seat for seat in held_seats(request) if seat.campaign.slug == slug), None):
+            raise Answer(_shut_out(request, removed))
         raise Http404 if request.user.is_authenticated else NotLoggedIn
     if request.method == "POST":
         limits.WRITES.spend(limits.person(request))
@@ -94,15 +99,31 @@ def viewer_or_404(request: HttpRequest, slug: str) -> Viewer:
     return viewer
 
 
+def _shut_out(request: HttpRequest, seat: Seat) -> HttpResponse:
+    if request.method == "POST" or is_htmx(request):
+        return refusal(request, [_("The GM has removed your seat")], Forbidden.status, code=Forbidden.code)
+    return render(request, "campaigns/removed.html", {"table_name": seat.campaign.name}, status=Forbidden.status)
+
+
+def viewer_or_404(request: HttpRequest, slug: str) -> Viewer:
+    """A GM or a player. A GM who is seeing as a player counts as one."""
+    viewer = _member_or_404(request, slug)
+    if viewer.is_gm and (seat := previewed_seat(request, viewer.campaign)) is not None:
+        viewer = viewer.as_player(viewer.campaign.present_seats.filter(pk=seat).first())
+        request.viewer = viewer  # type: ignore[attr-defined]
+    return viewer
+
+
 def gm_or_404(request: HttpRequest, slug: str) -> Viewer:
-    viewer = viewer_or_404(request, slug)
+    """Such a page is never a preview, and so is the way out of one."""
+    viewer = _member_or_404(request, slug)
     if not viewer.is_gm:
         raise Http404
     return viewer
 
 
 def owner_or_404(request: HttpRequest, slug: str) -> Viewer:
-    viewer = viewer_or_404(request, slug)
+    viewer = _member_or_404(request, slug)
     if not viewer.is_owner:
         raise Http404
     return viewer

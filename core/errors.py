@@ -3,11 +3,19 @@ from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.forms import BaseForm, Field
+from django.http import HttpResponse
 from django.utils.translation import gettext as _
 
 
 class NotLoggedIn(Exception):
     """Sends the visitor to the log-in page."""
+
+
+class Answer(Exception):
+    """Lets what a view calls answer in its place."""
+
+    def __init__(self, response: HttpResponse) -> None:
+        self.response = response
 
 
 class TooMany(Exception):

@@ -16,7 +16,7 @@ from django_htmx.http import HttpResponseClientRedirect
 from servestatic.middleware import ServeStaticMiddleware
 
 from core.error_views import wrong_method
-from core.errors import NotLoggedIn, TooMany
+from core.errors import Answer, NotLoggedIn, TooMany
 from core.http import is_htmx, previous_page, refusal
 from core.keys import KEYS_MARK
 
@@ -42,6 +42,8 @@ class RefusalMiddleware(MiddlewareMixin):
         return page
 
     def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponseBase | None:
+        if isinstance(exception, Answer):
+            return exception.response
         if isinstance(exception, TooMany):
             message = _("That is too many requests at once. Try again in %s s.") % exception.wait_seconds
             refused = refusal(request, [message], 429)

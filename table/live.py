@@ -37,6 +37,8 @@ class Wanted:
     # The one that a GM's page is about.
     seat: int | None = None
     addresses: people.Addresses = field(default_factory=people.Addresses)
+    # A GM wants it as that seat sees it.
+    is_preview: bool = False
 
 
 @dataclass(frozen=True)
@@ -72,6 +74,8 @@ class Pages:
         """None at all if it is not theirs to see."""
         table, seat = seen_by(viewer, self.table), viewer.seat
         match wanted.page:
+            case _ if seat and seat.is_removed:  # Its live pages reload and so learn why, but the others would not.
+                return [players.shut_out()] if wanted.page in (Page.SUMMONS, Page.SUMMONS_AWAY) else []
             case Page.GM | Page.GM_PLAIN if viewer.is_gm:
                 return [gm.page(table, wants_plain_action=wanted.page == Page.GM_PLAIN)]
             case Page.PEOPLE if viewer.is_gm and self.access:
@@ -108,7 +112,7 @@ class _Rights:
     """Checks them all in three queries at most."""
 
     def __init__(self, campaign: Campaign, tickets: Collection[Ticket]) -> None:
-        self.campaign, self.seats = campaign, campaign.present_seats.in_bulk()
+        self.campaign, self.seats = campaign, campaign.seats.in_bulk()
         claims = [ticket.right for ticket in tickets if ticket.right.user]
         gms = User.objects.filter(Q(pk=campaign.owner_id) | Q(shared_campaigns=campaign), is_active=True)
         log_ins = LogIn.objects.filter(pk__in=[right.secret for right in claims], expire_date__gt=timezone.now())
@@ -121,7 +125,9 @@ class _Rights:
             if right.secret not in self.log_ins or self.hashes.get(right.user) != right.password_hash:
                 return None
             viewer = Viewer(campaign, Role.OWNER if right.user == campaign.owner_id else Role.CO_GM)
-            return viewer.as_player(self.seats.get(wanted.seat)) if wanted.page == Page.PHONE else viewer
+            is_preview = wanted.is_preview or wanted.page == Page.PHONE
+            seat = self.seats.get(wanted.seat)
+            return viewer.as_player(seat if seat and not seat.is_removed else None) if is_preview else viewer
         if right.seat:
             seat = self.seats.get(right.seat)
             return (

@@ -137,15 +137,24 @@ class Table:
     @property
     def seats_without_a_character(self) -> list[tuple[SeatValue, Sheet]]:
         """Players with nobody in play, each with the character that they made or whose sheet has their name."""
-        busy = {one.seat_id for one in self.squad + self.absent} | {death.character.seat_id for death in self.waiting}
         return [
             (seat, one)
-            for seat in self.seats
-            if seat.pk not in busy
+            for seat in self._idle_seats
             for one in self.reserve + self.squad
             if one.seat_id == seat.pk
             or (not one.seat_id and one.status == Status.SQUAD and fold(one.player) == fold(seat.name))
         ]
+
+    @property
+    def empty_handed_seats(self) -> tuple[SeatValue, ...]:
+        """Players with no character at all, whom the GM has not dismissed."""
+        offered = {seat for seat, _one in self.seats_without_a_character}
+        return tuple(seat for seat in self._idle_seats if seat not in offered and 0 not in seat.dismissed)
+
+    @property
+    def _idle_seats(self) -> list[SeatValue]:
+        busy = {one.seat_id for one in self.squad + self.absent} | {death.character.seat_id for death in self.waiting}
+        return [seat for seat in self.seats if seat.pk not in busy]
 
     # What has just happened
 

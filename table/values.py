@@ -240,6 +240,11 @@ class Named:
 @dataclass(frozen=True)
 class SeatValue(Named):
     return_token: str
+    dismissed: tuple[int, ...]
+
+    @classmethod
+    def of(cls, row: Seat) -> Self:
+        return cls(row.pk, row.name, row.return_token, tuple(row.dismissed))
 
     @property
     def return_path(self) -> str:

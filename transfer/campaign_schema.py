@@ -56,11 +56,12 @@ class CampaignRecord(Record):
     players_see_odds: StrictBool = False
     in_realms: StrictBool = True
     is_archived: StrictBool = False
+    is_door_closed: StrictBool = False
 
 
 class SeatRecord(Record):
     model = Seat
-    left_out = ("campaign_id", "key", "return_token", "creation_key")
+    left_out = ("campaign_id", "key", "return_token", "creation_key", "dismissed")
 
     id: Whole
     name: str
@@ -128,6 +129,7 @@ class ItemRecord(PowerHolderRecord):
     carrier_id: Annotated[Whole | None, id_of(Character)] = None
     weight: Whole = 1
     price: Whole = 0
+    is_hidden: StrictBool = False
 
 
 class MissionRecord(VoidableRecord):

@@ -64,6 +64,8 @@ class Campaign(models.Model):
     invitation_token = models.CharField(max_length=43, default=new_token, unique=True)
     screen_token = models.CharField(max_length=43, default=new_token, unique=True)
     is_archived = models.BooleanField(default=False)
+    # The invitation then seats nobody.
+    is_door_closed = models.BooleanField(default=False)
     players_see_odds = models.BooleanField(default=False)
     # Kept by `sessions`: true exactly when no mission is running.
     in_realms = models.BooleanField(default=True)

@@ -19,6 +19,8 @@ class Seat(models.Model):
     creation_key = models.CharField(max_length=64, blank=True, editable=False)
     # Kept rather than deleted, because the log's undo records may point to it.
     is_removed = models.BooleanField(default=False)
+    # The characters with which the GM's table no longer says that this player is waiting. 0 stands for none.
+    dismissed = models.JSONField(default=list, blank=True, editable=False)
 
     class Meta:
         ordering = ["pk"]
@@ -30,9 +32,14 @@ class Seat(models.Model):
     def return_path(self) -> str:
         return reverse("return_to_seat", args=[self.return_token])
 
-    def renew(self, *, remove: bool = False, request_key: str = "") -> None:
+    def renew(self, *, request_key: str = "") -> None:
         """Shuts out whichever phone held the seat, and voids its link."""
-        self.key, self.return_token, self.is_removed = new_token(), new_token(), remove
-        self.creation_key = request_key
-        self.save()
+        self.key, self.return_token, self.creation_key = new_token(), new_token(), request_key
+        self.save(update_fields=["key", "return_token", "creation_key"])
+        self.campaign.announce()
+
+    def remove(self) -> None:
+        """Its key stays, and now serves only to tell its phone why it is shut out."""
+        self.is_removed = True
+        self.save(update_fields=["is_removed"])
         self.campaign.announce()

@@ -36,7 +36,8 @@ class Status(models.TextChoices):
     DEAD = "dead", gettext_lazy("Deceased")
 
 
-LIVING = (Status.SQUAD, Status.ABSENT, Status.RESERVE)
+IN_PLAY = (Status.SQUAD, Status.ABSENT)
+LIVING = (*IN_PLAY, Status.RESERVE)
 
 
 def _score() -> "models.PositiveSmallIntegerField[int, int]":
@@ -204,7 +205,7 @@ class Character(PowerHolder):
             raise ValidationError(_("%s has more health than the scores allow.") % self.name)
         if self.load > self.carry_capacity:
             raise ValidationError(_("%s carries more than their capacity.") % self.name)
-        if not self.is_npc and self.status in LIVING and self._has_namesake():
+        if self.has_namesake_in_play():
             raise ValidationError(_("A living character is already called %s.") % self.name)
         self.clean()
 
@@ -241,10 +242,18 @@ class Character(PowerHolder):
         if self.effect or self.in_bestiary or self.status == Status.ENGAGED:
             faults.append(_("Only an NPC has a power of its own, or fights against the squad."))
         faults += self._score_faults(stored) + self._award_faults(stored)
-        takes_its_name = not stored or stored.name != self.name or stored.status not in LIVING
-        if self.status in LIVING and takes_its_name and self._has_namesake():
-            faults.append(_("A living character is already called %s.") % self.name)
-        return faults
+        return faults + self._name_faults(stored)
+
+    def _name_faults(self, stored: Self | None) -> list[str]:
+        """A player is refused only the names that they can see, or the refusal would tell what is in the reserve."""
+        if self.status not in LIVING:
+            return []
+        if not stored or stored.name != self.name or stored.status not in LIVING:
+            seen = Q(status__in=IN_PLAY) | Q(seat=self.seat_id) if self.seat_id else Q()
+            return [_("A living character is already called %s.") % self.name] if self._has_namesake(seen) else []
+        if stored.status == Status.RESERVE and self.has_namesake_in_play():
+            return [_("Another %s is in play: rename one of them first.") % self.name]
+        return []
 
     def _score_faults(self, stored: Self | None) -> list[str]:
         if not stored:
@@ -268,8 +277,11 @@ class Character(PowerHolder):
             faults.append(_("Points and capacity are awarded between missions (house rule)."))
         return faults
 
-    def _has_namesake(self) -> bool:
-        others = self.campaign.characters.filter(is_npc=False, status__in=LIVING).exclude(pk=self.pk)
+    def has_namesake_in_play(self) -> bool:
+        return self.status in IN_PLAY and self._has_namesake(Q(status__in=IN_PLAY))
+
+    def _has_namesake(self, among: Q) -> bool:
+        others = self.campaign.characters.filter(among, is_npc=False, status__in=LIVING).exclude(pk=self.pk)
         # In Python, because SQLite ignores case for ASCII letters only.
         return self.name.casefold() in map(str.casefold, others.values_list("name", flat=True))
 

@@ -20,6 +20,8 @@ class Item(PowerHolder):
     carrier = models.ForeignKey(Character, models.CASCADE, null=True, blank=True, related_name="items")
     weight = models.PositiveSmallIntegerField(default=1, validators=[MaxValueValidator(MAX_WEIGHT)])
     price = models.PositiveIntegerField(default=0, validators=[MaxValueValidator(MAX_GRIFFES)])
+    # Loot that the GM has put in the stash, and that the squad has yet to find.
+    is_hidden = models.BooleanField(default=False)
 
     class Meta:
         ordering = ["pk"]
@@ -27,13 +29,16 @@ class Item(PowerHolder):
             models.CheckConstraint(
                 name="item_uses_within_maximum",
                 condition=Q(uses_spent=0) | Q(max_uses__isnull=False, uses_spent__lte=F("max_uses")),
-            )
+            ),
+            models.CheckConstraint(name="hidden_item_is_in_stash", condition=Q(is_hidden=False) | Q(carrier=None)),
         ]
 
     @classmethod
     def visible_to(cls, viewer: Viewer) -> "models.QuerySet[Item]":
         items = viewer.campaign.items.all()
-        return items if viewer.is_gm else items.filter(Q(carrier=None) | Q(carrier__in=Character.visible_to(viewer)))
+        if viewer.is_gm:
+            return items
+        return items.filter(Q(carrier=None, is_hidden=False) | Q(carrier__in=Character.visible_to(viewer)))
 
     @classmethod
     def from_gear(cls, gear: Gear, **fields: object) -> Self:
@@ -51,6 +56,8 @@ class Item(PowerHolder):
     def clean(self) -> None:
         stored = self.stored()
         self._check_uses(stored)
+        if self.is_hidden and self.carrier_id:
+            raise ValidationError(_("Only an item in the stash can be hidden."))
         if self.carrier_id and (not stored or stored.carrier_id != self.carrier_id or stored.weight < self.weight):
             self._check_room(Character.objects.get(pk=self.carrier_id))
 

@@ -5,7 +5,7 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from campaigns.access import held_seats, owner_or_404, user_or_log_in, viewer_or_404
+from campaigns.access import owner_or_404, user_or_log_in, viewer_or_404
 from campaigns.forms import CampaignForm
 from characters.models import Status
 from core import limits
@@ -15,10 +15,11 @@ from core.keys import request_key
 from core.text import fold
 from sessions.models import Mission
 from table import reader
+from table.seats import current_seat
 
 
 def home(request: HttpRequest) -> HttpResponse:
-    if not request.user.is_authenticated and (seat := held_seats(request).select_related("campaign").last()):
+    if not request.user.is_authenticated and (seat := current_seat(request)):
         return redirect("play:phone", seat.campaign.slug)
     user = user_or_log_in(request)
     mine = user.all_campaigns

@@ -62,7 +62,7 @@ def read_whole(entries: EntryQuerySet) -> list[LogLine]:
     rows = entries.values(
         *("pk", "sequence", "time", "secret", "mission_id", "session_id", "action_id", "target"),
         *("kind", "facts", "identities", "confided_to", "reversal", "action__encounter"),
-        author=Coalesce("by_seat__name", "by_user__username", Value("")),
+        author=Coalesce("by_user__username", "by_seat__name", Value("")),
     )
     return [
         LogLine(

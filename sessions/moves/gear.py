@@ -13,7 +13,7 @@ from characters.forms import TypedGearForm
 from characters.models import Character, Item, Status
 from core.errors import Stale
 from sessions.engine.declaration import declare, own_character, own_holder
-from sessions.engine.facts import Facts, Group, Who, unless_sheet_is_secret
+from sessions.engine.facts import Facts, Group, Prose, Who, unless_sheet_is_secret
 from sessions.engine.fields import ListedGear
 from sessions.engine.move import Move, aspect
 from sessions.engine.phrases import in_griffes
@@ -32,14 +32,40 @@ class ItemAdded(Facts, kind="item_added", public=unless_sheet_is_secret, group=G
 
 @declare("add-listed-item")
 def add(move: Move, *, gear: ListedGear, carrier: Character | None = None) -> Entry:
+    """In the stash, it is hidden until the GM reveals it or hands it out."""
     carrier = carrier and _loaded(move, carrier)
-    item = move.add(Item.from_gear(gear, campaign=move.campaign, carrier=carrier))
-    return move.log(ItemAdded(item=item.name, name=Who.of(carrier)))
+    item = move.add(Item.from_gear(gear, campaign=move.campaign, carrier=carrier, is_hidden=carrier is None))
+    return move.log(ItemAdded(item=item.name, name=Who.of(carrier)), secret=item.is_hidden)
 
 
 @declare("add-typed-item")
 def add_typed(move: Move, *, gear: Annotated[Gear, TypedGearForm], carrier: Character | None = None) -> Entry:
     return add(move, gear=gear, carrier=carrier)
+
+
+class ItemRevealed(Facts, kind="item_revealed", public=unless_sheet_is_secret, group=Group.GEAR):
+    # Prose, so that undoing a slip of the finger takes the name back.
+    item: Prose
+    name: Who
+
+    @property
+    def sentence(self) -> str:
+        if not self.item:
+            return _("A find, since withdrawn.")
+        return (_("%(name)s gets “%(item)s”.") if self.name else _("The squad finds “%(item)s”.")) % vars(self)
+
+
+@declare("reveal-item")
+def reveal(move: Move, *, item: Item) -> Entry:
+    item = move.fetch(item)
+    if not item.is_hidden:
+        raise Stale(_("“%s” is already revealed.") % item.name)
+    return _reveal(move, item, None)
+
+
+def _reveal(move: Move, item: Item, receiver: Character | None) -> Entry:
+    move.change(item, carrier=receiver, is_hidden=False)
+    return move.log(ItemRevealed(item=item.name, name=Who.of(receiver)))
 
 
 class Traded(Facts, kind="trade", public=unless_sheet_is_secret, group=Group.GEAR):
@@ -119,6 +145,8 @@ def hand_over(move: Move, *, item: Item, to: Character | None = None) -> Entry:
         raise Stale(_("“%s” is already there.") % item.name)
     if giver is None or giver.is_dead:
         move.check_no_open_action()
+    if item.is_hidden:
+        return _reveal(move, item, receiver)
     move.change(item, carrier=receiver)
     looted = bool(giver and giver.is_dead)
     return move.log(ItemHanded(item=item.name, giver=Who.of(giver), name=Who.of(receiver), looted=looted))
@@ -138,7 +166,7 @@ def discard(move: Move, *, item: Item) -> Entry:
     item = move.fetch(item)
     carrier = item.carrier and _loaded(move, item.carrier)
     move.change(item, void=True)
-    return move.log(ItemDiscarded(item=item.name, name=Who.of(carrier)))
+    return move.log(ItemDiscarded(item=item.name, name=Who.of(carrier)), secret=item.is_hidden)
 
 
 def _check_in_realms(move: Move) -> None:

@@ -23,9 +23,17 @@ from sessions.moves.open_action import Characteristic
 
 
 def claim_name(move: Move, character: Character) -> None:
-    """Two living player characters cannot share a name, and undo must not bring that about."""
+    """Two characters in play cannot share a name, and undo must not bring that about."""
     if not character.is_npc:
         move.touch(f"name:{character.name.casefold()}")
+
+
+def check_names_after_undoing(move: Move, entry: Entry) -> None:
+    """A namesake may have come out of the reserve since, which claims no name."""
+    if any(written.startswith("name:") for written in entry.writes):
+        for character in move.campaign.characters.filter(entries=entry):
+            if character.has_namesake_in_play():
+                raise ValidationError(_("Another %s is in play: rename one of them first.") % character.name)
 
 
 class ScoreChange(Characteristic):

@@ -18,6 +18,7 @@ from sessions.models import Entry
 from sessions.models.log import UNDO
 from sessions.moves.actions import Settled
 from sessions.moves.missions import MissionEnded, SessionClosed
+from sessions.moves.sheets import check_names_after_undoing
 
 
 def _any_facts(value: Any) -> Facts:
@@ -60,6 +61,7 @@ def undo(move: Move, *, entry: Entry) -> Entry:
         raise ValidationError(_("Something later depends on that. Undo this first: “%s”") % Facts.of(obstacle).sentence)
     for one in reversed(group):
         _put_back(one)
+        check_names_after_undoing(move, one)
     move.reversals = group
     if target.kind in (MissionEnded.kind, SessionClosed.kind):  # It belongs to what it reopens.
         move.mission, move.session = target.mission, target.session

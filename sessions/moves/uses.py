@@ -69,7 +69,8 @@ def set_uses(
         raise Unchanged
     holder.set_uses(uses)
     assert holder.power
-    return move.log(UsesSet(name=_owner(move, holder), power=holder.power.name, uses=holder.uses))
+    facts = UsesSet(name=_owner(move, holder), power=holder.power.name, uses=holder.uses)
+    return move.log(facts, secret=isinstance(holder, Item) and holder.is_hidden)
 
 
 def _owner(move: Move, holder: Item | Character) -> Who:

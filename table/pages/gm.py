@@ -67,7 +67,10 @@ def _stage(table: Table, wants_plain_action: bool) -> Iterator[Region | None]:
         yield action.open_action(table, table.action)
         return
     for seat, one in table.seats_without_a_character:
-        yield part(table, f"door{seat.pk}-{one.pk}", "parts/door.html", seat=seat, character=one.badge)
+        if one.pk not in seat.dismissed:
+            yield part(table, f"door{seat.pk}-{one.pk}", "parts/door.html", seat=seat, character=one.badge)
+    if seats := table.empty_handed_seats:
+        yield part(table, "new-seats", "people/new_seats.html", seats=seats)
     if not table.mission:
         yield from _in_the_realms(table)
     elif not (table.session and table.session.is_open):

@@ -19,6 +19,7 @@ class Access:
     """What this page shows besides the table."""
 
     invitation_path: str
+    is_door_closed: bool
     screen_path: str
     owner: str
     co_gms: tuple[Named, ...]
@@ -27,7 +28,7 @@ class Access:
     def read(cls, campaign: Campaign) -> Self:
         co_gms = tuple(Named(*row) for row in campaign.co_gms.order_by("pk").values_list("pk", "username"))
         owner = campaign.owner.username if campaign.owner else ""
-        return cls(campaign.invitation_path, campaign.screen_path, owner, co_gms)
+        return cls(campaign.invitation_path, campaign.is_door_closed, campaign.screen_path, owner, co_gms)
 
 
 @dataclass(frozen=True)

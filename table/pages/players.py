@@ -55,6 +55,10 @@ def summons(table: Table, seat: Seat, *, is_away: bool) -> Region:
     )
 
 
+def shut_out() -> Region:
+    return region("summons", "table/shut_out.html")
+
+
 def _stage(table: Table) -> Iterator[Region | None]:
     if table.action:
         yield action.open_action(table, table.action)

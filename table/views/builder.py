@@ -77,7 +77,7 @@ def new_character(request: HttpRequest, slug: str) -> HttpResponse:
         return _page(request, form, checked=False, **context)
     if "roll" in request.POST:
         typed = request.POST.dict() | {"gear": request.POST.getlist("gear")}
-        taken = list(campaign.characters.values_list("name", flat=True))
+        taken = list(Character.visible_to(viewer).values_list("name", flat=True))
         rolled = forms.rolled(house, typed, taken, SystemRandom(), name_only=request.POST["roll"] == "name")
         return _page(request, form_class(house, initial=typed | rolled), checked=False, **context)
     form = form_class(house, request.POST)

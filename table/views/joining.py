@@ -16,10 +16,12 @@ from core.keys import request_key
 
 @transaction.atomic
 def _take_seat(request: HttpRequest, campaign: Campaign, form: JoinForm) -> Seat | None:
-    Campaign.objects.select_for_update().get(pk=campaign.pk)
+    campaign.refresh_from_db(from_queryset=Campaign.objects.select_for_update())
     seats, key, name = list(campaign.present_seats), request_key(request), form.cleaned_data["name"]
     if earlier := next((seat for seat in seats if key and seat.creation_key == key), None):
         return earlier
+    if campaign.is_door_closed:
+        return None
     if name.casefold() in (seat.name.casefold() for seat in seats):
         form.add_error(
             "name", _("That name is taken. If it is you, ask the GM for the link that gives your seat back.")
@@ -44,7 +46,8 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
     if form.is_valid() and (seat := _take_seat(request, campaign, form)):
         hold_seat(request, seat)
         return redirect("play:phone", campaign.slug)
-    return render(request, "table/join.html", {"table_name": campaign.name, "form": form})
+    context = {"table_name": campaign.name, "form": form, "is_closed": campaign.is_door_closed}
+    return render(request, "table/join.html", context, status=403 if campaign.is_door_closed else 200)
 
 
 def return_to_seat(request: HttpRequest, token: str) -> HttpResponse:

@@ -11,7 +11,8 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
-from campaigns.access import Role, Viewer, find_viewer, gm_or_404, held_seats, seat_in_query, viewer_or_404
+from campaigns import preview
+from campaigns.access import Role, Viewer, find_viewer, gm_or_404, held_seats, hold_seat, viewer_or_404
 from campaigns.models import Campaign, Seat
 from core import live as streams
 from core import network, regions
@@ -26,6 +27,7 @@ from table.choices import Choices
 from table.forecast import forecast
 from table.live import Page, Pages, Right, Ticket, Wanted
 from table.pages.people import Addresses
+from table.seats import current_seat
 
 
 def _wanted(request: HttpRequest, page: Page, character: int = 0) -> Wanted:
@@ -33,7 +35,7 @@ def _wanted(request: HttpRequest, page: Page, character: int = 0) -> Wanted:
     if page == Page.PEOPLE:
         own = f"{request.scheme}://{request.get_host()}"
         return Wanted(page, seat=seat, addresses=Addresses(tuple(network.shareable_origins(request)), own))
-    return Wanted(page, character or None, seat)
+    return Wanted(page, character or None, seat, is_preview=preview.PARAMETER in request.GET)
 
 
 def _live_page(request: HttpRequest, viewer: Viewer, wanted: Wanted, version: int, **context: Any) -> HttpResponse:
@@ -42,6 +44,8 @@ def _live_page(request: HttpRequest, viewer: Viewer, wanted: Wanted, version: in
     if not (roots := pages.roots(viewer, wanted)):
         raise Http404
     query = {"page": wanted.page, "seat": wanted.seat or 0, "character": wanted.character or 0}
+    if viewer.is_preview:
+        query["seat"] = query[preview.PARAMETER] = viewer.seat.pk if viewer.seat else 0
     sheet = pages.table.sheet(wanted.character)
     defaults = {
         "campaign": campaign,
@@ -74,8 +78,9 @@ def table(request: HttpRequest, slug: str) -> HttpResponse:
 def phone(request: HttpRequest, slug: str) -> HttpResponse:
     """A player's page. A GM gets it as that player would."""
     version, viewer = streams.version(), viewer_or_404(request, slug)
-    player = viewer.as_player(seat_in_query(request, viewer.campaign)) if viewer.is_gm else viewer
-    return _live_page(request, player, _wanted(request, Page.PHONE), version, is_preview=viewer.is_gm)
+    if viewer.seat and not viewer.is_preview:
+        hold_seat(request, viewer.seat)
+    return _live_page(request, viewer, _wanted(request, Page.PHONE), version)
 
 
 @require_safe
@@ -133,9 +138,10 @@ def screen_stream(request: HttpRequest, token: str) -> HttpResponseBase:
 
 def _summoned(request: HttpRequest) -> tuple[Seat | None, Wanted]:
     """With no campaign in the address, the player is away from any: at Têtrô, say."""
-    seats, slug = held_seats(request).select_related("campaign"), request.GET.get("campaign")
-    seat = next((seat for seat in seats.reverse() if slug in (None, seat.campaign.slug)), None)
-    return seat, Wanted(Page.SUMMONS if slug else Page.SUMMONS_AWAY)
+    if slug := request.GET.get("campaign"):
+        return next((seat for seat in held_seats(request) if seat.campaign.slug == slug), None), Wanted(Page.SUMMONS)
+    seat = current_seat(request)
+    return seat if seat and not seat.is_removed else None, Wanted(Page.SUMMONS_AWAY)
 
 
 @require_safe

@@ -10,6 +10,7 @@ from campaigns.access import gm_or_404, owner_or_404, user_or_log_in
 from campaigns.models import Campaign, User
 from campaigns.models.campaign import new_token
 from core.http import go_back, refusal
+from core.text import whole_number
 
 
 def _save(request: HttpRequest, campaign: Campaign, **values: object) -> HttpResponse:
@@ -29,11 +30,39 @@ def show_odds(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 @require_POST
-def renew_seat(request: HttpRequest, slug: str, pk: int, remove: bool = False) -> HttpResponse:
+def set_door(request: HttpRequest, slug: str) -> HttpResponse:
+    return _save(request, gm_or_404(request, slug).campaign, is_door_closed=bool(request.POST.get("closed")))
+
+
+@require_POST
+def renew_seat(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    campaign = gm_or_404(request, slug).campaign
+    get_object_or_404(campaign.seats, pk=pk).renew()
+    return go_back(request, campaign.get_absolute_url())
+
+
+@require_POST
+@transaction.atomic
+def remove_seat(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    """The invitation is renewed with it, or the player could just open it again."""
     campaign = gm_or_404(request, slug).campaign
     seat = get_object_or_404(campaign.seats, pk=pk)
-    seat.renew(remove=remove or seat.is_removed)
-    return go_back(request, campaign.get_absolute_url())
+    keeps_invitation = seat.is_removed or request.POST.get("keep_invitation")
+    response = _save(request, campaign, **({} if keeps_invitation else {"invitation_token": new_token()}))
+    seat.remove()
+    return response
+
+
+@require_POST
+@transaction.atomic
+def dismiss_seat(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    """The GM's table stops saying that this player is waiting with that `character`, or with none."""
+    campaign = gm_or_404(request, slug).campaign
+    seat = get_object_or_404(campaign.seats.select_for_update(), pk=pk)
+    character = campaign.characters.filter(pk=whole_number(request.POST.get("character", ""))).first()
+    seat.dismissed = sorted({*seat.dismissed, character.pk if character else 0})
+    seat.save(update_fields=["dismissed"])
+    return _save(request, campaign)
 
 
 @require_POST

@@ -28,8 +28,10 @@ def loot(request: HttpRequest, slug: str) -> HttpResponse:
     viewer = viewer_or_404(request, slug)
     has_something = Q(griffes__gt=0) | Exists(Item.objects.filter(carrier=OuterRef("pk")))
     bodies = Character.visible_to(viewer).filter(has_something, status=Status.DEAD).prefetch_related("items")
+    stash = Item.visible_to(viewer).filter(carrier=None)
     context = {
-        "stash": Item.visible_to(viewer).filter(carrier=None),
+        "stash": [item for item in stash if not item.is_hidden],
+        "hidden": [item for item in stash if item.is_hidden],
         "bodies": bodies.reverse(),
         "squad": Character.visible_to(viewer).filter(status=Status.SQUAD).prefetch_related("items"),
     }

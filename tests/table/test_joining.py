@@ -66,7 +66,9 @@ def test_a_co_gm_is_added_then_given_the_campaign(gm, game, campaign, owner):
     assert (fresh(campaign).owner, list(campaign.co_gms.all())) == (friend, [owner])
 
 
-@pytest.mark.parametrize(("lan", "expected"), [(True, "http://192.168.1.7:80/join/"), (False, "again with --lan")])
+@pytest.mark.parametrize(
+    ("lan", "expected"), [(True, "http://192.168.1.7:80/join/"), (False, "Phones cannot join yet")]
+)
 def test_the_invitation_shows_an_address_that_phones_can_reach(gm, game, settings, monkeypatch, lan, expected):
     settings.LAN = lan
     monkeypatch.setattr(network, "lan_addresses", lambda: ["192.168.1.7"])

@@ -48,7 +48,7 @@ EXPECTED = {
     **dict.fromkeys(["play:edit_character", "play:set_portrait"], THIS_PLAYER),
     **dict.fromkeys(["import_campaign", "account", "invite", "delete_account"], ACCOUNTS),
     **dict.fromkeys(["health", "summons", "summons_stream", "gm_guide", "player_guide", "player_guide_pdf"], ANYBODY),
-    "resign": GMS,
+    **dict.fromkeys(["resign", "set_door", "dismiss_seat"], GMS),
     **dict.fromkeys(["archive", "delete_campaign"], OWNER),
     **dict.fromkeys(["rules", "borrow_rules", "apply_rules", "rules_file", "kit_pdf"], GMS),
     **dict.fromkeys(["import_characters", "export_characters", "export_campaign"], GMS),
@@ -112,7 +112,7 @@ def scene(afield, campaign, owner, phones, squad, monkeypatch):
     ids = {
         "change_co_gm": co_gm.pk,
         "play:certificate": squad[3].pk,
-        **dict.fromkeys(["renew_seat", "remove_seat"], seat.pk),
+        **dict.fromkeys(["renew_seat", "remove_seat", "dismiss_seat"], seat.pk),
         **dict.fromkeys(["play:session", "play:replay"], afield.mission.sessions.get().pk),
         **dict.fromkeys(["play:mission", "play:mission_report"], afield.mission.pk),
     }
