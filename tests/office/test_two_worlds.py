@@ -1,0 +1,242 @@
+"""One evening is played twice, with different secrets. Whoever is no GM must get the same bytes from both.
+
+A figure is too short to search for, and this also catches what is only derived from one: a gauge, an order, a count.
+"""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from random import Random
+
+import pytest
+from django.core.cache import caches
+from django.db import transaction
+from django.test import Client
+from django.utils import timezone
+
+from campaigns.models import Campaign
+from campaigns.powers import Effect, Gear, Power, Reach
+from characters.models import Item
+from core import pdf
+from sessions.engine.declaration import MOVES
+from sessions.models import Mission
+from sessions.moves import combat, deaths, gear, griffes, health, missions, notes, npcs, preparation, uses
+from sessions.moves.undo import undo
+from table.live import Page, Wanted
+from tests.support import AVERAGE, BRUTE, give, make, move_fields, scores, text_of
+from tests.table.listening import as_gm, as_screen, as_seat, pushed
+from tests.trash_site.test_access import EXPECTED, routes
+
+# On PostgreSQL, the second evening would get other ids.
+pytestmark = pytest.mark.any_database
+
+
+@dataclass(frozen=True)
+class Secrets:
+    word: str
+    score: int
+    damage: int
+    uses: int
+    griffes: int
+    face: int
+    build: str
+
+
+WORLDS = Secrets("Aardvark", 23, 3, 7, 731, 1, AVERAGE), Secrets("Zucchini", 29, 17, 9, 842, 6, BRUTE)
+SEARCHES = ["aardvark", "22/25", "731", "23", "ogre"]
+
+
+def evening(game, squad, confidant, secret):
+    """Stops at each moment that is worth a look."""
+    (ana, bob, cid, _dot), word = squad, secret.word
+
+    def magic(name):
+        return Gear(name, 1, secret.griffes, Power(name, Effect.ADD, 2, Reach.OWN, secret.uses))
+
+    game.recruit(to_squad=False, name=f"{word} spare", family="imp", **scores(secret.build))
+    game.create_npc(name="Ogre", description=word, **dict.fromkeys(scores(), secret.score))
+    ogre = game.campaign.characters.get(name="Ogre")
+    for thing, carrier in [("Club", ogre), (f"{word} ring", ogre), (f"{word} crown", None)]:
+        game.do(gear.add, gear=magic(thing), carrier=carrier)
+    club, ring, crown = Item.objects.all()
+    game.do(griffes.adjust, character=ogre, amount=secret.griffes)
+    game.do(preparation.draft, title=word, objective=word, briefing=word)
+    game.do(preparation.plan, mission=game.mission, name=word, npcs=[ogre], numbers=[secret.uses])
+    for subject in (game.campaign, game.mission, game.mission.sessions.get(), ana):
+        game.do(notes.write_gm_notes, subject=subject, gm_notes=word)
+    game.do(notes.star, entry=game.do(notes.note, text=word, secret=True))
+    game.do(notes.free_roll, faces=[secret.face], description=word, secret=True)
+    game.do(notes.comment, entry=game.roll(ana, faces="345"), text=word, secret=True)
+    if confidant:
+        game.do(lambda move: move.log(notes.Note(text=word), secret=True, seat_ids=[confidant.pk]))
+    for slip in (
+        lambda: game.do(notes.note, text=word),
+        lambda: game.do(notes.comment, entry=game.roll(bob, faces="345"), text=word),
+        lambda: game.do(notes.free_roll, faces=[3], description=word),
+        lambda: game.roll(ana, faces="345", description=word),
+        lambda: game.do(deaths.die, character=cid, cause=word, epitaph=word),
+        lambda: game.do(missions.edit, mission=game.mission, title="Cheese", objective=word, briefing=word),
+        lambda: game.do(gear.reveal, item=crown),
+    ):
+        game.do(undo, entry=slip())
+    starred = game.do(notes.note, text=word)
+    game.do(notes.star, entry=starred)
+    game.do(undo, entry=starred)
+    game.do(npcs.send_in, npcs=[ogre], numbers=[1])
+    game.do(uses.use, holder=ring)
+    for item in (club, crown):
+        game.do(uses.set_uses, holder=item, uses=secret.uses - 2)
+    game.do(health.adjust, character=ogre, track="physical", points=-secret.damage)
+    game.do(undo, entry=game.do(health.adjust, character=ogre, track="physical", points=secret.face))
+    game.round(ana, call=True)
+    yield "a call"
+    game.cancel()
+    game.round(ana, bob, faces="345345", npc_faces="3456", source=Random(1))
+    game.play(club)
+    yield "dice on the table"
+    game.settle()
+    game.do(health.adjust, character=ogre, track="physical", points=-secret.face)
+    yield "damage"
+    game.do(combat.put_out, npc=ogre)
+    game.kill(cid)
+    game.do(missions.close_session)
+    yield "adjourned"
+    game.do(missions.end, outcome="success")
+    yield "the Realms"
+
+
+def addresses(game, *, members_only):
+    """Each page of the campaign, with each id that it could take and each option that asks for more."""
+    campaign = game.campaign
+    characters = campaign.characters.exclude(name__in=["Bob", "Dot"])
+    ids = dict.fromkeys(["play:session", "play:replay"], game.mission.sessions.all())
+    ids |= dict.fromkeys(["play:mission", "play:mission_report"], Mission.objects.all())
+    posts_only = {f"play:{name}" for name in move_fields()} | {"play:stream"}
+    for name, parameters in routes():
+        if members_only and "this player" not in EXPECTED[name]:
+            continue
+        if "slug" in parameters and "sequence" not in parameters and name not in posts_only:
+            rows = [[row.pk] for row in ids.get(name, characters)] if "pk" in parameters else [[]]
+            yield from ((game.url(name, *row), {"reserve": 1, "gm": 1, "step": 999}) for row in rows)
+    yield game.url("play:entry", campaign.entries.filter(secret=True).last().sequence), {}
+    for name in ("play:log", "play:jsonl"):
+        yield from ((game.url(name), {"q": words}) for words in SEARCHES)
+    yield from [(campaign.screen_path, {}), ("/summons/", {})]
+
+
+def steady(response):
+    """Without what changes from one request to the next."""
+    text = re.sub(r'(name="(csrfmiddlewaretoken|key)" value|data-version)="\w+"', "", text_of(response))
+    return f"{response.status_code} {response.get('Location')} {text}"
+
+
+@dataclass
+class Onlooker:
+    client: Client
+    ticket: object = None
+    query: dict | None = None
+    reads_everything: bool = True
+
+    def look(self, game, *, at_every_page):
+        caches["limits"].clear()
+        # The GM's own pages are no part of a preview, but the way out of it.
+        pages = addresses(game, members_only=bool(self.query)) if at_every_page else []
+        seen = {
+            f"{url} {query.get('q')}": self.client.get(url, query | (self.query or {}))
+            for url, query in pages
+            if self.reads_everything or url.startswith("/screen/")
+        }
+        seen = {road: steady(response) for road, response in seen.items()}
+        sheets = [{"page": Page.SHEET, "character": one.pk} for one in game.campaign.characters.all()]
+        wanted = [*({"page": page} for page in Page), *sheets] if self.ticket else []
+        streams = pushed(*(self.ticket(**one) for one in wanted)) if wanted else {}
+        return seen | {str(ticket.wanted): html for ticket, html in streams.items()}
+
+
+@pytest.fixture
+def onlookers(gm, afield, campaign, phones, monkeypatch):
+    monkeypatch.setattr(timezone, "now", lambda now=datetime.now(UTC): now)
+    # A PDF is compared by the HTML that it is made from, which is quicker and holds at least as much.
+    monkeypatch.setattr(pdf.printer, "render", lambda html: pdf.Printed(html.encode(), defaultdict(int)))
+    Campaign.objects.update(players_see_odds=True)
+    ana, bob, gone = phones[0].seat, phones[1].seat, Client()
+    gone.post(campaign.invitation_path, {"name": "Gone"})
+    removed = campaign.seats.last()
+    removed.remove()
+
+    def seat(which):
+        return lambda **wanted: as_seat(which, **wanted)
+
+    def screen(**wanted):
+        return replace(as_screen(campaign), wanted=Wanted(**wanted))
+
+    def preview(**wanted):
+        return as_gm(gm, campaign, seat=ana.pk, is_preview=True, **wanted)
+
+    return {
+        "GM": Onlooker(gm, lambda **wanted: as_gm(gm, campaign, **wanted)),
+        "this player": Onlooker(phones[0], seat(ana)),
+        "another player": Onlooker(phones[1], seat(bob)),
+        "previewing GM": Onlooker(gm, preview, {"as": ana.pk}),
+        "screen": Onlooker(Client(), screen, reads_everything=False),
+        "removed player": Onlooker(gone, seat(removed)),
+        "stranger": Onlooker(Client()),
+    }
+
+
+def both_worlds(game, squad, onlooker, confidant, every_page_at):
+    for secrets in WORLDS:
+        with transaction.atomic():
+            yield {
+                (moment, road): text
+                for moment in evening(game, squad, confidant, secrets)
+                for road, text in onlooker.look(game, at_every_page=moment in every_page_at).items()
+            }
+            transaction.set_rollback(True)
+
+
+def differing(first, second):
+    return sorted(road for road in first.keys() | second.keys() if first.get(road) != second.get(road))
+
+
+MOMENTS = ["a call", "dice on the table", "damage", "adjourned", "the Realms"]
+OTHERS = ["this player", "another player", "previewing GM", "screen", "removed player", "stranger"]
+
+
+@pytest.mark.parametrize(
+    ("role", "every_page_at"),
+    [
+        pytest.param("this player", ["adjourned"], id="quick"),
+        *(pytest.param(role, MOMENTS, id=role, marks=pytest.mark.slow) for role in OTHERS),
+    ],
+)
+def test_no_secret_makes_any_difference_to(afield, squad, phones, onlookers, role, every_page_at):
+    confidant = phones[0 if role == "another player" else 1].seat
+    first, second = both_worlds(afield, squad, onlookers[role], confidant, every_page_at)
+    assert differing(first, second) == []
+    assert any("Ogre takes a hit." in text for text in first.values()) == (role not in ("removed player", "stranger"))
+
+
+@pytest.mark.slow
+def test_the_secrets_do_make_a_difference_to_the_gm(afield, squad, onlookers):
+    first, second = both_worlds(afield, squad, onlookers["GM"], None, ["damage"])
+    roads = " ".join(road for _moment, road in differing(first, second))
+    for road in ("log.jsonl None", "log/ 22/25", "log/ aardvark", "loot/", "report.pdf", "Page.GM:", "Page.SHEET"):
+        assert road in roads
+
+
+@pytest.mark.parametrize("move", [name for name in move_fields() if MOVES[name].players])
+def test_a_secret_row_is_refused_just_as_one_that_does_not_exist(afield, squad, phones, move):
+    guard, _other = afield.guards()
+    afield.do(gear.add, gear=Gear("Crown"))
+    afield.throw(call=True)
+    spare, sword = make(afield.campaign, status="reserve"), give(guard)
+
+    def refusal(character, item):
+        rows = dict.fromkeys(["character", "carrier", "to"], character) | {"item": item, "giver": squad[0].pk}
+        rest = {"action": afield.action.pk, "step": afield.action.step, "amount": 1, "gear": "Bent fork"}
+        return steady(phones[0].post(afield.url(f"play:{move}"), rows | rest | {"holder": f"item-{item}"}))
+
+    for character, item in [(guard.pk, sword.pk), (spare.pk, Item.objects.get(name="Crown").pk)]:
+        assert refusal(character, item) == refusal(9999, 9999)
