@@ -6,7 +6,6 @@ A figure is too short to search for, and this also catches what is only derived 
 import re
 from collections import defaultdict
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime
 from random import Random
 
 import pytest
@@ -156,7 +155,8 @@ class Onlooker:
 
 @pytest.fixture
 def onlookers(gm, afield, campaign, phones, monkeypatch):
-    monkeypatch.setattr(timezone, "now", lambda now=datetime.now(UTC): now)
+    now = timezone.now()
+    monkeypatch.setattr(timezone, "now", lambda: now)
     # A PDF is compared by the HTML that it is made from, which is quicker and holds at least as much.
     monkeypatch.setattr(pdf.printer, "render", lambda html: pdf.Printed(html.encode(), defaultdict(int)))
     Campaign.objects.update(players_see_odds=True)

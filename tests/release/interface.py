@@ -23,7 +23,7 @@ RULES = """campaigns.words campaigns.powers characters.rules sessions.rules.acti
 MODELS = {"campaigns": "campaigns", "characters": "characters", "play": "sessions", "tetro": "tetro"}
 BOOKKEEPING = (
     r"(creation_)?key|changes|reads|writes|search_text|stored_\w+|picked_\w+|current|thrown|spent|device|\w+_set"
-    r"|identities|confided_to|by_user|by_seat|players_search_text|search_version"
+    r"|identities|confided_to|by_user|by_seat|players_search_text|search_version|dismissed"
 )
 # Besides their fields. The models' other members serve the pages, and may change.
 MODEL_MEMBERS = {
