@@ -1,4 +1,4 @@
-"""The demo marks every GM-only text. No player may get the mark, by any road."""
+"""The demo marks every GM-only text. No player may get the mark, by any road. For figures, see test_two_worlds."""
 
 import re
 
