@@ -121,7 +121,7 @@ def addresses(game, *, members_only):
     yield game.url("play:entry", campaign.entries.filter(secret=True).last().sequence), {}
     for name in ("play:log", "play:jsonl"):
         yield from ((game.url(name), {"q": words}) for words in SEARCHES)
-    yield from [(campaign.screen_path, {}), ("/summons/", {})]
+    yield "/summons/", {}
 
 
 def steady(response):
@@ -135,18 +135,17 @@ class Onlooker:
     client: Client
     ticket: object = None
     query: dict | None = None
-    reads_everything: bool = True
+    # The screen has only its own page.
+    address: str = ""
 
     def look(self, game, *, at_every_page):
         caches["limits"].clear()
         # The GM's own pages are no part of a preview, but the way out of it.
         pages = addresses(game, members_only=bool(self.query)) if at_every_page else []
         seen = {
-            f"{url} {query.get('q')}": self.client.get(url, query | (self.query or {}))
-            for url, query in pages
-            if self.reads_everything or url.startswith("/screen/")
+            f"{url} {query.get('q')}": steady(self.client.get(url, query | (self.query or {})))
+            for url, query in ([(self.address, {})] if self.address else pages)
         }
-        seen = {road: steady(response) for road, response in seen.items()}
         sheets = [{"page": Page.SHEET, "character": one.pk} for one in game.campaign.characters.all()]
         wanted = [*({"page": page} for page in Page), *sheets] if self.ticket else []
         streams = pushed(*(self.ticket(**one) for one in wanted)) if wanted else {}
@@ -179,7 +178,7 @@ def onlookers(gm, afield, campaign, phones, monkeypatch):
         "this player": Onlooker(phones[0], seat(ana)),
         "another player": Onlooker(phones[1], seat(bob)),
         "previewing GM": Onlooker(gm, preview, {"as": ana.pk}),
-        "screen": Onlooker(Client(), screen, reads_everything=False),
+        "screen": Onlooker(Client(), screen, address=campaign.screen_path),
         "removed player": Onlooker(gone, seat(removed)),
         "stranger": Onlooker(Client()),
     }

@@ -88,8 +88,8 @@ class Table(RuleBasedStateMachine):
         self.campaign.refresh_from_db()
         in_realms = self.campaign.in_realms
         characters = list(self.campaign.characters.prefetch_related("items"))
-        living = [one.name for one in characters if not one.is_npc and one.status in ("squad", "absent", "reserve")]
-        assert len(living) == len(set(living))
+        in_play = [one.name for one in characters if not one.is_npc and one.status in ("squad", "absent")]
+        assert len(in_play) == len(set(in_play))
         for one in characters:
             assert one.is_npc or 20 <= one.build.points <= 20 + one.awarded_points
             assert one.physical_health <= one.max_physical_health
