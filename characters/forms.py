@@ -25,7 +25,7 @@ from campaigns.words import Family, Secondary
 from characters import names, rules
 from characters.models.character import DESCRIPTION_LENGTH, PLAYER_LENGTH
 from characters.models.power import power_columns
-from core.forms import Line, Paragraphs
+from core.forms import Line, Paragraphs, too_long
 
 
 class SheetValues(TypedDict, total=False):
@@ -212,8 +212,8 @@ class StartingKitForm(SheetForm):
         return (self._lenient("carry_capacity") or 0) if self.is_npc else rules.STARTING_CAPACITY
 
     def clean_other_gear(self) -> str:
-        if any(len(gear.name) > NAME_LENGTH for gear in self.kit):
-            raise ValidationError(gettext("An item's name has %s characters at most.") % NAME_LENGTH)
+        if long := next((gear.name for gear in self.kit if len(gear.name) > NAME_LENGTH), None):
+            raise ValidationError(f"{long[:20]}… — {too_long(long, NAME_LENGTH)}")
         return ""
 
     def clean(self) -> dict[str, Any]:

@@ -16,6 +16,7 @@ from core import pdf
 GEAR_LINES = 6
 DENSEST = 4  # the classes density-N of paper.css
 DESCRIPTION_LINES = 30
+LETTERS_PER_DENSITY = 1200  # A long description starts in smaller type, since each try is slow.
 
 
 def living(viewer: Viewer, *, with_reserve: bool = True) -> list[Character]:
@@ -42,18 +43,24 @@ def sheets(
     """One page for each character, and a blank one for None. A sheet that overflows is set again, smaller."""
     document = context(campaign, characters, paper) | more
     pages = document["pages"]
-    for density in range(DENSEST + 2):
+    for _try in range(DENSEST + 3):
         printed = pdf.printer.render(render_to_string(template, document))
         page_of = printed.page_of
         overflowing = [page for at, page in enumerate(pages) if page_of[f"top-{at}"] != page_of[f"end-{at}"]]
         if not overflowing:
             break
         for page in overflowing:
-            if density < DENSEST:
-                page["density"] = density + 1
-            else:
-                page["description"] = _on_one_line(page["description"])
+            _make_room(page)
     return printed.content
+
+
+def _make_room(page: dict[str, Any]) -> None:
+    if page["density"] < DENSEST:
+        page["density"] += 1
+    elif page["description"].count("\n"):
+        page["description"] = _on_one_line(page["description"])
+    else:
+        page["is_overleaf"] = True
 
 
 def context(campaign: Campaign, characters: Sequence[Character | None], paper: str) -> dict[str, Any]:
@@ -68,7 +75,8 @@ def _page(character: Character | None) -> dict[str, Any]:
         "items": items,
         "blank_lines": range(GEAR_LINES - len(items)),
         "description": description if description.count("\n") < DESCRIPTION_LINES else _on_one_line(description),
-        "density": 0,
+        "density": min(DENSEST, len(description) // LETTERS_PER_DENSITY),
+        "is_overleaf": False,
     }
 
 

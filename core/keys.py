@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import re
 
 from django.http import HttpRequest
 
@@ -16,3 +17,10 @@ def request_key(request: HttpRequest) -> str:
         return ""
     fields = sorted(field for field in request.POST.lists() if field[0] != "csrfmiddlewaretoken")
     return hashlib.sha256(json.dumps([request.path, fields]).encode()).hexdigest()
+
+
+def draft_key(request: HttpRequest) -> str:
+    """The key of a request that sends one of the browser's drafts. See `drafts.js`."""
+    # Not `request.POST`, which would raise again on the page that refuses a damaged or oversized request.
+    key = getattr(request, "_post", {}).get("key", "")
+    return key if re.fullmatch(r"draft-[0-9-]{1,60}", key) else ""

@@ -9,6 +9,8 @@ from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseNotAllowed
 from django.middleware.csrf import get_token
 from django.middleware.gzip import GZipMiddleware
+from django.shortcuts import redirect
+from django.urls import is_valid_path, reverse
 from django.utils import timezone
 from django.utils.deprecation import MiddlewareMixin
 from django.utils.translation import gettext as _
@@ -18,7 +20,7 @@ from servestatic.middleware import ServeStaticMiddleware
 from core.error_views import wrong_method
 from core.errors import Answer, NotLoggedIn, TooMany
 from core.http import is_htmx, previous_page, refusal
-from core.keys import KEYS_MARK
+from core.keys import KEYS_MARK, draft_key
 
 logger = logging.getLogger(__name__)
 
@@ -31,12 +33,21 @@ def _database_fault(error: Exception) -> str:
     return _("The database does not answer. Try again in a moment: nothing will be counted twice.")
 
 
+def _page_above(path: str) -> str:
+    parts = path.strip("/").split("/")
+    above = (f"/{'/'.join(parts[:end])}/" for end in range(len(parts) - 1, 0, -1))
+    return next(filter(is_valid_path, above), "/")
+
+
 class RefusalMiddleware(MiddlewareMixin):
     """Answers the exceptions that any view may raise, and words Django's empty 405."""
 
     def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
         if not isinstance(response, HttpResponseNotAllowed):
             return response
+        # Switching language asks again for the page's own address, which here only takes a POST.
+        if request.method == "GET" and urlsplit(previous_page(request, "")).path.startswith(request.path):
+            return redirect(_page_above(request.path))
         page = wrong_method(request)
         page["Allow"] = response["Allow"]
         return page
@@ -85,6 +96,18 @@ class FormKeysMiddleware(MiddlewareMixin):
             values = {"csrfmiddlewaretoken": get_token(request), "key": secrets.token_hex(16)}
             fields = "".join(f'<input type="hidden" name="{name}" value="{value}">' for name, value in values.items())
             response.content = response.content.replace(mark, fields.encode())
+        return response
+
+
+class SavedDraftMiddleware(MiddlewareMixin):
+    """Tells the next page that the draft which a form sent is saved: the answer was a redirect or a download."""
+
+    def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
+        if not (key := draft_key(request)):
+            return response
+        goes_to = urlsplit(response.get("Location", "")).path
+        if goes_to not in ("", reverse("login")) or "attachment" in response.get("Content-Disposition", ""):
+            response.set_cookie("saved_draft", key, samesite="Lax", secure=request.is_secure())
         return response
 
 

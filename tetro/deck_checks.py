@@ -7,6 +7,7 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from core.files import MAX_FAULTS
+from core.forms import too_long
 from tetro.cards import BONUS_COUNT, FACES, HUMAN_COUNT, PLACE_COUNT, Bonus, Deck, Effect, Human, Place
 
 NAME_LENGTH, TEXT_LENGTH, MAX_AMOUNT = 40, 160, 5
@@ -40,7 +41,9 @@ def _count_faults(deck: Deck) -> Iterator[str]:
 
 
 def _name_faults(name: str) -> Iterator[str]:
-    if not 0 < len(name) <= NAME_LENGTH:
+    if len(name) > NAME_LENGTH:
+        yield f"{_('Name')} — {too_long(name, NAME_LENGTH)}"
+    elif not name:
         yield _("Its name needs 1 to %s characters.") % NAME_LENGTH
     yield from _letter_faults(name)
 
@@ -73,5 +76,5 @@ def _bonus_faults(bonus: Bonus) -> Iterator[str]:
     if (bonus.faces and bonus.effect is not Effect.MORE_FACES) or (bonus.amount and bonus.effect is not Effect.ADD):
         yield _("It has faces or an amount that its effect does not use.")
     if len(bonus.text) > TEXT_LENGTH:
-        yield _("Its text has %s characters at most.") % TEXT_LENGTH
+        yield f"{_('Text on the card')} — {too_long(bonus.text, TEXT_LENGTH)}"
     yield from _letter_faults(bonus.text)

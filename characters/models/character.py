@@ -24,7 +24,7 @@ PLAYER_LENGTH = 30
 RANK_LENGTH = 30
 MAX_AWARDED_POINTS = 250
 TRACKS = ("physical", "social")
-DESCRIPTION_LENGTH = 500
+DESCRIPTION_LENGTH = 5000
 
 
 class Status(models.TextChoices):

@@ -1,21 +1,40 @@
+import hashlib
 import html
 import json
 from collections.abc import Iterable
 from typing import Any
 
 from django import template
+from django.utils.crypto import salted_hmac
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
 from django.utils.translation import gettext as _
 
 from core import network, prose
-from core.keys import KEYS_MARK
+from core.keys import KEYS_MARK, draft_key
 
 register = template.Library()
 
 _FORM_ATTRIBUTES = {"id": "id", "css": "class", "confirm": "hx-confirm", "mode": "data-mode", "encoding": "enctype"}
 
 register.simple_tag(network.qr_code)
+register.filter(draft_key)
+
+
+@register.simple_tag
+def author(request: Any) -> str:
+    """Whose drafts this page keeps and restores: a seat's, an account's, or those of a visitor with neither."""
+    viewer = getattr(request, "viewer", None)
+    seat = viewer.seat if viewer and not viewer.is_preview else None
+    who = f"seat {seat.pk}" if seat else f"account {getattr(getattr(request, 'user', None), 'pk', None)}"
+    # Salted, because another installation at the same address has the same ids.
+    return salted_hmac("drafts", who, algorithm="sha256").hexdigest()[:16]
+
+
+@register.filter
+def as_id(name: str) -> str:
+    """An id for something that has only a name. Its position in a list would pass to another when the list changes."""
+    return hashlib.sha256(name.encode()).hexdigest()[:12]
 
 
 @register.filter
@@ -39,7 +58,8 @@ def seen(**values: Any) -> str:
 def post(content: str, url: str, **options: Any) -> SafeString:
     """A form that htmx posts. Options are hidden fields, except for those of `_FORM_ATTRIBUTES`.
 
-    `mode` tells the script how it behaves: "stay" leaves its drawer open, "repeat" also counts rapid taps.
+    `mode` tells the script how it behaves: "stay" leaves its drawer open, "repeat" also counts rapid taps, and
+    "next" is for a button that moves on to another subject, as Undo does, yet remains the same button.
     """
     attributes = [(_FORM_ATTRIBUTES[key], value) for key, value in options.items() if key in _FORM_ATTRIBUTES and value]
     hidden = [(key, value) for key, value in options.items() if key not in _FORM_ATTRIBUTES and value is not None]

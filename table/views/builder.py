@@ -24,6 +24,9 @@ from core.keys import request_key
 from sessions.engine.declaration import execute
 from sessions.models import Reinforcement
 
+# In the browser's session: whom "Then make another" has just saved, for the next form to say once.
+ENLISTED = "enlisted"
+
 
 def _page(request: HttpRequest, form: forms.SheetForm, *, checked: bool, **context: Any) -> HttpResponse:
     faults = faults_of(form) if checked else []
@@ -74,7 +77,7 @@ def new_character(request: HttpRequest, slug: str) -> HttpResponse:
         if viewer.seat and (ready := viewer.seat.characters.filter(status=Status.RESERVE).first()):
             return redirect(ready)
         form = form_class(house, initial={"player": request.GET.get("player", "")})
-        return _page(request, form, checked=False, **context)
+        return _page(request, form, checked=False, enlisted=request.session.pop(ENLISTED, ""), **context)
     if "roll" in request.POST:
         typed = request.POST.dict() | {"gear": request.POST.getlist("gear")}
         taken = list(Character.visible_to(viewer).values_list("name", flat=True))
@@ -85,12 +88,13 @@ def new_character(request: HttpRequest, slug: str) -> HttpResponse:
         if _made(request, viewer, form, "recruit-own"):
             return redirect("play:phone", slug)
     elif _made(request, viewer, form, "recruit", to=asked):
-        return _after_recruiting(request, campaign, context["destination"])
+        return _after_recruiting(request, campaign, context["destination"], form.cleaned_data["name"])
     return _page(request, form, checked=True, **context)
 
 
-def _after_recruiting(request: HttpRequest, campaign: Campaign, destination: str) -> HttpResponse:
+def _after_recruiting(request: HttpRequest, campaign: Campaign, destination: str, name: str) -> HttpResponse:
     if "again" in request.POST:
+        request.session[ENLISTED] = name
         return redirect(f"{request.path}?to={destination}")
     if not campaign.in_realms:
         return redirect("play:table", campaign.slug)

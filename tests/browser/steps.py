@@ -18,6 +18,7 @@ def settled(page):
 
 def tap(scope, name, role="button"):
     target = scope.get_by_role(role, name=name).filter(visible=True).first
+    target.page.mouse.move(0, 0)  # A control that appears under a resting mouse ignores it for a moment.
     target.click()
     settled(target.page)
 

@@ -50,6 +50,7 @@ def is_over(page):
 
 def press(page, button, *watchers):
     before = moves(page)
+    page.mouse.move(0, 0)  # as in `tap`
     button.click()
     for one in (page, *watchers):
         expect(one.locator("#tetro")).to_have_attribute("data-moves", str(before + 1))

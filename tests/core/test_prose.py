@@ -7,7 +7,6 @@ from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
 from characters import printing
-from characters.models.character import DESCRIPTION_LENGTH
 from core import prose
 from tests.characters.test_printing import SIZES, check_layout, pages_of
 from tests.support import make
@@ -90,6 +89,6 @@ def test_a_description_of_three_lines_prints_as_three_lines(campaign):
 @pytest.mark.parametrize("paper", SIZES)
 @pytest.mark.parametrize("line", ["¤\n", "# ¤\n\n", "- ¤ une longue liste\n", "> " * 9 + "¤", "|¤" * 40 + "\n"])
 def test_a_description_of_any_shape_fits_its_page(campaign, paper, line):
-    description = line * (DESCRIPTION_LENGTH // len(line))
+    description = line * (500 // len(line))
     letters = check_layout(printing.sheets(campaign, [make(campaign, description=description)], paper), paper)
     assert letters.count("¤") == description.count("¤")

@@ -35,8 +35,8 @@ def test_an_illegal_build_names_every_fault_and_keeps_what_was_typed(gm, game):
 
 
 def test_line_breaks_count_as_the_browser_counts_them(gm, game):
-    gm.post(game.url("play:new_character"), {**ZOG, "description": "abcd\r\n" * 99 + "abcde"})
-    assert len(Character.objects.get().description) == 500
+    gm.post(game.url("play:new_character"), {**ZOG, "description": "abcd\r\n" * 999 + "abcde"})
+    assert len(Character.objects.get().description) == 5000
 
 
 def test_rolling_fills_in_a_legal_character_and_saves_nothing(gm, game):

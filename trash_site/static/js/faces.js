@@ -18,11 +18,17 @@ document.addEventListener("keydown", (event) => {
     event.preventDefault();
     field.setRangeText(face, field.selectionStart, field.selectionEnd, "end");
   }
-  // An empty field has the app roll its own dice: Enter must not do that by surprise.
-  const fields = [...field.form.querySelectorAll(FIELDS)];
-  const next = fields[fields.indexOf(field) + 1];
-  if (event.key === "Enter" && (fields.every((one) => !one.value) || next?.value === "")) {
-    event.preventDefault();
-    if (field.value) next.focus();
-  }
+});
+
+// An empty field has the app roll its own dice. Enter, anywhere in the form, must not do that by surprise.
+document.addEventListener("keydown", (event) => {
+  const field = event.target;
+  if (event.key !== "Enter" || !field.matches("input") || !field.form) return;
+  const dice = [...field.form.querySelectorAll(FIELDS)];
+  const empty = dice.filter((one) => !one.value.trim());
+  // With one side's dice typed, Enter in the other's empty field leaves that side to the app.
+  if (!empty.length || (empty.includes(field) && empty.length < dice.length)) return;
+  event.preventDefault();
+  if (empty.length < dice.length) empty[0].focus();
+  else if (!dice.includes(field)) field.form.querySelector("button:enabled:not([type=button])")?.focus();
 });

@@ -48,6 +48,7 @@ function follow(url, { onPage, onDown = () => {}, onLost = () => {}, onBye = () 
     source = new EventSource(url);
     source.addEventListener("error", lost);
     source.addEventListener("ping", () => later(lost, SILENCE_MS));
+    for (const type of ["ping", "page"]) source.addEventListener(type, () => document.dispatchEvent(new Event("answered")));
     source.addEventListener("bye", () => {
       disconnect();
       onBye();

@@ -1,51 +1,74 @@
-// Sending a move exactly once, and saying why when it is refused.
+// Sending a move exactly once, showing that it is on its way, and saying why when it is refused.
+import { dismiss, isShowing, refuse, warn } from "./alert.js";
+import { draftKeyOf, forgetDraft } from "./drafts.js";
+import { identityOf, newKey } from "./forms.js";
 import { page, protectTyping, refresh, showPush } from "./page.js";
 
 const PUSH_PATIENCE_MS = 1000;
+const ANSWER_PATIENCE_MS = 2000;
 const main = document.getElementById("main");
-const alertBox = document.getElementById("alert");
-const alertText = document.getElementById("alert-text");
 
-// getRandomValues, unlike randomUUID, works on plain HTTP.
-const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
-// Kept until the server has answered, so that a double tap or a resend carries the same one.
+// Kept until the server has answered, so that a resend carries the same one.
 let key = newKey();
+// The requests whose result is not on the page yet.
+const pending = new Map();
 
 const isMove = (element) => element instanceof HTMLFormElement;
 
-function warn(show) {
-  alertBox.togglePopover(false); // Shown anew, it comes above any open drawer.
-  alertBox.togglePopover(true);
-  show(alertText);
+function finish(xhr) {
+  const request = pending.get(xhr);
+  if (!pending.delete(xhr)) return;
+  clearTimeout(request.timer);
+  request.button?.removeAttribute("aria-busy");
+  // Undo stays in its place but now stands for another move, which a second tap was asking for.
+  const { again, form } = request;
+  const isAnother = again?.isConnected && again.form.dataset.mode === "next" && identityOf(again.form) !== form;
+  if (isAnother && xhr.status === 204 && !isShowing("waiting")) again.click();
+  if (pending.size) return;
+  document.body.classList.remove("waiting");
+  if (isShowing("waiting")) dismiss();
 }
+
+function finishAnswered() {
+  for (const xhr of [...pending.keys()]) if (xhr.readyState === XMLHttpRequest.DONE) finish(xhr);
+}
+
+document.addEventListener("htmx:beforeSend", ({ detail: { xhr, target, requestConfig } }) => {
+  const { verb, elt, triggeringEvent } = requestConfig;
+  if (verb !== "post" || target !== main) return;
+  const button = isMove(elt) ? triggeringEvent?.submitter : elt;
+  const timer = setTimeout(() => warn("waiting"), ANSWER_PATIENCE_MS);
+  pending.set(xhr, { form: isMove(elt) && identityOf(elt), button, timer });
+  button?.setAttribute("aria-busy", "true");
+  document.body.classList.add("waiting");
+  xhr.addEventListener("loadend", () => xhr.status === 204 || finish(xhr));
+});
+document.addEventListener("refreshed", finishAnswered);
+
+// A tap on a form that is still waiting is the same move again, unless the form counts taps.
+document.addEventListener(
+  "submit",
+  (event) => {
+    const request = [...pending.values()].find(({ form }) => form === identityOf(event.target));
+    if (!request || event.target.dataset.mode === "repeat") return;
+    request.again = event.submitter;
+    event.preventDefault();
+    event.stopPropagation();
+  },
+  true,
+);
+document.addEventListener("keydown", (event) => event.key === "Enter" && event.repeat && event.preventDefault());
 
 // On a live page a move is answered with nothing, because the stream brings the result.
 function awaitPush(version) {
   if (page.version > version) return showPush(); // It came first, while the form still held what was typed.
-  document.body.classList.add("waiting");
   setTimeout(() => page.version > version || refresh(), PUSH_PATIENCE_MS);
 }
-document.addEventListener("refreshed", () => document.body.classList.remove("waiting"));
-
-// The second tap of a double tap often lands after the answer, on whatever button is there by then.
-document.addEventListener(
-  "click",
-  (event) => {
-    const button = event.target.closest("button");
-    const counts = !button?.form || button.type !== "submit" || button.form.dataset.mode === "repeat";
-    if (event.detail > 1 && !counts && !button.hasAttribute("hx-post")) event.preventDefault();
-  },
-  true,
-);
-document.addEventListener("keydown", (event) => {
-  if (event.key === "Enter" && event.repeat) event.preventDefault();
-  if (event.key === "Escape") alertBox.togglePopover(false);
-});
 
 document.addEventListener("htmx:configRequest", ({ detail }) => {
   if (detail.verb === "post") detail.headers["X-CSRFToken"] = document.cookie.match(/(?:^|; )csrftoken=([^;]*)/)?.[1];
   if (!isMove(detail.elt)) return;
-  detail.parameters.key = key;
+  detail.parameters.key = draftKeyOf(detail.elt) ?? key;
   if (page.isLive) detail.headers["X-Live"] = "true";
 });
 
@@ -54,14 +77,18 @@ document.addEventListener("htmx:beforeSwap", ({ detail }) => {
   const { xhr } = detail;
   const source = detail.requestConfig.elt;
   if (detail.isError) {
-    if (!xhr.getResponseHeader("X-Refusal")) return warn((box) => (box.textContent = alertBox.dataset.broken));
-    warn((box) => (box.innerHTML = xhr.responseText));
+    const code = xhr.getResponseHeader("X-Refusal");
+    finishAnswered();
+    if (!code) return warn("broken");
+    refuse(xhr.responseText, code, source.closest("form"));
     page.keepsSeen = false;
-    return refresh(); // A refusal often means that this page was behind.
+    return source === main || refresh(); // A refusal often means that this page was behind.
   }
+  document.dispatchEvent(new Event("answered"));
   if (isMove(source)) {
     key = newKey();
-    alertBox.togglePopover(false);
+    dismiss();
+    forgetDraft(detail.requestConfig.parameters.key, source);
     source.reset();
     if (!source.dataset.mode) source.closest(".drawer:popover-open")?.hidePopover();
   }
@@ -77,6 +104,9 @@ document.addEventListener("htmx:beforeSwap", ({ detail }) => {
 
 for (const failure of ["htmx:sendError", "htmx:timeout"]) {
   document.addEventListener(failure, ({ detail }) => {
-    if (detail.requestConfig.verb === "post") warn((box) => (box.textContent = alertBox.dataset.offline));
+    if (detail.requestConfig.verb === "post") warn("offline");
+    finishAnswered();
   });
 }
+// A page with no stream has no other way to learn that the server is back.
+addEventListener("online", () => isShowing("offline") && !document.getElementById("offline") && dismiss());

@@ -1,18 +1,15 @@
 // Showing a newer version of the page without losing what somebody was typing.
+import { isEdited } from "./forms.js";
+
 const main = document.getElementById("main");
 let edited = new Set();
 let announced = document.getElementById("announcement")?.dataset.sequence;
 
 export const page = { version: Number(document.body.dataset.version ?? 0), isLive: false, lastPush: "", keepsSeen: true };
 
-function isEdited(field) {
-  if (field.type === "radio" || field.type === "checkbox") return field.checked !== field.defaultChecked;
-  if (field.options) return field.selectedIndex !== Math.max(0, [...field.options].findIndex((o) => o.defaultSelected));
-  return field.value !== field.defaultValue;
-}
-
 // Call before each update. `replaced` is a form whose fields are meant to change.
 export function protectTyping(replaced) {
+  document.dispatchEvent(new Event("refreshing"));
   const fields = [...main.querySelectorAll("input, select, textarea")];
   edited = new Set(fields.filter((field) => field.form !== replaced && isEdited(field) && (field.type !== "range" || field.matches(":active"))));
   // What an edit started from must not move under it, or a conflict would go unnoticed.
@@ -38,7 +35,8 @@ Idiomorph.defaults.callbacks.beforeNodeMorphed = (node, newer) => {
   }
   return true;
 };
-Idiomorph.defaults.callbacks.beforeAttributeUpdated = (name) => name !== "open" && name !== "style";
+Idiomorph.defaults.callbacks.beforeAttributeUpdated = (name) => !["open", "style", "aria-busy"].includes(name);
+Idiomorph.defaults.callbacks.beforeNodeRemoved = (node) => !node.hasAttribute?.("data-added");
 
 document.addEventListener("htmx:afterSettle", ({ target }) => {
   if (target !== main && target.parentElement !== main) return;
