@@ -1,5 +1,7 @@
 """A club's long campaign, in English and on PostgreSQL, from the manual's figures to a move to a laptop."""
 
+import re
+
 import openpyxl
 import pytest
 from playwright.sync_api import expect
@@ -34,7 +36,7 @@ def roll(page, faces):
     for name, role in [("Brawn", "radio"), ("Easy", "radio"), ("Mudlark", "checkbox")]:
         tap(page, name, role)
     page.locator("#faces").fill(faces)
-    tap(page, "Roll")
+    tap(page, re.compile("^Roll$"))  # not "Free roll"
 
 
 def enter_the_manual(gm):
@@ -71,7 +73,7 @@ def import_the_squad(gm, path):
     tap(gm, "Import characters", "link")
     gm.locator("[name=file]").set_input_files(path)
     tap(gm, "Preview")
-    expect(gm.locator("main")).to_contain_text("Columns left out: Snacks.")
+    expect(gm.locator("main")).to_contain_text("The column “Snacks” is left out.")
     tap(gm, "Waits in the reserve (Spare)", "checkbox")
     look(gm, "3-import")
     tap(gm, "Import them")
