@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from campaigns.words import Difficulty, Primary
+from sessions.moves.draws import on_their_feet, whole_squad
 from sessions.rules.action import Side
 from table.state import Table
 from table.values import ActionValue, Sheet
@@ -22,6 +23,9 @@ class Choices:
     description: str = ""
     faces: tuple[int, ...] = ()
     npc_faces: tuple[int, ...] = ()
+    # The action being put right, and the dice that the app had rolled for it, by name.
+    corrects: int | None = None
+    kept: tuple[tuple[str, tuple[int, ...]], ...] = ()
 
 
 def next_action(table: Table) -> Choices:
@@ -56,14 +60,33 @@ def _repeated(table: Table, action: ActionValue) -> Choices:
     )
 
 
-def _again(side: Side, standing: tuple[Sheet, ...]) -> tuple[int, ...]:
-    return tuple(hand.character for hand in side.hands if any(one.pk == hand.character for one in standing))
+def _again(side: Side, present: tuple[Sheet, ...]) -> tuple[int, ...]:
+    able = {one.pk for one in on_their_feet(present)}
+    return tuple(hand.character for hand in side.hands if hand.character in able)
 
 
 def _retyped(table: Table, action: ActionValue) -> Choices:
-    """The app's own dice are never offered again: they would come back as real ones."""
+    """Typed faces go back in their fields. The app's own are kept apart, or they would come back as real ones."""
     roll = action.first_roll
-    faces, npc_faces = (
-        side.faces if side and len(side.typed_positions) == side.dice else () for side in (roll.squad, roll.npcs)
+    choices = replace(_repeated(table, action), description=action.description)
+    if (order := _again(roll.squad, table.squad)) != _everybody(table, action):  # Volunteers, in their own order.
+        choices = replace(choices, participants=order)
+    sides = [roll.squad, roll.npcs] if roll.npcs else [roll.squad]
+    if not any(side.typed_positions for side in sides):
+        return choices
+    kept = tuple(
+        (hand.name, faces)
+        for side in sides
+        for hand in side.hands
+        if (faces := side.rolled_by_the_app.get(hand.character))
     )
-    return replace(_repeated(table, action), description=action.description, faces=faces, npc_faces=npc_faces)
+    npc_faces = _typed(roll.npcs) if roll.npcs else ()
+    return replace(choices, faces=_typed(roll.squad), npc_faces=npc_faces, corrects=action.pk, kept=kept)
+
+
+def _everybody(table: Table, action: ActionValue) -> tuple[int, ...]:
+    return tuple(one.pk for one in whole_squad(table.squad, allow_loners=action.allow_loners))
+
+
+def _typed(side: Side) -> tuple[int, ...]:
+    return tuple(side.faces[position] for position in sorted(side.typed_positions))

@@ -2,12 +2,13 @@
 
 import functools
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 
-from sessions.moves.draws import draw, hand_of, whole_squad
+from sessions.moves.draws import draw, hand_of, on_their_feet, whole_squad
 from sessions.rules import odds
 from sessions.rules.action import Roll, Side
+from sessions.rules.pool import Pool
 from table.choices import Choices
 from table.state import Table
 from table.values import ActionValue, Sheet
@@ -44,7 +45,7 @@ class Forecast:
 def forecast(table: Table, choices: Choices) -> Forecast:
     against: Side | int
     if table.encounter and choices.in_combat:
-        npcs = _picked(table.npcs, choices.npcs) or table.npcs
+        npcs = _picked(table.npcs, choices.npcs) or on_their_feet(table.npcs)
         against = draw(npcs, choices.npc_characteristic, table.encounter.pool)
     else:
         against = table.threshold(choices.difficulty) if choices.threshold is None else choices.threshold
@@ -55,8 +56,19 @@ def forecast(table: Table, choices: Choices) -> Forecast:
 
 
 def forecast_of_call(table: Table, action: ActionValue) -> Forecast:
-    """With those who have declared so far."""
-    return _forecast(table, action.roll, action.characteristic, table.squad if action.is_declaring else ())
+    """With those who have declared so far, less any who have fallen since."""
+    roll = action.roll
+    if not action.is_declaring:
+        return _forecast(table, roll, action.characteristic, ())
+    roll = replace(roll, squad=_redrawn(roll.squad, table.squad, table.pool))
+    if roll.npcs and table.encounter and table.is_gm:  # Players have no NPC's sheet.
+        roll = replace(roll, against=_redrawn(roll.npcs, table.npcs, table.encounter.pool))
+    return _forecast(table, roll, action.characteristic, table.squad)
+
+
+def _redrawn(side: Side, present: Sequence[Sheet], pool: Pool) -> Side:
+    able = {one.pk for one in on_their_feet(present)}
+    return Side.drawn([hand for hand in side.hands if hand.character in able], pool)
 
 
 def _forecast(table: Table, roll: Roll, characteristic: str, candidates: Sequence[Sheet]) -> Forecast:
@@ -66,7 +78,7 @@ def _forecast(table: Table, roll: Roll, characteristic: str, candidates: Sequenc
     def chance_of(dice: int) -> Fraction | None:
         return odds.success(dice, ties_succeed=roll.ties_succeed, threshold=threshold, npc_dice=npc_dice)
 
-    others = [one for one in candidates if all(hand.character != one.pk for hand in squad.hands)]
+    others = [one for one in on_their_feet(candidates) if all(hand.character != one.pk for hand in squad.hands)]
     return Forecast(
         squad=squad,
         npcs=npcs,
@@ -82,7 +94,7 @@ def _forecast(table: Table, roll: Roll, characteristic: str, candidates: Sequenc
 
 
 def _picked(present: Sequence[Sheet], ids: Sequence[int]) -> list[Sheet]:
-    return [one for pk in ids for one in present if one.pk == pk]
+    return [one for pk in ids for one in on_their_feet(present) if one.pk == pk]
 
 
 def _likely(law: Mapping[int, float], share: float) -> tuple[int, int]:

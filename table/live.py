@@ -36,6 +36,8 @@ class Wanted:
     character: int | None = None
     # The one that a GM's page is about.
     seat: int | None = None
+    # The fight during which the GM asked for a plain action. The wish ends with it.
+    fight: int | None = None
     addresses: people.Addresses = field(default_factory=people.Addresses)
     # A GM wants it as that seat sees it.
     is_preview: bool = False
@@ -77,7 +79,8 @@ class Pages:
             case _ if seat and seat.is_removed:  # Its live pages reload and so learn why, but the others would not.
                 return [players.shut_out()] if wanted.page in (Page.SUMMONS, Page.SUMMONS_AWAY) else []
             case Page.GM | Page.GM_PLAIN if viewer.is_gm:
-                return [gm.page(table, wants_plain_action=wanted.page == Page.GM_PLAIN)]
+                is_that_fight = wanted.fight in (None, table.encounter and table.encounter.pk)
+                return [gm.page(table, wants_plain_action=wanted.page == Page.GM_PLAIN and is_that_fight)]
             case Page.PEOPLE if viewer.is_gm and self.access:
                 return [people.page(table, viewer, self.access, wanted.addresses, wanted.seat)]
             case Page.PHONE if not viewer.is_gm:

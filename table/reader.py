@@ -12,6 +12,7 @@ from characters.models.character import LIVING
 from core.models import token_of
 from review import story
 from sessions.engine import lines
+from sessions.engine.facts import Group
 from sessions.engine.lines import LogLine
 from sessions.models import Action, Death, Entry, Mission, Reinforcement, Session
 from sessions.moves.actions import Cancelled
@@ -115,10 +116,12 @@ def _to_undo(campaign: Campaign, entries: tuple[LogLine, ...]) -> LogLine | None
 
 
 def _taken_back(mission: Mission | None, entries: tuple[LogLine, ...]) -> ActionValue | None:
-    if not (mission and entries):
+    # A wound or a note may come between taking an action back and putting it right.
+    line = next((one for one in entries if one.facts.group not in (Group.HEALTH, Group.GEAR, Group.NOTE)), None)
+    if not (mission and line):
         return None
-    if isinstance(latest := entries[0].facts, Cancelled):
-        wanted = Q(pk=entries[0].action_id)
+    if isinstance(latest := line.facts, Cancelled):
+        wanted = Q(pk=line.action_id)
     elif isinstance(latest, Undone):
         wanted = Q(void=True, entries__sequence__in=latest.undoes)
     else:

@@ -12,6 +12,7 @@ from sessions.models import Reinforcement
 from sessions.moves.actions import Settled
 from sessions.moves.deaths import Answered, Arrived, Died, Requested
 from sessions.rules.action import Roll
+from sessions.rules.players import have_one_player, is_played_by
 from sessions.rules.pool import Pool
 from table.values import (
     ActionValue,
@@ -126,12 +127,25 @@ class Table:
             if not death.latest_request or death.latest_request.status != Reinforcement.Status.ARRIVED
         )
 
+    def waiting_of(self, seat_id: int, player: str) -> list[DeathValue]:
+        """A seat's own, counting one that its player lost on paper, before taking the seat."""
+        return [death for death in self.waiting if is_played_by(death.character, seat_id, player)]
+
+    def is_a_reinforcement(self, one: Sheet) -> bool:
+        """Whether it is the next character of a player who is dead, and so cannot just join."""
+        return one.status == Status.RESERVE and any(have_one_player(one, death.character) for death in self.waiting)
+
+    def asker_for(self, death: DeathValue) -> str:
+        """The name of the living member who wants to signal the Realms for it."""
+        return next((one.name for one in self.squad + self.absent if one.pk == death.asker_id), "")
+
     @property
     def next_request_is_guaranteed(self) -> bool:
         return not any(death.latest_request for death in self.losses)
 
     @property
     def is_wiped_out(self) -> bool:
+        """Those in the field, that is: members on leave may be left."""
         return bool(self.mission and self.losses) and not self.squad
 
     @property

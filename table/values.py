@@ -219,11 +219,16 @@ class DeathValue:
     cause: str
     epitaph: str
     latest_request: RequestValue | None
+    asker_id: int | None
 
     @classmethod
     def read(cls, row: Death, request: Reinforcement | None) -> Self:
         latest = RequestValue(request.pk, request.number, request.status) if request else None
-        return cls(row.pk, Badge.of(row.character), row.mission_id, row.cause, row.epitaph, latest)
+        return cls(row.pk, Badge.of(row.character), row.mission_id, row.cause, row.epitaph, latest, row.asker_id)
+
+    @property
+    def needs_a_signal(self) -> bool:
+        return not self.latest_request or self.latest_request.status == Reinforcement.Status.REFUSED
 
     def __str__(self) -> str:
         return self.character.name

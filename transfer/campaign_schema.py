@@ -207,6 +207,7 @@ class DeathRecord(VoidableRecord):
     mission_id: Annotated[Whole | None, id_of(Mission)] = None
     cause: str
     epitaph: str
+    asker_id: Annotated[Whole | None, id_of(Character)] = None
 
 
 class ReinforcementRecord(InMissionRecord):

@@ -231,7 +231,7 @@ class Character(PowerHolder):
     def _npc_faults(self) -> list[str]:
         if self.in_bestiary and self.status != Status.RESERVE:
             return [_("%s is in the bestiary: only copies of it fight.") % self.name]
-        if self.status in (Status.RESERVE, Status.ENGAGED, Status.DEAD):
+        if self.status in (Status.RESERVE, Status.ENGAGED, Status.DEAD, Status.RETIRED):
             return []
         return [_("An NPC cannot be a member of the squad.")]
 

@@ -10,20 +10,24 @@ from review.debrief import debrief
 from sessions.models import Mission
 
 
+def _choices(npcs: dict[int, Character], cast: dict[int, int]) -> list[tuple[Character, int]]:
+    """Those on file and those already in the plan, each with how many of it the plan has."""
+    return [(npc, cast.get(pk, 0)) for pk, npc in npcs.items() if npc.status == Status.RESERVE or pk in cast]
+
+
 @require_safe
 def mission(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     viewer = viewer_or_404(request, slug)
     found = get_object_or_404(Mission.visible_to(viewer), pk=pk)
     npcs = Character.visible_to(viewer).filter(is_npc=True).in_bulk()
-    plans = (
-        [(plan, [(npcs.get(pk), number) for pk, number in plan.cast]) for plan in found.plans.all()]
-        if viewer.is_gm
-        else []
-    )
+    plans = [
+        (plan, [(npcs.get(pk), number) for pk, number in plan.cast], _choices(npcs, dict(plan.cast)))
+        for plan in (found.plans.all() if viewer.is_gm else ())
+    ]
     context: dict[str, Any] = {
         "mission": found,
         "plans": plans,
-        "npcs": [npc for npc in npcs.values() if npc.status == Status.RESERVE],
+        "npcs": _choices(npcs, {}),
     }
     if not found.is_draft:
         context["debrief"] = debrief(viewer, found)

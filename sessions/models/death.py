@@ -20,6 +20,8 @@ class Death(Row):
     mission = models.ForeignKey(Mission, models.CASCADE, null=True, blank=True, related_name="deaths")
     cause = models.CharField(max_length=CAUSE_LENGTH, blank=True)
     epitaph = models.CharField(max_length=EPITAPH_LENGTH, blank=True)
+    # The member who wants to signal the Realms for it, until the GM has answered.
+    asker = models.ForeignKey(Character, models.SET_NULL, null=True, blank=True, related_name="+")
 
     class Meta:
         ordering = ["pk"]
@@ -31,6 +33,17 @@ class Death(Row):
     @property
     def latest_request(self) -> "Reinforcement | None":
         return max(self.reinforcements.all(), key=lambda request: request.number, default=None)
+
+    def check_can_be_signalled(self) -> Mission:
+        """Returns the mission that would count the request."""
+        mission = Mission.objects.filter(pk=self.mission_id or 0, status=Mission.Status.RUNNING).first()
+        if mission is None:
+            raise ValidationError(_("Reinforcements replace those who died in the mission under way."))
+        if not Character.objects.filter(campaign_id=mission.campaign_id, status=characters.Status.SQUAD).exists():
+            raise ValidationError(_("Nobody is left alive in the field to signal the Realms."))
+        if Reinforcement.objects.filter(death=self).exclude(status=Reinforcement.Status.REFUSED).exists():
+            raise ValidationError(_("A replacement for %s has already been requested.") % self)
+        return mission
 
     def clean(self) -> None:
         if not Character.objects.filter(pk=self.character_id, status=characters.Status.DEAD, is_npc=False).exists():
@@ -90,22 +103,13 @@ class Reinforcement(Row):
         if stored:
             self.mission_id, self.death_id, self.number = stored.mission_id, stored.death_id, stored.number
         else:
-            self._file()
+            self.mission = self.death.check_can_be_signalled()
+            self.number = self.mission.reinforcements.count() + 1
         if self.is_guaranteed and self.status == self.Status.REFUSED:
             raise ValidationError(_("The Realms must grant the squad's first request."))
         self._check_progress(stored)
         if not stored and self.is_guaranteed:
             self.status = self.Status.GRANTED
-
-    def _file(self) -> None:
-        mission = Mission.objects.filter(pk=self.death.mission_id or 0, status=Mission.Status.RUNNING).first()
-        if mission is None:
-            raise ValidationError(_("Reinforcements replace those who died in the mission under way."))
-        if not Character.objects.filter(campaign_id=mission.campaign_id, status=characters.Status.SQUAD).exists():
-            raise ValidationError(_("Nobody is left alive to signal the Realms."))
-        if Reinforcement.objects.filter(death=self.death).exclude(status=self.Status.REFUSED).exists():
-            raise ValidationError(_("A replacement for %s has already been requested.") % self.death)
-        self.mission, self.number = mission, mission.reinforcements.count() + 1
 
     def _check_progress(self, stored: Self | None) -> None:
         before = stored.status if stored else self.Status.PENDING

@@ -155,17 +155,21 @@ def cancel(move: Move, *, action: Action, step: int) -> Entry:
 
 
 class NoDice(Facts, kind="no_dice", public=always, group=Group.BOWLS):
+    by_npcs: bool = False
+
     @property
     def sentence(self) -> str:
+        if self.by_npcs:
+            return _("The NPCs' Pot is empty: their action fails.")
         return _("The Pot is empty: the action fails.")
 
 
 @declare("no-dice")
-def fail_for_want_of_dice(move: Move) -> Entry:
+def fail_for_want_of_dice(move: Move, *, npcs: bool = False) -> Entry:
     move.open_session()
-    if move.running_mission().pot:
+    if (move.running_encounter() if npcs else move.running_mission()).pot:
         raise Stale(_("The Pot is not empty."))
-    return move.log(NoDice())
+    return move.log(NoDice(by_npcs=True) if npcs else NoDice())
 
 
 def _rolled(move: Move, action: Action, step: int) -> Action:

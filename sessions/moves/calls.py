@@ -21,6 +21,7 @@ from sessions.moves.draws import (
     check_no_loner,
     everybody,
     hand_of,
+    on_their_feet,
     roll_all,
 )
 from sessions.moves.open_action import attempt, current
@@ -148,10 +149,17 @@ def _redraw(move: Move, action: Action, hands: Sequence[Hand]) -> None:
     move.change(action, roll=roll, step=move.next_sequence)
 
 
+def _still_there(move: Move, side: Side, status: Status) -> list[Hand]:
+    able = {character.pk for character in on_their_feet(everybody(move, status))}
+    return [hand for hand in side.hands if hand.character in able]
+
+
 def _close_declarations(move: Move, action: Action) -> Roll:
-    """Whoever has died or left since declaring drops out. If nobody declared, all go but those who passed."""
-    roll, present = action.roll, {character.pk for character in everybody(move, Status.SQUAD)}
-    hands = [hand for hand in roll.squad.hands if hand.character in present]
+    """Whoever has fallen or left drops out, on either side. If nobody declared, all go but those who passed."""
+    roll = action.roll
+    if roll.npcs and (left := _still_there(move, roll.npcs, Status.ENGAGED)) != list(roll.npcs.hands):
+        roll = replace(roll, against=Side.drawn(left, move.running_encounter().pool).keeping(roll.npcs, 0))
+    hands = _still_there(move, roll.squad, Status.SQUAD)
     if not hands:
         chosen, passed = all_who_may(move, action), who_passed(action.pk)
         chosen = [character for character in chosen if character.pk not in passed] or chosen

@@ -12,8 +12,13 @@ from sessions.engine.facts import Bowls, Facts, Who, always
 from sessions.engine.move import Move
 from sessions.engine.phrases import joined, listed
 from sessions.models import Encounter, Entry
+from sessions.moves import extras
+from sessions.moves.draws import check_on_their_feet
 from sessions.moves.pools import set_pool
 from sessions.rules.pool import Pool
+
+# An NPC who can be sent in: one on file, or an extra who was dismissed.
+FREE = (Status.RESERVE, Status.RETIRED)
 
 
 class Engaged(Facts):
@@ -43,24 +48,34 @@ class FightJoined(Engaged, kind="npc_joined", public=always):
 
 
 def engage(move: Move, *, npcs: Sequence[Character], name: str = "", dice: int | None = None) -> Entry:
-    """Starts a combat, or adds to the one under way. House rule: 4 dice for each NPC, unless the GM says."""
+    """Starts a combat, or adds to the one under way. House rule: each NPC brings 4 dice once, unless the GM says."""
     move.open_session()
     move.check_no_open_action()
     npcs = list(dict.fromkeys(map(move.fetch, npcs)))
     if not npcs:
         raise ValidationError(_("Pick at least one NPC."))
     for npc in npcs:
-        if not npc.is_npc or npc.status != Status.RESERVE:
+        if not npc.is_npc or npc.status not in FREE:
             raise ValidationError(_("%s is not an NPC waiting in the wings.") % npc.name)
+        check_on_their_feet(npc)
         move.change(npc, status=Status.ENGAGED)
-    added = Pool.of(len(npcs)) if dice is None else Pool(dice)
     under_way = move.encounter()
+    counted = _fighters_so_far(move) if under_way else set()
+    added = Pool.of(sum(npc.pk not in counted for npc in npcs)) if dice is None else Pool(dice)
     encounter = under_way or move.add(Encounter(mission=move.running_mission(), name=name, pot=0))
     if not under_way:
         move.touch("encounter")
     bowls = Bowls(**set_pool(move, encounter, encounter.pool.resize(encounter.pool.size + added.size)))
     told = FightJoined if under_way else FightStarted
     return move.log(told(encounter=encounter.name, names=Who.all(npcs), npcs=bowls))
+
+
+def _fighters_so_far(move: Move) -> set[int]:
+    """The ids of all who have entered the fight under way."""
+    log = Entry.objects.filter(mission=move.running_mission()).in_force()
+    start = log.filter(kind=FightStarted.kind).values_list("sequence", flat=True).last() or 0
+    arrivals = log.filter(kind__in=[FightStarted.kind, FightJoined.kind], sequence__gte=start)
+    return set(arrivals.values_list("characters", flat=True))
 
 
 class NpcOut(Facts, kind="npc_out", public=always):
@@ -113,7 +128,13 @@ def end(move: Move) -> Entry:
 
 
 def disengage(move: Move, encounter: Encounter) -> None:
-    for npc in move.campaign.characters.filter(status=Status.ENGAGED):
-        move.change(npc, status=Status.RESERVE)
+    """NPCs go back on file. Extras are dismissed, or at 0 health fall, so that they can be looted."""
+    npcs = list(move.campaign.characters.filter(status=Status.ENGAGED))
+    leaving = extras.among(move, npcs)
+    for npc in npcs:
+        if npc in leaving:
+            move.change(npc, status=Status.RETIRED if npc.physical_health else Status.DEAD)
+        else:
+            move.change(npc, status=Status.RESERVE)
     move.change(encounter, is_running=False)
     move.touch("encounter")

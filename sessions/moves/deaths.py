@@ -66,11 +66,13 @@ class Requested(Facts, kind="request", public=always, group=Group.REINFORCEMENT)
     replaces: Who
     number: int
     guaranteed: bool
+    in_combat: bool = False
 
     @property
     def sentence(self) -> str:
         asked = _("The squad signals the Realms to replace %(replaces)s.") % vars(self)
-        return joined(asked, self.guaranteed and _("It is the first request: they must grant it."))
+        allowed = self.in_combat and _("The GM allows it in the middle of a fight.")
+        return joined(asked, allowed, self.guaranteed and _("It is the first request: they must grant it."))
 
 
 @declare("request")
@@ -81,8 +83,17 @@ def request(move: Move, *, death: Death) -> Entry:
     move.rely_on(*([aspect(earlier, "status")] if earlier else []))
     filed = move.add(Reinforcement(death=death))
     move.rely_on(aspect(move.squad()[0], "status"))
-    move.touch("requests")
-    return move.log(Requested(replaces=Who.of(death.character), number=filed.number, guaranteed=filed.is_guaranteed))
+    move.touch("requests", aspect(death, "asker_id"))
+    if death.asker_id:
+        move.change(death, asker=None)
+    return move.log(
+        Requested(
+            replaces=Who.of(death.character),
+            number=filed.number,
+            guaranteed=filed.is_guaranteed,
+            in_combat=filed.mission.encounters.filter(is_running=True).exists(),
+        )
+    )
 
 
 class Answered(Facts, kind="answer", public=always, group=Group.REINFORCEMENT):
@@ -119,7 +130,8 @@ class Arrived(Facts, kind="reinforcement", public=always, group=Group.REINFORCEM
 
 
 @declare("arrive")
-def arrive(move: Move, *, request: Reinforcement, newcomer: Character) -> Entry:
+def arrive(move: Move, *, request: Reinforcement, newcomer: Character, hand_over: bool = False) -> Entry:
+    """A newcomer who has no player goes to the dead one's. With `hand_over`, so does somebody else's."""
     request, newcomer = move.fetch(request), move.fetch(newcomer)
     if newcomer.is_npc or newcomer.status != Status.RESERVE:
         raise ValidationError(_("%s is not in the reserve.") % newcomer.name)
@@ -129,8 +141,8 @@ def arrive(move: Move, *, request: Reinforcement, newcomer: Character) -> Entry:
         newcomer,
         status=Status.SQUAD,
         social_health=NEWCOMER_SOCIAL_HEALTH,
-        player=newcomer.player or dead.player,
-        seat_id=newcomer.seat_id or dead.seat_id,
+        player=dead.player if hand_over else newcomer.player or dead.player,
+        seat_id=dead.seat_id if hand_over else newcomer.seat_id or dead.seat_id,
     )
     move.change(request, status=Reinforcement.Status.ARRIVED, newcomer=newcomer)
     move.touch("squad")

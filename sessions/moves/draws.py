@@ -68,8 +68,12 @@ def throw(
     allow_loners: bool = False,
     call: bool = False,
     after: int | None = None,
+    corrects: int | None = None,
 ) -> Entry:
-    """No `participants` is the whole squad, unless this is a call. `after` is the last action the caller knew of."""
+    """No `participants` is the whole squad, unless this is a call. `after` is the last action the caller knew of.
+
+    `corrects` is an action that was taken back. The dice that the app rolled for it are kept.
+    """
     mission = move.running_mission()
     action = Action(
         characteristic=characteristic, description=description, allow_loners=allow_loners, is_declaring=call
@@ -81,7 +85,7 @@ def throw(
         action.difficulty, threshold = difficulty, mission.threshold(difficulty)
     if not 0 <= threshold <= MAX_THRESHOLD:
         raise ValidationError(_("A threshold is a number from 0 to %s.") % MAX_THRESHOLD)
-    return _open(move, action, Roll(squad, threshold, move.campaign.house.ties_succeed), faces, ())
+    return _open(move, action, Roll(squad, threshold, move.campaign.house.ties_succeed), faces, (), corrects)
 
 
 @declare("throw-round")
@@ -99,6 +103,7 @@ def throw_round(
     allow_loners: bool = False,
     call: bool = False,
     after: int | None = None,
+    corrects: int | None = None,
 ) -> Entry:
     encounter = move.running_encounter()
     action = Action(
@@ -106,12 +111,14 @@ def throw_round(
     )
     action.encounter, action.npc_characteristic, action.picked_npcs = encounter, npc_characteristic, bool(npcs)
     squad = _squad_side(move, action, in_order(participants, order), after)
-    standing = at_the_table(move, in_order(npcs, order), Status.ENGAGED) or everybody(move, Status.ENGAGED)
+    standing = at_the_table(move, in_order(npcs, order), Status.ENGAGED) or on_their_feet(
+        everybody(move, Status.ENGAGED)
+    )
     if not standing:
         raise ValidationError(_("No NPC is left standing: end the combat."))
     move.rely_on(aspect(encounter, "pool"))
     roll = Roll(squad, draw(standing, npc_characteristic, encounter.pool), move.campaign.house.ties_succeed)
-    return _open(move, action, roll, faces, npc_faces)
+    return _open(move, action, roll, faces, npc_faces, corrects)
 
 
 class Roller(Protocol):
@@ -123,6 +130,8 @@ class Roller(Protocol):
     def name(self) -> str: ...
     @property
     def build(self) -> Build: ...
+    @property
+    def physical_health(self) -> int: ...
     @property
     def social_health(self) -> int: ...
 
@@ -146,9 +155,20 @@ def draw(characters: Sequence[Roller], characteristic: str, pool: Pool) -> Side:
     return Side.drawn([hand_of(character, characteristic) for character in characters], pool)
 
 
+def on_their_feet(characters: Sequence[R]) -> list[R]:
+    """House rule: whoever is at 0 physical health draws no die."""
+    return [character for character in characters if character.physical_health]
+
+
+def check_on_their_feet(character: Character) -> None:
+    if not character.physical_health:
+        raise ValidationError(_("%s has no physical health left, and draws no die (house rule).") % character.name)
+
+
 def whole_squad(squad: Sequence[R], *, allow_loners: bool) -> list[R]:
     """Who "everybody" is. House rule: at social health 0 one acts alone, unless the GM allows otherwise."""
-    return [character for character in squad if character.social_health or allow_loners] or list(squad)
+    able = on_their_feet(squad)
+    return [character for character in able if character.social_health or allow_loners] or able
 
 
 def _squad_side(move: Move, action: Action, participants: Sequence[Character], after: int | None) -> Side:
@@ -183,6 +203,7 @@ def at_the_table(move: Move, picked: Sequence[Character], status: Status) -> lis
         character.check_alive()
         if character.status != status:
             raise ValidationError(_("%s is not at the table.") % character.name)
+        check_on_their_feet(character)
         if characters.count(character) > 1:
             raise ValidationError(_("%s can take part only once.") % character.name)
     return characters
@@ -215,7 +236,23 @@ def roll_all(move: Move, roll: Roll, faces: Sequence[int], npc_faces: Sequence[i
     return replace(roll, squad=squad, against=against, typed=roll.typed or bool(faces or npc_faces))
 
 
-def _open(move: Move, action: Action, roll: Roll, faces: Sequence[int], npc_faces: Sequence[int]) -> Entry:
+def _taken_back(move: Move, pk: int, encounter_id: int | None) -> Roll:
+    # The base manager, since an action that was undone is void.
+    found = Action._base_manager.filter(pk=pk, mission=move.running_mission(), encounter=encounter_id).first()
+    if found is None or not (found.void or found.status == Action.Status.CANCELLED):
+        raise Stale
+    return found.first_roll
+
+
+def _open(
+    move: Move, action: Action, roll: Roll, faces: Sequence[int], npc_faces: Sequence[int], corrects: int | None
+) -> Entry:
+    if corrects is not None:
+        earlier = _taken_back(move, corrects, action.encounter_id)
+        if not action.is_declaring:
+            roll = replace(roll, squad=roll.squad.keeping(earlier.squad, len(faces)))
+        if roll.npcs and earlier.npcs:
+            roll = replace(roll, against=roll.npcs.keeping(earlier.npcs, len(npc_faces)))
     if not action.is_declaring or not move.running_mission().pot:
         check_dice(move, roll)
     if not action.is_declaring:

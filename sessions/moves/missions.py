@@ -17,7 +17,7 @@ from sessions.engine.move import Move, aspect
 from sessions.engine.phrases import listed
 from sessions.models import Entry, Mission, Reinforcement, Session
 from sessions.models.mission import BRIEFING_LENGTH, OBJECTIVE_LENGTH, TITLE_LENGTH
-from sessions.moves import combat
+from sessions.moves import combat, extras
 from sessions.moves.pools import set_pool
 from sessions.rules.pool import Pool
 
@@ -129,9 +129,17 @@ class MissionEnded(Facts, kind="mission_ended", public=always):
     outcome: Mission.Status
     survivors: tuple[Who, ...]
     deaths: int
+    # After a wipe-out: the members who were not there, and live on.
+    on_leave: tuple[Who, ...] = ()
 
     @property
     def sentence(self) -> str:
+        if self.on_leave:
+            return ngettext(
+                "Everybody in the field is dead. So ends the mission “%(title)s”. %(names)s, on leave, lives on.",
+                "Everybody in the field is dead. So ends the mission “%(title)s”. %(names)s, on leave, live on.",
+                len(self.on_leave),
+            ) % {"title": self.title, "names": listed(self.on_leave)}
         return {
             Mission.Status.SUCCESS: _("The mission “%(title)s” is accomplished."),
             Mission.Status.FAILURE: _("The mission “%(title)s” has failed."),
@@ -144,8 +152,9 @@ class MissionEnded(Facts, kind="mission_ended", public=always):
 def end(move: Move, *, outcome: Annotated[str, ChoiceField(choices=Mission.Status.choices)]) -> Entry:
     mission = move.running_mission()
     move.check_no_open_action()
-    survivors = move.squad()
-    _check_outcome(outcome, wiped_out=not survivors and mission.deaths.exists())
+    survivors, on_leave = move.squad(), Who.all(move.campaign.characters.filter(status=Status.ABSENT))
+    _check_outcome(outcome, wiped_out=not survivors and mission.deaths.exists(), has_others=bool(on_leave))
+    extras.dismiss_those_who_fled(move)
     if encounter := move.encounter():
         combat.disengage(move, encounter)
     for request in mission.reinforcements.filter(status__in=Reinforcement.OPEN):
@@ -155,20 +164,22 @@ def end(move: Move, *, outcome: Annotated[str, ChoiceField(choices=Mission.Statu
     move.change(move.campaign, in_realms=True)
     move.change(mission, status=outcome)
     _recover_in_the_realms(move)
-    return move.log(
-        MissionEnded(
-            title=mission.title,
-            outcome=Mission.Status(outcome),
-            survivors=Who.all(survivors),
-            deaths=mission.deaths.count(),
-        )
+    ended = MissionEnded(
+        title=mission.title,
+        outcome=Mission.Status(outcome),
+        survivors=Who.all(survivors),
+        deaths=mission.deaths.count(),
     )
+    if on_leave and outcome == Mission.Status.WIPE_OUT:
+        ended = ended.model_copy(update={"on_leave": on_leave})
+    return move.log(ended)
 
 
-def _check_outcome(outcome: str, *, wiped_out: bool) -> None:
+def _check_outcome(outcome: str, *, wiped_out: bool, has_others: bool) -> None:
+    """House rule: a member on leave is alive, so with one the GM may choose any outcome."""
     if outcome not in Mission.Status.values or outcome in (Mission.Status.DRAFT, Mission.Status.RUNNING):
         raise ValidationError(_("Say how the mission ends."))
-    if wiped_out and outcome != Mission.Status.WIPE_OUT:
+    if wiped_out and not has_others and outcome != Mission.Status.WIPE_OUT:
         raise ValidationError(_("The whole squad is dead: the mission can only end in a wipe-out."))
     if not wiped_out and outcome == Mission.Status.WIPE_OUT:
         raise ValidationError(_("It is not a wipe-out until the whole squad is dead."))

@@ -14,7 +14,7 @@ from campaigns.words import Secondary
 from characters import names
 from characters.bestiary import starter_bestiary
 from characters.forms import NpcBuilderForm, SheetValues
-from characters.models import Character, Status
+from characters.models import Character
 from characters.rules import MAX_SCORE
 from core.errors import Unchanged
 from core.forms import Line
@@ -23,6 +23,7 @@ from sessions.engine.fields import WholeNumbers
 from sessions.engine.move import Move
 from sessions.models import Entry
 from sessions.moves import combat
+from sessions.moves.draws import check_on_their_feet
 from sessions.moves.recruits import MAX_AT_ONCE, HowMany, check_number, log_files, open_file
 from sessions.rules.pool import MAX_DICE
 
@@ -58,7 +59,7 @@ def improvise(
 ) -> Entry:
     """NPCs with the same score in everything, straight into the fight."""
     npcs = _open_files(move, {"name": name, **dict.fromkeys(Secondary.values, score)}, number)
-    log_files(move, npcs)
+    log_files(move, npcs, extras=True)
     return combat.engage(move, npcs=npcs)
 
 
@@ -79,7 +80,7 @@ def stock_bestiary(move: Move) -> Entry:
 
 @declare("copy-npc")
 def copy(move: Move, *, npc: Character, number: HowMany) -> Entry:
-    return log_files(move, _copies(move, npc, number))
+    return log_files(move, _copies(move, npc, number), extras=True)
 
 
 def _copies(move: Move, npc: Character, number: int) -> list[Character]:
@@ -97,15 +98,27 @@ def _copies(move: Move, npc: Character, number: int) -> list[Character]:
 def send_in(
     move: Move, *, npcs: Sequence[Character] = (), numbers: Numbers = (), name: CombatName = "", dice: CombatDice = None
 ) -> Entry:
-    """An NPC who is free goes in person. The bestiary, the fallen and any number above one give copies."""
+    cast = cast_of(npcs, numbers)
+    for npc, _number in cast:
+        if _is_free(npc):  # Picked by name, so a copy is not what the GM meant.
+            check_on_their_feet(npc)
+    return send_cast(move, cast, name, dice)
+
+
+def _is_free(npc: Character) -> bool:
+    return npc.status in combat.FREE and not npc.in_bestiary
+
+
+def send_cast(move: Move, cast: Sequence[tuple[Character, int]], name: str, dice: int | None) -> Entry:
+    """An NPC who is free goes in person. The bestiary, those at 0 health and any number above one give copies."""
     fighters = []
-    for npc, number in cast_of(npcs, numbers):
+    for npc, number in cast:
         npc = move.fetch(npc)
-        in_person = [npc] if npc.status == Status.RESERVE and not npc.in_bestiary else []
+        in_person = [npc] if _is_free(npc) and npc.physical_health else []
         fighters += in_person
         if number > len(in_person):
             copies = _copies(move, npc, number - len(in_person))
-            log_files(move, copies)
+            log_files(move, copies, extras=True)
             fighters += copies
     return combat.engage(move, npcs=fighters, name=name, dice=dice)
 

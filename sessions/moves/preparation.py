@@ -9,10 +9,11 @@ from characters.models import Character
 from core.errors import Stale
 from sessions.engine.declaration import declare
 from sessions.engine.facts import Facts, never
-from sessions.engine.move import Move
+from sessions.engine.fields import AsShown
+from sessions.engine.move import Move, aspect
 from sessions.models import Entry, Mission, Plan
 from sessions.moves.missions import Briefing, Objective, Title
-from sessions.moves.npcs import CombatDice, CombatName, Numbers, cast_of, send_in
+from sessions.moves.npcs import CombatDice, CombatName, Numbers, cast_of, send_cast
 
 
 class Drafted(Facts, kind="drafted", public=never):
@@ -40,7 +41,7 @@ def drop_draft(move: Move, *, mission: Mission) -> Entry:
     if not mission.is_draft:
         raise Stale
     for one in mission.plans.all():
-        move.change(one, void=True)
+        _rely_on_cast(move, move.change(one, void=True))
     move.change(mission, void=True)
     return move.log(Drafted(title=mission.title, dropped=True))
 
@@ -71,9 +72,40 @@ def plan(
     return move.log(Planned(encounter=name, dropped=False))
 
 
+class PlanEdited(Facts, kind="plan_edited", public=never):
+    encounter: str
+
+    @property
+    def sentence(self) -> str:
+        return _("The encounter “%(encounter)s” is amended.") % vars(self)
+
+
+@declare("edit-plan")
+def edit_plan(
+    move: Move,
+    *,
+    plan: Plan,
+    name: CombatName,
+    npcs: Sequence[Character] = (),
+    numbers: Numbers = (),
+    dice: CombatDice = None,
+    seen: AsShown = None,
+) -> Entry:
+    _rely_on_cast(move, move.fetch(plan))
+    cast = [[move.fetch(npc).pk, number] for npc, number in cast_of(npcs, numbers)]
+    plan = move.edit(plan, seen, name=name, cast=cast, dice=dice)
+    return move.log(PlanEdited(encounter=plan.name))
+
+
+def _rely_on_cast(move: Move, plan: Plan) -> None:
+    """Or undo could bring back a plan whose NPC has been shredded since."""
+    move.rely_on(*(aspect(Character(pk=pk), "void") for pk, _number in plan.cast))
+
+
 @declare("drop-plan")
 def drop_plan(move: Move, *, plan: Plan) -> Entry:
     plan = move.change(move.fetch(plan), void=True)
+    _rely_on_cast(move, plan)
     return move.log(Planned(encounter=plan.name, dropped=True))
 
 
@@ -83,5 +115,4 @@ def start_plan(move: Move, *, plan: Plan) -> Entry:
     on_file = move.campaign.characters.filter(is_npc=True).in_bulk([pk for pk, _number in plan.cast])
     if any(pk not in on_file for pk, _number in plan.cast):
         raise ValidationError(_("An NPC of this encounter has been shredded since. Plan it again."))
-    npcs, numbers = [on_file[pk] for pk, _number in plan.cast], [number for _pk, number in plan.cast]
-    return send_in(move, npcs=npcs, numbers=numbers, name=plan.name, dice=plan.dice)
+    return send_cast(move, [(on_file[pk], number) for pk, number in plan.cast], plan.name, plan.dice)

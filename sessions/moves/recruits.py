@@ -34,6 +34,8 @@ HowMany = Annotated[int, IntegerField(label=gettext_lazy("How many"))]
 class FilesOpened(Facts, kind="prepared", public=never):
     names: tuple[Who, ...]
     npc: bool
+    # Improvised or copied. See `sessions.moves.extras`.
+    extras: bool = False
 
     @property
     def sentence(self) -> str:
@@ -53,8 +55,8 @@ def open_file(move: Move, sheet: Mapping[str, Any], **more: Any) -> Character:
     return character
 
 
-def log_files(move: Move, characters: Sequence[Character]) -> Entry:
-    return move.log(FilesOpened(names=Who.all(characters), npc=characters[0].is_npc))
+def log_files(move: Move, characters: Sequence[Character], *, extras: bool = False) -> Entry:
+    return move.log(FilesOpened(names=Who.all(characters), npc=characters[0].is_npc, extras=extras))
 
 
 @declare("recruit", has_own_page=True)

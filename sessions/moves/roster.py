@@ -10,11 +10,12 @@ from characters.models.character import LIVING
 from core.errors import Stale
 from sessions.engine.declaration import declare
 from sessions.engine.facts import Facts, Who, always, never, unless_in_reserve
-from sessions.engine.move import Move
+from sessions.engine.move import Move, aspect
 from sessions.engine.phrases import joined
-from sessions.models import Entry
+from sessions.models import Entry, Plan, Reinforcement
 from sessions.moves import pools
 from sessions.moves.sheets import claim_name
+from sessions.rules.players import have_one_player
 
 
 class Joined(pools.Recounted, kind="joined", public=always):
@@ -36,12 +37,22 @@ def join(move: Move, *, character: Character, recount: bool = False) -> Entry:
     if character.status == Status.SQUAD:
         raise ValidationError(_("%s is already in the squad.") % character.name)
     is_back = character.status != Status.RESERVE
+    if move.mission and not is_back:
+        _check_not_a_reinforcement(move, character)
     if character.status not in LIVING:
         claim_name(move, character)
     move.change(character, status=Status.SQUAD)
     move.touch("squad")
     counted = pools.recount(move, +1) if recount and move.mission else {}
     return move.log(Joined(name=Who.of(character), family=Family(character.family), back=is_back, **counted))
+
+
+def _check_not_a_reinforcement(move: Move, character: Character) -> None:
+    replaced = Reinforcement.objects.filter(status=Reinforcement.Status.ARRIVED).values("death")
+    for death in move.running_mission().deaths.exclude(pk__in=replaced).select_related("character"):
+        if have_one_player(character, death.character):
+            wording = _("%(name)s has the same player as %(dead)s, so can only come as a reinforcement.")
+            raise ValidationError(wording % {"name": character.name, "dead": death.character.name})
 
 
 class Left(pools.Recounted, kind="left", public=always):
@@ -98,10 +109,21 @@ class Shredded(Facts, kind="removed", public=never):
 @declare("remove")
 def remove(move: Move, *, character: Character) -> Entry:
     character = move.fetch(character)
-    if character.status != Status.RESERVE and not (character.is_npc and character.is_dead):
+    if character.status != Status.RESERVE and not (character.is_npc and character.status != Status.ENGAGED):
         raise ValidationError(_("Only a file in the reserve can be shredded."))
+    _check_not_planned(move, character)
     for item in character.items.all():
         move.change(item, void=True)
     move.change(character, void=True)
     claim_name(move, character)
     return move.log(Shredded(name=Who.of(character)))
+
+
+def _check_not_planned(move: Move, npc: Character) -> None:
+    for plan in Plan.objects.filter(mission__campaign=move.campaign).select_related("mission"):
+        if all(pk != npc.pk for pk, _number in plan.cast):
+            continue
+        if plan.mission.is_draft or plan.mission.is_running:
+            wording = _("%(name)s is in the encounter “%(encounter)s”, planned for “%(title)s”. Change that first.")
+            raise ValidationError(wording % {"name": npc.name, "encounter": plan.name, "title": plan.mission.title})
+        move.rely_on(aspect(plan.mission, "status"))  # Undo could reopen that mission.

@@ -48,11 +48,13 @@ class Undone(Facts, kind=UNDO, public=always):
 
 @declare("undo")
 def undo(move: Move, *, entry: Entry) -> Entry:
-    """A roll takes its throw and its powers with it."""
+    """A roll takes its throw and its powers with it, unless the GM overruled it: then its dice return to the table."""
     target = Entry.objects.filter(campaign=move.campaign, pk=entry.pk).in_force().first()
     if target is None:
         raise Stale(_("That is already undone."))
-    group = list(Entry.objects.filter(action=target.action_id).in_force()) if target.kind == Settled.kind else [target]
+    facts = Facts.of(target)
+    is_whole_roll = isinstance(facts, Settled) and not facts.overruled
+    group = list(Entry.objects.filter(action=target.action_id).in_force()) if is_whole_roll else [target]
     obstacle = _obstacle(move, group)
     if obstacle and obstacle.sequence < target.sequence:
         # Something happened while the dice were on the table. Put them back there, and no further.
@@ -65,7 +67,7 @@ def undo(move: Move, *, entry: Entry) -> Entry:
     move.reversals = group
     if target.kind in (MissionEnded.kind, SessionClosed.kind):  # It belongs to what it reopens.
         move.mission, move.session = target.mission, target.session
-    undone = Undone(undoes=tuple(one.sequence for one in group), target=Facts.of(target))
+    undone = Undone(undoes=tuple(one.sequence for one in group), target=facts)
     return move.log(undone, secret=target.secret, seat_ids=target.seat_ids)
 
 

@@ -72,8 +72,3 @@ def characteristic_name(house: Any, key: str) -> str:
 @register.filter
 def decimal(number: Fraction) -> str:
     return floatformat(float(number), 1)
-
-
-@register.filter
-def damage_choices(margin: int) -> list[int]:
-    return sorted({1, 2, max(3, margin)})

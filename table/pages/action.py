@@ -6,8 +6,10 @@ from campaigns.powers import Power
 from characters.models import Status
 from core.regions import Region, region
 from sessions.moves.actions import Settled
+from sessions.moves.draws import on_their_feet
 from sessions.rules import powers
 from sessions.rules.action import Hand, Side
+from sessions.rules.damage import suggested_damage
 from sessions.rules.pool import Pool, doomed
 from table.forecast import forecast_of_call
 from table.pages.shared import part
@@ -70,7 +72,7 @@ class Outcome:
 
 def _controls(table: Table, action: ActionValue) -> Region:
     declared = {hand.character for hand in action.roll.squad.hands}
-    undeclared = tuple(one.badge for one in table.squad if one.pk not in declared)
+    undeclared = tuple(one.badge for one in on_their_feet(table.squad) if one.pk not in declared)
     return part(table, "controls", "parts/action_controls.html", action=action, undeclared=undeclared)
 
 
@@ -106,12 +108,14 @@ def result(table: Table) -> Region | None:
     if line is None or not isinstance(roll := line.facts, Settled):
         return None
     losers = _losers(table, roll)
-    rows = [
-        part(table, f"loser{one.pk}", "parts/result.html#loser", character=one, margin=roll.margin) for one in losers
-    ]
+    # A margin says nothing of a verdict that went against it.
+    damage = suggested_damage(0 if roll.overruled else roll.margin)
+    offer = {"damage": damage, "choices": tuple(sorted({1, 2, damage}))}
+    rows = [part(table, f"loser{one.pk}", "parts/result.html#loser", character=one, **offer) for one in losers]
     down = [one for one in (*(one for one in losers if not one.is_npc), *table.npcs) if not one.physical_health]
     prompts = [part(table, f"down{one.pk}", "parts/result.html#down", character=one.badge) for one in down]
-    return region("result", "table/parts/result.html", sequence=line.sequence, facts=roll, losers=rows, down=prompts)
+    values = {"sequence": line.sequence, "facts": roll, "damage": damage}
+    return region("result", "table/parts/result.html", losers=rows, down=prompts, **values)
 
 
 def _losers(table: Table, roll: Settled) -> list[Sheet]:

@@ -2,6 +2,7 @@
 
 from campaigns.words import Difficulty
 from core.regions import Region, region
+from sessions.moves.draws import on_their_feet
 from table.choices import Choices
 from table.forecast import forecast
 from table.pages.shared import part
@@ -10,7 +11,8 @@ from table.values import Sheet
 
 
 def form(table: Table, choices: Choices) -> Region:
-    has_loners = len(table.squad) > 1 and not all(one.social_health for one in table.squad)
+    able = on_their_feet(table.squad)
+    has_loners = len(able) > 1 and not all(one.social_health for one in able)
     return part(
         table,
         "draw",
@@ -43,5 +45,5 @@ def _in_combat(table: Table, choices: Choices) -> Region:
 
 
 def _people(field: str, present: tuple[Sheet, ...], picked: tuple[int, ...]) -> Region:
-    ranked = tuple((one.badge, picked.index(one.pk) + 1 if one.pk in picked else "") for one in present)
+    ranked = tuple((one.badge, picked.index(one.pk) + 1 if one.pk in picked else "") for one in on_their_feet(present))
     return region(f"pick-{field}", "table/parts/draw_choices.html#people", field=field, ranked=ranked)

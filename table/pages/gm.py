@@ -6,12 +6,13 @@ from django.utils.translation import gettext as _
 
 from characters.models import Status
 from core.regions import MAIN, Region, group, region
+from sessions.moves.draws import on_their_feet
 from sessions.rules.pool import DICE_PER_CHARACTER
 from table import choices
-from table.pages import action, draw, shared
+from table.pages import action, draw, requisitions, shared
 from table.pages.shared import part
 from table.state import Table
-from table.values import Badge, DeathValue, Sheet
+from table.values import Badge, Sheet
 
 
 def page(table: Table, *, wants_plain_action: bool) -> Region:
@@ -46,8 +47,7 @@ def _drawers(table: Table) -> Iterator[Region]:
         yield part(
             table, "bowl-tools", "drawers/bowls.html", pool=table.pool, npc_pool=npc_pool, squad_size=table.squad_size
         )
-        npcs = _badges(table.having(Status.RESERVE, is_npc=True))
-        yield part(table, "combat-tools", "drawers/combat.html", in_combat=bool(npc_pool), plans=table.plans, npcs=npcs)
+        yield _combat_tools(table)
         yield part(
             table,
             "mission-tools",
@@ -55,10 +55,24 @@ def _drawers(table: Table) -> Iterator[Region]:
             mission=mission,
             session=session,
             is_wiped_out=table.is_wiped_out,
+            on_leave=_badges(table.absent),
             notes=[notes(table, f"mission-{mission.pk}", _("Mission")), notes(table, f"session-{session.pk}", session)],
         )
     yield part(table, "print-tools", "drawers/print.html")
     yield part(table, "shortcuts", "drawers/shortcuts.html")
+
+
+def _combat_tools(table: Table) -> Region:
+    on_file = table.having(Status.RESERVE, is_npc=True)
+    return part(
+        table,
+        "combat-tools",
+        "drawers/combat.html",
+        in_combat=bool(table.encounter),
+        plans=table.plans,
+        cast=tuple((one.badge, 0) for one in on_their_feet(on_file)),
+        down=tuple(one.badge for one in on_file if not one.physical_health),
+    )
 
 
 def _stage(table: Table, wants_plain_action: bool) -> Iterator[Region | None]:
@@ -90,34 +104,29 @@ def _in_the_realms(table: Table) -> Iterator[Region]:
 
 def _next_steps(table: Table, *, in_combat: bool) -> Iterator[Region]:
     if table.is_wiped_out:
-        yield part(table, "wipe-out", "parts/prompts.html#wipe_out")
-    yield from (_requisition(table, death) for death in table.waiting)
+        yield part(table, "wipe-out", "parts/prompts.html#wipe_out", on_leave=_badges(table.absent))
+    yield from requisitions.unclaimed(table)
+    yield from (requisitions.requisition(table, death) for death in table.waiting)
     if not table.squad:
         return
     if not table.pool.pot:
         yield part(table, "empty-pot", "parts/prompts.html#empty_pot", pool=table.pool)
-    if table.encounter:
-        values = {"round": table.encounter.rounds + 1, "in_combat": in_combat, "has_npcs": bool(table.npcs)}
+    has_foes = bool(on_their_feet(table.npcs))
+    if fight := table.encounter:
+        if has_foes and not fight.pool.pot:
+            yield part(table, "empty-npc-pot", "parts/prompts.html#empty_npc_pot", pool=fight.pool)
+        values = {"fight": fight.pk, "round": fight.rounds + 1, "in_combat": in_combat, "has_npcs": has_foes}
         yield part(table, "modes", "parts/prompts.html#modes", **values)
-    if in_combat and not table.npcs:
+    if in_combat and not has_foes:
         yield part(table, "combat-over", "parts/prompts.html#combat_over")
+    elif not on_their_feet(table.squad):
+        yield part(table, "all-down", "parts/prompts.html#all_down")
     elif in_combat or table.pool.pot:
         yield draw.form(table, choices.next_round(table) if in_combat else choices.next_action(table))
 
 
-def _requisition(table: Table, death: DeathValue) -> Region:
-    return part(
-        table,
-        f"requisition{death.pk}",
-        "parts/requisition.html",
-        death=death,
-        reserve=_badges(table.reserve),
-        can_signal=bool(table.squad),
-        is_guaranteed=table.next_request_is_guaranteed,
-    )
-
-
 def _roster(table: Table) -> Region:
+    may_join = tuple(one.badge for one in table.absent + table.reserve if not table.is_a_reinforcement(one))
     return part(
         table,
         "roster",
@@ -127,7 +136,7 @@ def _roster(table: Table) -> Region:
         fight=table.encounter and table.encounter.name,
         squad=[_member(table, one) for one in table.squad],
         npcs=[_member(table, one) for one in table.npcs],
-        newcomers=part(table, "newcomers", "drawers/newcomers.html", characters=_badges(table.absent + table.reserve)),
+        newcomers=part(table, "newcomers", "drawers/newcomers.html", characters=may_join),
     )
 
 
@@ -143,4 +152,5 @@ def _member(table: Table, one: Sheet) -> Region:
 
 
 def fate(table: Table, one: Sheet) -> Region:
-    return part(table, f"fate{one.pk}", "drawers/fate.html", character=one.badge, is_standing=one.physical_health > 0)
+    values = {"is_standing": one.physical_health > 0, "is_a_reinforcement": table.is_a_reinforcement(one)}
+    return part(table, f"fate{one.pk}", "drawers/fate.html", character=one.badge, **values)

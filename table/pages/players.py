@@ -8,7 +8,7 @@ from characters.models import Status
 from core.regions import MAIN, Region, group, region
 from sessions.moves.draws import hand_of
 from sessions.rules.action import UNROLLED
-from table.pages import action, shared
+from table.pages import action, requisitions, shared
 from table.pages.shared import part
 from table.state import Table
 from table.values import ActionValue, Sheet
@@ -100,10 +100,11 @@ def _mine(table: Table, seat: Seat) -> list[Sheet]:
 
 
 def _own_cards(table: Table, seat: Seat) -> Iterator[Region]:
-    mine, dead = _mine(table, seat), [death for death in table.waiting if death.character.seat_id == seat.pk]
+    mine, dead = _mine(table, seat), table.waiting_of(seat.pk, seat.name)
     ready = None if mine else next((one for one in table.reserve if one.seat_id == seat.pk), None)
     for death in dead:
         yield part(table, f"own-death{death.pk}", "parts/seat.html#death", death=death, ready=ready)
+    yield from requisitions.signals(table, seat.pk)
     for one in mine:
         health = region(f"own-health{one.pk}", "table/parts/seat.html#health", tracks=one.tracks)
         kit = part(table, f"own-kit{one.pk}", "parts/seat.html#kit", character=one)
@@ -117,6 +118,7 @@ class Turn:
     action: int
     is_declaring: bool
     is_on_leave: bool
+    is_down: bool
     has_passed: bool
     # Its place in the order, or 0.
     rank: int
@@ -126,7 +128,7 @@ class Turn:
 
     @property
     def is_awaited(self) -> bool:
-        return bool(self.to_roll) or (self.is_declaring and not (self.is_on_leave or self.has_passed))
+        return bool(self.to_roll) or (self.is_declaring and not (self.is_on_leave or self.is_down or self.has_passed))
 
 
 def _turn(table: Table, now: ActionValue, one: Sheet) -> Turn:
@@ -138,6 +140,7 @@ def _turn(table: Table, now: ActionValue, one: Sheet) -> Turn:
         action=now.pk,
         is_declaring=now.is_declaring,
         is_on_leave=one.status == Status.ABSENT,
+        is_down=not one.physical_health,
         has_passed=one.pk in table.passed,
         rank=rank,
         dice=len(held) if rank else table.pool.draw([squad.dice, hand_of(one, now.characteristic).score])[1],

@@ -35,7 +35,8 @@ def _wanted(request: HttpRequest, page: Page, character: int = 0) -> Wanted:
     if page == Page.PEOPLE:
         own = f"{request.scheme}://{request.get_host()}"
         return Wanted(page, seat=seat, addresses=Addresses(tuple(network.shareable_origins(request)), own))
-    return Wanted(page, character or None, seat, is_preview=preview.PARAMETER in request.GET)
+    fight = whole_number(request.GET.get("plain", "")) or None
+    return Wanted(page, character or None, seat, fight=fight, is_preview=preview.PARAMETER in request.GET)
 
 
 def _live_page(request: HttpRequest, viewer: Viewer, wanted: Wanted, version: int, **context: Any) -> HttpResponse:
@@ -46,6 +47,7 @@ def _live_page(request: HttpRequest, viewer: Viewer, wanted: Wanted, version: in
     query = {"page": wanted.page, "seat": wanted.seat or 0, "character": wanted.character or 0}
     if viewer.is_preview:
         query["seat"] = query[preview.PARAMETER] = viewer.seat.pk if viewer.seat else 0
+    query |= {"plain": wanted.fight} if wanted.fight else {}
     sheet = pages.table.sheet(wanted.character)
     defaults = {
         "campaign": campaign,

@@ -13,12 +13,14 @@ from characters.models import Character, Item, Status
 def files(request: HttpRequest, slug: str) -> HttpResponse:
     viewer = gm_or_404(request, slug)
     everybody = Character.visible_to(viewer)
+    closed = everybody.filter(status__in=[Status.RETIRED, Status.DEAD]).reverse()
     context = {
         "squad": everybody.filter(status__in=[Status.SQUAD, Status.ABSENT]),
         "reserve": everybody.filter(is_npc=False, status=Status.RESERVE),
-        "npcs": everybody.filter(is_npc=True, in_bestiary=False).exclude(status=Status.DEAD),
+        "npcs": everybody.filter(is_npc=True, in_bestiary=False, status__in=[Status.RESERVE, Status.ENGAGED]),
         "bestiary": everybody.filter(in_bestiary=True),
-        "archives": everybody.filter(status__in=[Status.RETIRED, Status.DEAD]).order_by("is_npc", "-pk"),
+        "archives": closed.filter(is_npc=False),
+        "former_npcs": closed.filter(is_npc=True),
     }
     return render(request, "table/files.html", context)
 

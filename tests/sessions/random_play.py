@@ -1,6 +1,7 @@
 """Picks moves at random, legal or not."""
 
 import functools
+from collections import Counter
 
 from django import forms
 from django.core.exceptions import ValidationError
@@ -13,7 +14,7 @@ from characters.models import Character, Item
 from core.models import token_of
 from sessions.engine.declaration import MOVES
 from sessions.engine.fields import RowField, RowsField, TokenField
-from sessions.models import Action, Death, Entry, Mission, Plan, Reinforcement, Session
+from sessions.models import Action, Death, Encounter, Entry, Mission, Plan, Reinforcement, Session
 from sessions.moves import (
     actions,
     awards,
@@ -33,17 +34,28 @@ from sessions.moves import (
     recruits,
     roster,
     sheets,
+    signals,
     uses,
 )
 from sessions.moves.undo import undo
 from tests.support import AVERAGE, BRUTE, JPEG, scores
 
+# How much likelier a move is until it has been made, and after how many refusals it loses that favour.
+NOVELTY, PATIENCE = 4, 3
+
 
 class Chooser:
-    """Picks a move and its arguments. They are usually plausible, so that games get somewhere."""
+    """Picks a move and its arguments. They are usually plausible, so that games get somewhere.
+
+    A move that needs a rare moment weighs more while that moment lasts, so that no kind of entry depends on luck.
+    """
 
     def __init__(self, campaign, source):
         self.campaign, self.source = campaign, source
+        self.made, self.refused = set(), Counter()
+
+    def favour(self, function):
+        return 1 if function in self.made or self.refused[function] >= PATIENCE else NOVELTY
 
     def row(self, model, **likely):
         rows = list(model.objects.filter(**likely)) if self.source.random() < 0.85 else []
@@ -67,7 +79,14 @@ class Chooser:
     def draw(self):
         picked = [self.member() for _each in range(self.source.choice([0, 0, 1, 2]))]
         characteristic = self.source.choice(list(CHARACTERISTICS))
-        return {"characteristic": characteristic, "participants": picked, "allow_loners": self.flip()}
+        last = Action._base_manager.last()
+        corrects = last.pk if last and (last.void or last.status == "cancelled") and self.flip() else None
+        return {
+            "characteristic": characteristic,
+            "participants": picked,
+            "allow_loners": self.flip(),
+            "corrects": corrects,
+        }
 
     def moves(self):
         """(weight, function, arguments)"""
@@ -79,10 +98,17 @@ class Chooser:
         on_the_table = Action.objects.filter(status="open").first()
         is_open = on_the_table and on_the_table.is_rolled
         is_called = on_the_table and not is_open
+        is_declaring = is_called and on_the_table.is_declaring
+        fight = None if on_the_table else Encounter.objects.filter(is_running=True).first()
+        unasked = Death.objects.filter(mission__status="running", reinforcements=None, asker=None).exists()
+        asked = Death.objects.exclude(asker=None).exists()
+        requests = set(Reinforcement.objects.values_list("status", flat=True))
+        is_dry = Mission.objects.filter(status="running", pot=0).exists()
+        cast = lambda: {"name": "Plan", "npcs": [row(Character, is_npc=True)], "numbers": [number(1, 2)]}  # noqa: E731
         return [
             (15 if in_realms else 1, missions.start, dict),
             (1, missions.edit, lambda: {"mission": row(Mission), "title": str(number())}),
-            (1, missions.end, lambda: {"outcome": pick(Mission.Status.values)}),
+            (1, missions.end, lambda: {"outcome": pick([*Mission.Status.values, "success"])}),
             (1, missions.close_session, dict),
             (1 if Session.objects.filter(is_open=True) else 15, missions.open_session, lambda: {"refill": flip()}),
             (6, draws.throw, lambda: {**self.draw(), "threshold": number(0, 30), "call": number() > 3}),
@@ -94,10 +120,10 @@ class Chooser:
             ),
             (30 if is_open else 1, actions.settle, lambda: {**step(), "ruling": pick([None, None, True])}),
             (6 if is_open else 1, actions.cancel, step),
-            (25 if is_called else 1, calls.step_forward, lambda: {**action(), "character": member()}),
-            (5 if is_called else 1, calls.withdraw, lambda: {**action(), "character": member()}),
-            (15 if is_called else 1, calls.deal, action),
-            (30 if is_called else 1, calls.roll_hand, lambda: {**action(), "character": member()}),
+            (25 if is_declaring else 1, calls.step_forward, lambda: {**action(), "character": member()}),
+            (5 if is_declaring else 1, calls.withdraw, lambda: {**action(), "character": member()}),
+            (30 if is_declaring else 1, calls.deal, action),
+            (60 if is_called and not is_declaring else 1, calls.roll_hand, lambda: {**action(), "character": member()}),
             (15 if is_called else 1, calls.roll_rest, action),
             (1, roster.seat, lambda: {"character": member(), "seat": pick(list(self.campaign.seats.all()))}),
             (1, notes.write_gm_notes, lambda: {"subject": pick([member(), row(Session)]), "gm_notes": str(number())}),
@@ -110,16 +136,8 @@ class Chooser:
             (1, preparation.draft, lambda: {"title": "Draft"}),
             (10 if in_realms else 1, missions.start, lambda: {"draft": row(Mission, status="draft")}),
             (1, preparation.drop_draft, lambda: {"mission": row(Mission, status="draft")}),
-            (
-                2,
-                preparation.plan,
-                lambda: {
-                    "mission": row(Mission),
-                    "name": "Plan",
-                    "npcs": [row(Character, is_npc=True)],
-                    "numbers": [number(1, 2)],
-                },
-            ),
+            (2, preparation.plan, lambda: {"mission": row(Mission), **cast()}),
+            (2, preparation.edit_plan, lambda: {"plan": row(Plan), **cast(), "dice": number(0, 9)}),
             (1, preparation.start_plan, lambda: {"plan": row(Plan)}),
             (1, npcs.stock_bestiary, dict),
             (
@@ -132,15 +150,19 @@ class Chooser:
             (1, sheets.set_portrait, lambda: {"character": member(), "jpeg": pick([None, JPEG])}),
             (1, notes.star, lambda: {"entry": row(Entry)}),
             (1, notes.comment, lambda: {"entry": row(Entry), "text": "Ha"}),
-            (30 if Mission.objects.filter(status="running", pot=0) else 1, actions.fail_for_want_of_dice, dict),
-            (2, pools.rest, lambda: {"dice": pick([None, number()]), "npcs": flip()}),
-            (2, pools.move_dice, lambda: {"to_pot": number(-8), "npcs": flip()}),
-            (2, pools.resize, lambda: {"size": pick([0, number(-1, 20)]), "npcs": flip()}),
+            (
+                30 if is_dry or (fight and not fight.pot) else 1,
+                actions.fail_for_want_of_dice,
+                lambda: {"npcs": not is_dry},
+            ),
+            (2, pools.rest, lambda: {"dice": pick([None, None, number()]), "npcs": bool(fight) and flip()}),
+            (2, pools.move_dice, lambda: {"to_pot": number(-8), "npcs": bool(fight) and flip()}),
+            (2, pools.resize, lambda: {"size": pick([0, number(-1, 20)]), "npcs": bool(fight) and flip()}),
             (1, pools.resize_squad, lambda: {"players": number(-1, 1)}),
             (3, npcs.improvise, lambda: {"name": "Guard", "number": number(0, 2), "score": number(0, 4)}),
-            (1, combat.engage, lambda: {"npcs": [row(Character, is_npc=True)]}),
-            (1, combat.put_out, lambda: {"npc": row(Character, status="engaged"), "fled": flip()}),
-            (1, combat.end, dict),
+            (4 if fight else 1, combat.engage, lambda: {"npcs": [row(Character, is_npc=True, status="reserve")]}),
+            (4 if fight else 1, combat.put_out, lambda: {"npc": row(Character, status="engaged"), "fled": flip()}),
+            (2 if fight else 1, combat.end, dict),
             (2, recruits.roll_reserve, lambda: {"number": number(0, 2)}),
             (1, npcs.copy, lambda: {"npc": row(Character, is_npc=True), "number": 1}),
             (1, roster.remove, lambda: {"character": row(Character, status="reserve")}),
@@ -161,7 +183,11 @@ class Chooser:
             (
                 4,
                 health.adjust,
-                lambda: {"character": member(), "track": pick(["physical", "social"]), "points": number(-4, 3)},
+                lambda: {
+                    "character": row(Character, status__in=["squad", "engaged"]),
+                    "track": pick(["physical", "social"]),
+                    "points": number(-4, 3),
+                },
             ),
             (2, griffes.adjust, lambda: {"character": member(), "amount": number()}),
             (
@@ -180,12 +206,26 @@ class Chooser:
             (1, uses.set_uses, lambda: {"holder": self.holder(), "uses": number(-1, 4)}),
             (4, deaths.die, lambda: {"character": member()}),
             (1, deaths.write_epitaph, lambda: {"death": row(Death), "epitaph": str(number())}),
-            (7, deaths.request, lambda: {"death": row(Death)}),
-            (7, deaths.answer, lambda: {"request": row(Reinforcement, status="pending"), "granted": flip()}),
             (
-                5,
+                6 if unasked else 1,
+                signals.ask,
+                lambda: {"death": row(Death, reinforcements=None), "character": member()},
+            ),
+            (6 if asked else 1, signals.put_off, lambda: {"death": row(Death, asker__isnull=False)}),
+            (7 if unasked or asked else 2, deaths.request, lambda: {"death": row(Death)}),
+            (
+                15 if "pending" in requests else 1,
+                deaths.answer,
+                lambda: {"request": row(Reinforcement, status="pending"), "granted": flip()},
+            ),
+            (
+                10 if "granted" in requests else 1,
                 deaths.arrive,
-                lambda: {"request": row(Reinforcement, status="granted"), "newcomer": row(Character, status="reserve")},
+                lambda: {
+                    "request": row(Reinforcement, status="granted"),
+                    "newcomer": row(Character, status="reserve", is_npc=False),
+                    "hand_over": flip(),
+                },
             ),
             (1, notes.note, lambda: {"text": "Hm"}),
             (1, notes.free_roll, lambda: {"dice": number()}),
@@ -223,7 +263,8 @@ class Chooser:
                 for move in MOVES.values()
                 if move.function not in known and not move.has_own_page
             ]
-            ((_weight, function, arguments),) = self.source.choices(moves, [move[0] for move in moves])
+            weights = [weight * self.favour(function) for weight, function, _arguments in moves]
+            ((_weight, function, arguments),) = self.source.choices(moves, weights)
             try:
                 return function, arguments()
             except LookupError:

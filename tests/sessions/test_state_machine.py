@@ -15,10 +15,11 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, ru
 
 from campaigns.access import Role, Viewer
 from campaigns.models import Campaign, User
-from characters.models import Item
+from characters.models import Character, Item
 from review import export, replay, story
-from sessions.engine.facts import Facts
-from sessions.models import Action, Death, Encounter, Entry, Kind, Mission, Reinforcement, Session
+from sessions.engine.facts import KINDS, Facts
+from sessions.models import Action, Death, Encounter, Entry, Kind, Mission, Plan, Reinforcement, Session
+from sessions.moves import calls, combat, draws
 from tests.sessions.random_play import Chooser
 from tests.support import Game, give, make, present
 from transfer import campaign_file
@@ -47,6 +48,17 @@ def pool_sizes():
     }
 
 
+def fighters_before(entry):
+    """The ids of those who entered the same fight earlier."""
+    found = set()
+    for earlier in Entry.objects.filter(sequence__lt=entry.sequence).in_force().reverse():
+        if isinstance(facts := Facts.of(earlier), combat.Engaged):
+            found |= {who.id for who in facts.names}
+        if earlier.kind == Kind.ENCOUNTER_STARTED:
+            break
+    return found
+
+
 class Table(RuleBasedStateMachine):
     seen = Counter()
 
@@ -57,31 +69,65 @@ class Table(RuleBasedStateMachine):
         self.campaign = Campaign.objects.create(owner=User.objects.create(username="gm"), name="Fuzz")
         magic = [one for one in self.campaign.house.gear.values() if one.power]
         for index, (name, family) in enumerate({"A": "goblin", "B": "fairy", "C": "gnome", "D": "imp"}.items()):
-            give(make(self.campaign, name, family=family), magic[3 * index])
-        make(self.campaign, "Spare", status="reserve")
+            give(make(self.campaign, name, family=family, player=name), magic[3 * index])
+        make(self.campaign, "Spare", status="reserve", player="A")
         self.campaign.seats.create(name="Seat")
         self.start = present()
 
     @initialize(seed=st.integers(0, 2**32))
     def seed(self, seed):
-        self.source = Random(seed)
+        self.chooser = Chooser(self.campaign, Random(seed))
 
     @rule()
     def play(self):
-        function, arguments = Chooser(self.campaign, self.source).choose()
+        function, arguments = self.chooser.choose()
         before, sizes, entries = present(), pool_sizes(), Entry.objects.count()
         try:
-            entry = Game(self.campaign).do(function, self.source, **arguments)
+            entry = Game(self.campaign).do(function, self.chooser.source, **arguments)
         except ValidationError:
             self.seen["refused"] += 1
+            self.chooser.refused[function] += 1
             assert (present(), Entry.objects.count()) == (before, entries)
             return
         self.seen.update(Entry.objects.filter(sequence__gt=entries).values_list("kind", flat=True))
+        self.chooser.made.add(function)
+        self.check_house_rules(function, entry, sizes)
         if entry.kind not in RESIZING:
             assert sizes.items() <= pool_sizes().items()
         for language in ("fr", "en"):
             with translation.override(language):
                 assert Facts.of(entry).sentence
+
+    def check_house_rules(self, function, entry, sizes_before):
+        facts, down = Facts.of(entry), set(Character.objects.filter(physical_health=0).values_list("pk", flat=True))
+        if function in (draws.throw, draws.throw_round, calls.deal):
+            roll = entry.action.roll
+            drawn = {hand.character for side in (roll.squad, roll.npcs) if side for hand in side.hands}
+            assert not drawn & down, "somebody at 0 health drew dice"
+        if isinstance(facts, combat.Engaged):
+            assert not {who.id for who in facts.names} & down, "an NPC at 0 health was sent in"
+        if function is combat.engage and isinstance(facts, combat.FightJoined):
+            fight = Encounter.objects.get(is_running=True)
+            added = fight.pool.size - sizes_before[Encounter, fight.pk]
+            assert added == (0 if facts.names[0].id in fighters_before(entry) else 4)
+        if entry.kind == Kind.JOINED and entry.mission and not facts.back:
+            waiting = entry.mission.deaths.exclude(
+                pk__in=Reinforcement.objects.filter(status="arrived").values("death")
+            )
+            player = Character.objects.get(pk=facts.name.id).player
+            assert not (player and waiting.filter(character__player=player, character__seat=None)), "came back as late"
+        if entry.kind == Kind.MISSION_ENDED and facts.outcome == "wipe_out":
+            assert [who.id for who in facts.on_leave] == [one.pk for one in Character.objects.filter(status="absent")]
+        if entry.kind == Kind.UNDO and getattr(facts.target, "overruled", False):
+            assert Action.objects.filter(status="open").exists(), "undoing a ruling took the dice away"
+
+    @invariant()
+    def signals_and_plans_can_be_followed_up(self):
+        for death in Death.objects.exclude(asker=None):
+            assert not death.reinforcements.exclude(status="refused").exists()
+        npcs = set(Character.objects.filter(is_npc=True).values_list("pk", flat=True))
+        for plan in Plan.objects.filter(mission__status__in=["draft", "running"]):
+            assert {pk for pk, _number in plan.cast} <= npcs
 
     @invariant()
     def characters_are_legal(self):
@@ -147,7 +193,10 @@ class Table(RuleBasedStateMachine):
     def check_old_entries_are_identified(self):
         """From what 1.0.0 stored, playing the log again finds who each name was."""
         file = json.loads(campaign_file.export(self.campaign))
-        known = [entry.pop("identities") for entry in file["entries"]]
+        known = [  # 1.0.0 did not name those on leave.
+            {place: who for place, who in entry.pop("identities").items() if "/on_leave/" not in place}
+            for entry in file["entries"]
+        ]
         UPGRADES[1](file)
         assert [entry["identities"] for entry in file["entries"]] == known
 
@@ -190,7 +239,7 @@ def test_no_sequence_of_moves_breaks_a_rule_and_all_of_it_can_be_undone(number, 
 
         @initialize()
         def seed(self):
-            self.source = Random(number)
+            self.chooser = Chooser(self.campaign, Random(number))
 
     # Moves come from the seed, which shrinking cannot simplify.
     run_state_machine_as_test(
@@ -198,4 +247,4 @@ def test_no_sequence_of_moves_breaks_a_rule_and_all_of_it_can_be_undone(number, 
     )
     assert OneGame.seen.total() >= 100, "the game was cut short"
     if games := gather(list(OneGame.seen), cases=len(GAMES)):
-        assert set().union(*games) >= {*Kind.values, "refused"}, "the games together must make every kind of entry"
+        assert set().union(*games) >= {*KINDS, "refused"}, "the games together must make every kind of entry"
