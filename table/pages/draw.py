@@ -1,7 +1,7 @@
 """The GM's form for the next roll."""
 
 from campaigns.words import Difficulty
-from core.regions import Region, region
+from core.regions import Region, group, region
 from sessions.moves.draws import on_their_feet
 from table.choices import Choices
 from table.forecast import forecast
@@ -45,5 +45,9 @@ def _in_combat(table: Table, choices: Choices) -> Region:
 
 
 def _people(field: str, present: tuple[Sheet, ...], picked: tuple[int, ...]) -> Region:
-    ranked = tuple((one.badge, picked.index(one.pk) + 1 if one.pk in picked else "") for one in on_their_feet(present))
-    return region(f"pick-{field}", "table/parts/draw_choices.html#people", field=field, ranked=ranked)
+    template, ranks = "table/parts/draw_choices.html", {pk: rank for rank, pk in enumerate(picked, 1)}
+    boxes = [
+        region(f"pick{one.pk}", f"{template}#person", field=field, one=one.badge, rank=ranks.get(one.pk, ""))
+        for one in on_their_feet(present)
+    ]
+    return region(f"pick-{field}", f"{template}#people", boxes=group(f"pickable-{field}", boxes))

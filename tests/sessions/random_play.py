@@ -99,6 +99,7 @@ class Chooser:
         is_open = on_the_table and on_the_table.is_rolled
         is_called = on_the_table and not is_open
         is_declaring = is_called and on_the_table.is_declaring
+        hands = [hand.character for hand in on_the_table.roll.squad.hands] if on_the_table else []
         fight = None if on_the_table else Encounter.objects.filter(is_running=True).first()
         unasked = Death.objects.filter(mission__status="running", reinforcements=None, asker=None).exists()
         asked = Death.objects.exclude(asker=None).exists()
@@ -111,8 +112,8 @@ class Chooser:
             (1, missions.end, lambda: {"outcome": pick([*Mission.Status.values, "success"])}),
             (1, missions.close_session, dict),
             (1 if Session.objects.filter(is_open=True) else 15, missions.open_session, lambda: {"refill": flip()}),
-            (6, draws.throw, lambda: {**self.draw(), "threshold": number(0, 30), "call": number() > 3}),
-            (8, draws.throw_round, lambda: {**self.draw(), "npc_characteristic": "physique", "call": number() > 3}),
+            (6, draws.throw, lambda: {**self.draw(), "threshold": number(0, 30), "call": flip()}),
+            (8, draws.throw_round, lambda: {**self.draw(), "npc_characteristic": "physique", "call": flip()}),
             (
                 30 if is_open else 1,
                 actions.play_power,
@@ -120,11 +121,15 @@ class Chooser:
             ),
             (30 if is_open else 1, actions.settle, lambda: {**step(), "ruling": pick([None, None, True])}),
             (6 if is_open else 1, actions.cancel, step),
-            (25 if is_declaring else 1, calls.step_forward, lambda: {**action(), "character": member()}),
+            (100 if is_declaring else 1, calls.step_forward, lambda: {**action(), "character": member()}),
             (5 if is_declaring else 1, calls.withdraw, lambda: {**action(), "character": member()}),
-            (30 if is_declaring else 1, calls.deal, action),
-            (60 if is_called and not is_declaring else 1, calls.roll_hand, lambda: {**action(), "character": member()}),
-            (15 if is_called else 1, calls.roll_rest, action),
+            (100 if is_declaring and len(hands) > 1 else 20 if is_declaring else 1, calls.deal, action),
+            (
+                200 if is_called and not is_declaring else 1,
+                calls.roll_hand,
+                lambda: {**action(), "character": row(Character, pk__in=hands)},
+            ),
+            (30 if is_called and not is_declaring else 3, calls.roll_rest, action),
             (1, roster.seat, lambda: {"character": member(), "seat": pick(list(self.campaign.seats.all()))}),
             (1, notes.write_gm_notes, lambda: {"subject": pick([member(), row(Session)]), "gm_notes": str(number())}),
             (
@@ -203,18 +208,22 @@ class Chooser:
                 lambda: {"giver": row(Character, griffes__gt=0), "to": member(), "amount": number(-1, 2)},
             ),
             (2, uses.use, lambda: {"holder": self.holder()}),
-            (1, uses.set_uses, lambda: {"holder": self.holder(), "uses": number(-1, 4)}),
-            (4, deaths.die, lambda: {"character": member()}),
+            (3, uses.set_uses, lambda: {"holder": self.holder(), "uses": number(-1, 2)}),
+            (
+                20 if requests and not unasked and self.favour(deaths.answer) > 1 else 4,
+                deaths.die,
+                lambda: {"character": member()},
+            ),
             (1, deaths.write_epitaph, lambda: {"death": row(Death), "epitaph": str(number())}),
             (
                 6 if unasked else 1,
                 signals.ask,
                 lambda: {"death": row(Death, reinforcements=None), "character": member()},
             ),
-            (6 if asked else 1, signals.put_off, lambda: {"death": row(Death, asker__isnull=False)}),
-            (7 if unasked or asked else 2, deaths.request, lambda: {"death": row(Death)}),
+            (15 if asked else 1, signals.put_off, lambda: {"death": row(Death, asker__isnull=False)}),
+            (25 if unasked or asked else 2, deaths.request, lambda: {"death": row(Death, reinforcements=None)}),
             (
-                15 if "pending" in requests else 1,
+                40 if "pending" in requests else 0.2,
                 deaths.answer,
                 lambda: {"request": row(Reinforcement, status="pending"), "granted": flip()},
             ),

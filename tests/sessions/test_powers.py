@@ -145,14 +145,14 @@ def test_the_gm_rules_when_both_pots_are_dry(afield):
     assert afield.settle(ruling=False).facts["overruled"]
 
 
-def test_npcs_fall_or_flee_and_the_rest_go_back_to_the_wings(afield):
+def test_npcs_fall_or_flee_and_the_rest_are_dismissed(afield):
     guards = afield.guards(3)
     afield.do(combat.put_out, npc=guards[0])
     afield.do(combat.put_out, npc=guards[1], fled=True)
     assert [hand["name"] for hand in afield.round().facts["npcs"]["participants"]] == ["Guard 3"]
     afield.settle()
     afield.do(missions.end, outcome="success")
-    assert [fresh(guard).status for guard in guards] == ["dead", "reserve", "reserve"]
+    assert [fresh(guard).status for guard in guards] == ["dead", "retired", "retired"]
 
 
 def test_copies_of_an_npc_are_numbered_and_have_their_own_gear(game, campaign):

@@ -27,7 +27,7 @@ GM_MOVES = """start-mission draft drop-draft plan drop-plan start-plan stock-bes
     edit-mission end-mission open-session close-session rest move-dice resize-pool resize-squad throw
     throw-round deal roll-rest settle cancel no-dice engage improvise put-out end-combat roll-reserve
     copy-npc remove join seat leave health griffes add-listed-item add-typed-item discard-item set-uses
-    die epitaph request answer arrive note gm-notes free-roll undo star comment"""
+    die epitaph request answer arrive note gm-notes free-roll undo star comment edit-plan put-off-signal"""
 PLAYER_MOVES = "declare withdraw pass roll-hand power use hand-item hand-griffes buy sell"
 
 # Who gets through. A link's token is its own right, so anybody who has it does.
