@@ -24,6 +24,8 @@ from table.values import ActionValue, DeathValue, EncounterValue, MissionValue, 
 
 # Among the recent public ones. The GM's come first, so the rest are only for those that were confided to a seat.
 MAX_SECRET_ENTRIES = 100
+# What may come between taking an action back and putting it right.
+ASIDES = (Group.HEALTH, Group.GEAR, Group.POWER, Group.NOTE, Group.REINFORCEMENT)
 
 
 def read(campaign: Campaign, open_sheets: Collection[int] = ()) -> Table:
@@ -116,8 +118,7 @@ def _to_undo(campaign: Campaign, entries: tuple[LogLine, ...]) -> LogLine | None
 
 
 def _taken_back(mission: Mission | None, entries: tuple[LogLine, ...]) -> ActionValue | None:
-    # A wound or a note may come between taking an action back and putting it right.
-    line = next((one for one in entries if one.facts.group not in (Group.HEALTH, Group.GEAR, Group.NOTE)), None)
+    line = next((one for one in entries if one.facts.group not in ASIDES), None)
     if not (mission and line):
         return None
     if isinstance(latest := line.facts, Cancelled):

@@ -162,7 +162,8 @@ def on_their_feet(characters: Sequence[R]) -> list[R]:
 
 def check_on_their_feet(character: Character) -> None:
     if not character.physical_health:
-        raise ValidationError(_("%s has no physical health left, and draws no die (house rule).") % character.name)
+        wording = _("%(name)s has no physical health left, and draws no die (house rule).")
+        raise ValidationError(wording % {"name": character.name})
 
 
 def whole_squad(squad: Sequence[R], *, allow_loners: bool) -> list[R]:

@@ -122,6 +122,7 @@ class Chooser:
             (30 if is_open else 1, actions.settle, lambda: {**step(), "ruling": pick([None, None, True])}),
             (6 if is_open else 1, actions.cancel, step),
             (100 if is_declaring else 1, calls.step_forward, lambda: {**action(), "character": member()}),
+            (30 if is_declaring else 1, calls.sit_out, lambda: {**action(), "character": member()}),
             (5 if is_declaring else 1, calls.withdraw, lambda: {**action(), "character": member()}),
             (100 if is_declaring and len(hands) > 1 else 20 if is_declaring else 1, calls.deal, action),
             (
