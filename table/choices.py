@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from campaigns.words import Difficulty, Primary
 from sessions.moves.draws import on_their_feet, whole_squad
 from sessions.rules.action import Side
+from sessions.rules.corrections import rolled_by_the_app
 from table.state import Table
 from table.values import ActionValue, Sheet
 
@@ -78,7 +79,7 @@ def _retyped(table: Table, action: ActionValue) -> Choices:
         (hand.name, faces)
         for side in sides
         for hand in side.hands
-        if (faces := side.rolled_by_the_app.get(hand.character))
+        if (faces := rolled_by_the_app(side).get(hand.character))
     )
     npc_faces = _typed(roll.npcs) if roll.npcs else ()
     return replace(choices, faces=_typed(roll.squad), npc_faces=npc_faces, corrects=action.pk, kept=kept)

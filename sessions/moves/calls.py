@@ -26,6 +26,7 @@ from sessions.moves.draws import (
 )
 from sessions.moves.open_action import attempt, current
 from sessions.rules.action import Hand, Roll, Side
+from sessions.rules.corrections import keeping
 
 
 class Declared(Facts, kind="declared", public=always):
@@ -158,7 +159,7 @@ def _close_declarations(move: Move, action: Action) -> Roll:
     """Whoever has fallen or left drops out, on either side. If nobody declared, all go but those who passed."""
     roll = action.roll
     if roll.npcs and (left := _still_there(move, roll.npcs, Status.ENGAGED)) != list(roll.npcs.hands):
-        roll = replace(roll, against=Side.drawn(left, move.running_encounter().pool).keeping(roll.npcs, 0))
+        roll = replace(roll, against=keeping(Side.drawn(left, move.running_encounter().pool), roll.npcs))
     hands = _still_there(move, roll.squad, Status.SQUAD)
     if not hands:
         chosen, passed = all_who_may(move, action), who_passed(action.pk)

@@ -24,6 +24,7 @@ from sessions.models import Action, Entry
 from sessions.models.action import DESCRIPTION_LENGTH
 from sessions.moves.open_action import Attempt, attempt
 from sessions.rules.action import Hand, Roll, Side
+from sessions.rules.corrections import keeping
 from sessions.rules.pool import Pool
 
 Rolled = Annotated[
@@ -251,9 +252,9 @@ def _open(
     if corrects is not None:
         earlier = _taken_back(move, corrects, action.encounter_id)
         if not action.is_declaring:
-            roll = replace(roll, squad=roll.squad.keeping(earlier.squad, len(faces)))
+            roll = replace(roll, squad=keeping(roll.squad, earlier.squad, len(faces)))
         if roll.npcs and earlier.npcs:
-            roll = replace(roll, against=roll.npcs.keeping(earlier.npcs, len(npc_faces)))
+            roll = replace(roll, against=keeping(roll.npcs, earlier.npcs, len(npc_faces)))
     if not action.is_declaring or not move.running_mission().pot:
         check_dice(move, roll)
     if not action.is_declaring:

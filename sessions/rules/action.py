@@ -47,26 +47,6 @@ class Side:
         return replace(side, typed_positions=(*self.typed_positions, *positions)) if typed else side
 
     @property
-    def rolled_by_the_app(self) -> dict[int, Faces]:
-        """The hands that were not typed, by character."""
-        return {
-            hand.character: tuple(face for _position, face in dice)
-            for hand, dice in self.dealt
-            if dice and all(face != UNROLLED and position not in self.typed_positions for position, face in dice)
-        }
-
-    def keeping(self, earlier: "Side", typed: int) -> "Side":
-        """For a correction: whoever draws as many dice as before keeps those that the app rolled for them.
-
-        Faces that are `typed` for the whole side replace them all.
-        """
-        side = self
-        for character, faces in earlier.rolled_by_the_app.items():
-            if len(positions := self.positions_of(character)) == len(faces):
-                side = side.with_faces(positions, faces)
-        return self if typed and (typed == self.dice or not side.unrolled) else side
-
-    @property
     def dice(self) -> int:
         return sum(hand.dice for hand in self.hands)
 
