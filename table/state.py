@@ -167,8 +167,8 @@ class Table:
 
     @property
     def _idle_seats(self) -> list[SeatValue]:
-        busy = {one.seat_id for one in self.squad + self.absent} | {death.character.seat_id for death in self.waiting}
-        return [seat for seat in self.seats if seat.pk not in busy]
+        busy = {one.seat_id for one in self.squad + self.absent}
+        return [seat for seat in self.seats if seat.pk not in busy and not self.waiting_of(seat.pk, seat.name)]
 
     # What has just happened
 

@@ -79,7 +79,7 @@ def combat(page):
     for _round in range(2):
         page.locator("#faces").press_sequentially("333\n")
         expect(page.locator("#npc-faces")).to_be_focused()
-        page.keyboard.type("3333\n")
+        page.keyboard.type("5556\n")  # A margin of 12, for which 3 points are suggested.
         tap(page, "Valider")
         tap(page.locator(".result"), "Pourri −3")
     expect(page.locator(".losers button").first).to_be_disabled()
