@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 from campaigns.access import viewer_for_command
 from campaigns.models import User
 from core import commands
+from core.machine_time import machine_time
 from core.pdf import Paper
 
 
@@ -31,7 +32,8 @@ class CampaignCommand(commands.Command):
 
     def handle(self, *args: Any, campaign: str, **options: Any) -> None:
         self.viewer = viewer_for_command(campaign)
-        self.run(**options)
+        with machine_time():
+            self.run(**options)
 
 
 class PrintingCommand(CampaignCommand):

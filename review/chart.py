@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from typing import Any
 
+from review.names import Names
 from review.replay import pools
-from review.story import facts_of
+from review.story import facts_of, fallen
 from sessions.engine.lines import LogLine
 from sessions.moves.deaths import Arrived, Died
 
@@ -12,7 +13,7 @@ LEFT, RIGHT, TOP, BOTTOM = 30, 590, 26, 176
 _MARKS: dict[str, str] = {Died.kind: "death", Arrived.kind: "arrival"}
 
 
-def pool_chart(entries: Sequence[LogLine], current: int | None = None) -> dict[str, Any] | None:
+def pool_chart(entries: Sequence[LogLine], names: Names, current: int | None = None) -> dict[str, Any] | None:
     """`current` is the position of an entry to point at."""
     if not entries:
         return None
@@ -35,8 +36,8 @@ def pool_chart(entries: Sequence[LogLine], current: int | None = None) -> dict[s
         "cemetery": steps([pool.cemetery for pool in states]),
         "ticks": [(y(dice), dice) for dice in sorted({0, highest // 2, highest})],
         "marks": [(x(at), _MARKS[entry.kind]) for at, entry in enumerate(entries) if entry.kind in _MARKS],
-        "deaths": ", ".join(death.name.name for death in facts_of(entries, Died)),
-        "arrivals": ", ".join(arrival.name.name for arrival in facts_of(entries, Arrived)),
+        "deaths": ", ".join(names.of(fallen(entries))),
+        "arrivals": ", ".join(names.of(arrival.name for arrival in facts_of(entries, Arrived))),
         "cursor": "" if current is None else x(current),
         "first": pots[0],
         "lowest": min(pots),

@@ -13,15 +13,15 @@ from django.utils.translation import ngettext
 from campaigns.access import Viewer
 from core import pdf
 from review.chart import pool_chart
-from review.names import Identity, Names
+from review.names import Names
 from review.numbers import chance_of, held_back
-from review.story import facts_of, read_whole
+from review.story import facts_of, newcomers, read_whole, standing_refusals
 from sessions.engine import lines
+from sessions.engine.facts import Who
 from sessions.engine.lines import LogLine
 from sessions.engine.phrases import listed
 from sessions.models import Mission
 from sessions.moves.actions import Settled
-from sessions.moves.deaths import Answered, Arrived
 from sessions.moves.health import HealthChanged
 from sessions.moves.missions import MissionStarted
 from sessions.moves.roster import Joined
@@ -42,17 +42,16 @@ def _turning_points(story: Sequence[LogLine]) -> list[tuple[str, Fraction, LogLi
 
 
 def _awards(story: Sequence[LogLine], names: Names) -> list[tuple[str, str, str]]:
-    buried, sixes, idle, wounds = (Counter[Identity]() for _each in range(4))
+    buried, sixes, idle, wounds = (Counter[Who]() for _each in range(4))
     for roll in facts_of(story, Settled):
-        idle.update(names.identify_all(held_back(roll)))
+        idle.update(map(names.today, held_back(roll)))
         for who, faces in roll.hands:
-            buried[names.identify(who)] += doomed(faces)
-            sixes[names.identify(who)] += faces.count(REVIVING_FACE)
-    for change in facts_of(story, HealthChanged):
+            buried[names.today(who)] += doomed(faces)
+            sixes[names.today(who)] += faces.count(REVIVING_FACE)
+    for change in facts_of((line for line in story if not line.secret), HealthChanged):  # Not in the reserve.
         if not change.name.is_npc:
-            wounds[names.identify(change.name)] += max(0, change.before - change.after)
-    labels = names.labels()
-    prizes: list[tuple[str, Counter[Identity], Callable[[int], str]]] = [
+            wounds[names.today(change.name)] += max(0, change.before - change.after)
+    prizes: list[tuple[str, Counter[Who], Callable[[int], str]]] = [
         (_("Golden Shovel"), buried, lambda count: ngettext("%s die buried", "%s dice buried", count)),
         (_("Order of the Resurrection"), sixes, lambda count: ngettext("%s six rolled", "%s sixes rolled", count)),
         (
@@ -63,31 +62,32 @@ def _awards(story: Sequence[LogLine], names: Names) -> list[tuple[str, str, str]
         (_("Medal for Prudence"), idle, lambda count: ngettext("%s roll sat out", "%s rolls sat out", count)),
     ]
     return [
-        (title, listed(labels[one] for one, count in counts.items() if count == best), reason(best) % best)
+        (title, listed(who for who, count in counts.items() if count == best), reason(best) % best)
         for title, counts, reason in prizes
         if (best := max(counts.values(), default=0))
     ]
 
 
 def debrief(viewer: Viewer, mission: Mission) -> dict[str, Any]:
-    story, names = lines.seen_by(viewer, read_whole(viewer.campaign, mission=mission)), Names(viewer)
+    story, names = lines.seen_by(viewer, read_whole(viewer.campaign, mission=mission)), Names(viewer.campaign)
     rolls = facts_of(story, Settled)
-    squad = names.identify_all(who for start in facts_of(story, MissionStarted) for who in start.squad)
-    came = names.identify_all(line.facts.name for line in story if isinstance(line.facts, Arrived | Joined))
-    awards, labels = _awards(story, names), names.labels()
+    came = names.of(newcomers(story))
+    set_out = [who for start in facts_of(story, MissionStarted) for who in start.squad]
+    served = names.of([*set_out, *(joined.name for joined in facts_of(story, Joined))])
+    deaths = mission.deaths.select_related("character")
     starred = [line for line in story if line.star]
     return {
         "mission": mission,
         "began": story[0].time if story else None,
-        "squad": [labels[one] for one in squad],
-        "newcomers": [labels[one] for one in dict.fromkeys(came) if one not in squad],
-        "losses": list(mission.deaths.select_related("character")),
-        "refusals": [answer for answer in facts_of(story, Answered) if not answer.granted],
+        "squad": [name for name in served if name not in came],
+        "newcomers": came,
+        "losses": [(names.today(Who.of(death.character)), death) for death in deaths],
+        "refusals": standing_refusals(story, names),
         "rolls": len(rolls),
         "successes": sum(roll.success for roll in rolls),
-        "chart": pool_chart(story),
+        "chart": pool_chart(story, names),
         "turning_points": _turning_points(story),
-        "awards": awards,
+        "awards": _awards(story, names),
         "starred": starred,
         "has_secrets": viewer.is_gm and any(one.secret for line in starred for one in (line, *line.annotations)),
     }

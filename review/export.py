@@ -7,17 +7,17 @@ from dataclasses import dataclass
 from datetime import UTC
 from typing import Any
 
-from django.utils import timezone
-from django.utils.translation import gettext as _
+from django.db.models import Exists, OuterRef
 
 from campaigns.access import Viewer
 from campaigns.models import Campaign
 from core import spreadsheets
+from review import annotations, markdown
 from sessions.engine import lines
+from sessions.engine.facts import kinds
 from sessions.engine.lines import LogLine
-from sessions.models import Mission, Session
+from sessions.models import Entry, Mission, Session
 from sessions.models.log import EntryQuerySet
-from sessions.moves.deaths import LastWords
 from sessions.moves.notes import FreeRoll
 from sessions.moves.open_action import Attempt
 
@@ -70,29 +70,13 @@ def _csv_line(row: Row, _previous: Row | None) -> str:
     )
 
 
-def _plain(text: str) -> str:
-    """So that users' text stays text in Markdown."""
-    return re.sub(r"([\\`*_\[\]<>#|~&])", r"\\\1", " ".join(text.split()))
-
-
 def _markdown_line(row: Row, previous: Row | None) -> str:
-    line, facts, heading = row.line, row.line.facts, ""
+    headings, day = "", markdown.day_heading(row.line.time)
     if previous is None or previous.session != row.session:
-        title = f"{row.mission} · {row.session}" if row.session else _("Between sessions")
-        heading = f"\n## {_plain(title)} ({timezone.localtime(line.time):%Y-%m-%d})\n\n"
-    if facts.is_step:
-        return heading
-    parts = [_plain(facts.sentence)]
-    if isinstance(facts, LastWords) and facts.epitaph:
-        parts.append(f"*{_plain(facts.epitaph)}*")
-    if isinstance(facts, Attempt | FreeRoll):
-        thrown = [side.faces for side in facts.sides] if isinstance(facts, Attempt) else [facts.faces]
-        faces = " / ".join(" ".join(map(str, side)) for side in thrown if side)
-        parts = [facts.description and f"**{_plain(facts.description)}**", *parts, faces and f"`{faces}`"]
-    if line.secret:
-        parts.append("({})".format(_("GM only")))
-    text = " ".join(filter(None, parts))
-    return f"{heading}- {timezone.localtime(line.time):%H:%M} {f'~~{text}~~' if line.undone else text}\n"
+        headings = markdown.session_heading(row.mission, row.session) + day
+    elif day != markdown.day_heading(previous.line.time):
+        headings = day
+    return headings + markdown.item(row.line)
 
 
 @dataclass(frozen=True)
@@ -100,22 +84,36 @@ class Format:
     content_type: str
     head: Callable[[Campaign], str]
     line: Callable[[Row, Row | None], str]
+    # Whether it reads like the page: stars and comments under their entry, and no steps before a roll.
+    is_for_reading: bool = False
 
 
 FORMATS = {
     "jsonl": Format("application/jsonl", lambda campaign: "", _json_line),
     "csv": Format("text/csv", lambda campaign: spreadsheets.BOM + ";".join(CSV_COLUMNS) + "\r\n", _csv_line),
-    "md": Format("text/markdown", lambda campaign: f"# {_plain(campaign.name)}\n", _markdown_line),
+    "md": Format(
+        "text/markdown", lambda campaign: f"# {markdown.plain(campaign.name)}\n", _markdown_line, is_for_reading=True
+    ),
 }
 
 
 def batches(viewer: Viewer, entries: EntryQuerySet, name: str) -> Iterator[str]:
     form, previous, last = FORMATS[name], None, 0
     yield form.head(viewer.campaign)
-    while batch := lines.read(viewer, entries.filter(sequence__gt=last)[:BATCH]):
+    if form.is_for_reading:
+        entries = _for_reading(viewer, entries)
+    while whole := lines.read_whole(entries.filter(sequence__gt=last)[:BATCH]):
+        arrange = lines.annotated if form.is_for_reading else annotations.refiled
+        batch = lines.seen_by(viewer, arrange(viewer.campaign, whole))
         # Voided ones too: their entries stay in the log.
         missions = Mission._base_manager.in_bulk({line.mission_id for line in batch})
         sessions = Session._base_manager.in_bulk({line.session_id for line in batch})
         rows = [Row(line, missions.get(line.mission_id), sessions.get(line.session_id)) for line in batch]
         yield "".join(map(form.line, rows, [previous, *rows]))
         previous, last = rows[-1], batch[-1].sequence
+
+
+def _for_reading(viewer: Viewer, entries: EntryQuerySet) -> EntryQuerySet:
+    told = entries.exclude(kind__in=kinds(lambda facts: facts.is_step))
+    wanted = Exists(told.filter(pk=OuterRef("pk"))) | annotations.cited_by(entries)
+    return Entry.visible_to(viewer).filter(wanted).exclude(annotations.ATTACHED)

@@ -1,17 +1,23 @@
 """The dead, and who replaced whom."""
 
-from collections import defaultdict
+import math
+from dataclasses import dataclass
 from typing import Any
 
 from django.db.models import Count, Max, Min, Q
 
 from campaigns.access import Viewer
 from characters.models import Character, Status
+from core.text import fold
+from review.names import Names
+from sessions.engine.facts import Who
 from sessions.models import Death, Entry, Reinforcement
 from sessions.moves.actions import Settled
 from sessions.moves.deaths import Arrived, Died
 from sessions.moves.missions import MissionStarted
 from sessions.moves.roster import Joined
+
+_SERVICE = (Joined.kind, Arrived.kind, MissionStarted.kind, Died.kind)
 
 
 def graves(viewer: Viewer) -> list[dict[str, Any]]:
@@ -24,7 +30,7 @@ def graves(viewer: Viewer) -> list[dict[str, Any]]:
         .in_force()
         .filter(
             characters__status=Status.DEAD,
-            kind__in=[Joined.kind, Arrived.kind, MissionStarted.kind, Settled.kind, Died.kind],
+            kind__in=[*_SERVICE, Settled.kind],
         )
         .order_by()
         .values("characters")
@@ -35,27 +41,47 @@ def graves(viewer: Viewer) -> list[dict[str, Any]]:
             died=Max("time", filter=Q(kind=Died.kind)),
         )
     )
-    service = {row["characters"]: row for row in served}
+    service, names = {row["characters"]: row for row in served}, Names(viewer.campaign)
     return [
-        {"death": death, "character": death.character, **service.get(death.character_id, {})}
+        {"death": death, "character": death.character, "name": names.today(Who.of(death.character)).name}
+        | service.get(death.character_id, {})
         for death in deaths.reverse()
     ]
 
 
-def lines(viewer: Viewer) -> list[tuple[str, list[Character]]]:
-    """Each player's characters in order. With no player named, the reinforcements say who follows whom."""
+@dataclass(frozen=True)
+class Successor:
+    """One of the characters in a line of succession."""
+
+    name: str
+    player: str
+    is_dead: bool
+
+
+def lines(viewer: Viewer) -> list[tuple[str, list[Successor]]]:
+    """Each player's characters in order. One whose player has no line yet follows the character that it replaces."""
     arrivals = Reinforcement.objects.filter(mission__campaign=viewer.campaign, status=Reinforcement.Status.ARRIVED)
-    replaces = dict(arrivals.values_list("newcomer", "death__character"))
-    characters = Character.visible_to(viewer).filter(is_npc=False).exclude(status=Status.RESERVE).in_bulk()
-    fell = {
-        pk: at
-        for at, pk in enumerate(Death.objects.filter(character__in=characters).values_list("character", flat=True))
-    }
-    line_of: dict[int | None, str | int] = {}
-    found: dict[str | int, list[Character]] = defaultdict(list)
-    for pk in sorted(characters, key=lambda pk: fell.get(pk, len(fell))):
-        line_of[pk] = characters[pk].player or line_of.get(replaces.get(pk), pk)
-        found[line_of[pk]].append(characters[pk])
+    replaces, names = dict(arrivals.values_list("newcomer", "death__character")), Names(viewer.campaign)
+    found: list[list[Successor]] = []
+    by_player: dict[str, list[Successor]] = {}
+    by_character: dict[int | None, list[Successor]] = {}
+    for character in _in_order_of_enlistment(viewer):
+        line = by_player.get(fold(character.player)) or by_character.get(replaces.get(character.pk))
+        if line is None:
+            found.append(line := [])
+        line.append(Successor(names.today(Who.of(character)).name, character.player, character.is_dead))
+        by_character[character.pk] = line
+        if character.player:
+            by_player[fold(character.player)] = line
     return [
-        (key if isinstance(key, str) else "", line) for key, line in found.items() if any(one.is_dead for one in line)
+        (", ".join({fold(one.player): one.player for one in line if one.player}.values()), line)
+        for line in found
+        if any(one.is_dead for one in line)
     ]
+
+
+def _in_order_of_enlistment(viewer: Viewer) -> list[Character]:
+    entries = Entry.visible_to(viewer).in_force().filter(kind__in=_SERVICE).order_by()
+    first = dict(entries.values_list("characters").annotate(Min("sequence")))
+    served = Character.visible_to(viewer).filter(is_npc=False).exclude(status=Status.RESERVE)
+    return sorted(served, key=lambda one: (first.get(one.pk, math.inf), one.pk))

@@ -9,7 +9,7 @@ from fractions import Fraction
 from django.utils.translation import gettext as _
 
 from campaigns.words import Difficulty
-from review.names import Identity, Names
+from review.names import Names
 from sessions.engine.facts import Facts, Who
 from sessions.moves.actions import Settled
 from sessions.moves.missions import MissionStarted, SessionOpened
@@ -104,7 +104,7 @@ class Numbers:
         self.overall = Luck()
         self.by_difficulty: dict[str, Luck] = defaultdict(Luck)
         self.by_characteristic: dict[str, Luck] = defaultdict(Luck)
-        self.took_part, self.sat_out = Counter[Identity](), Counter[Identity]()
+        self.took_part, self.sat_out = Counter[Who](), Counter[Who]()
         self.generated, self.typed = FaceCount(), FaceCount()
         self.fills: list[Fill] = []
         for facts in entries:
@@ -119,8 +119,8 @@ class Numbers:
         if (chance := chance_of(roll)) is not None and not roll.overruled:
             for luck in (self.overall, self.by_difficulty[_level(roll)], self.by_characteristic[roll.label]):
                 luck.add(chance, roll.success)
-        self.took_part.update(self._names.identify_all(one.name for one in roll.participants if one.dice))
-        self.sat_out.update(self._names.identify_all(held_back(roll)))
+        self.took_part.update(self._names.today(one.name) for one in roll.participants if one.dice)
+        self.sat_out.update(map(self._names.today, held_back(roll)))
         for side in roll.sides:
             for position, face in enumerate(side.faces_thrown):
                 (self.typed if position in side.typed_positions else self.generated).counts[face] += 1
@@ -142,7 +142,7 @@ class Numbers:
 
     @property
     def attendance(self) -> list[tuple[str, int, int, Fraction]]:
-        rows = [(name, self.took_part[one], self.sat_out[one]) for one, name in self._names.labels().items()]
+        rows = [(who.name, self.took_part[who], self.sat_out[who]) for who in self.took_part + self.sat_out]
         return [
             (name, part, out, Fraction(part, part + out))
             for name, part, out in sorted(rows, key=lambda row: (-row[1], row[0]))

@@ -1,11 +1,14 @@
 """Choosing entries, paging through them, and folding combats into rounds."""
 
 from dataclasses import dataclass, field
+from datetime import date
+from itertools import groupby
 from typing import Any
 
 from django import forms
-from django.db.models import Q, TextField, Value
+from django.db.models import Exists, OuterRef, Q, TextField, Value
 from django.db.models.functions import Coalesce, NullIf
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
 
@@ -14,6 +17,7 @@ from campaigns.words import CHARACTERISTICS
 from characters.models import Character
 from core.forms import Line
 from core.text import fold
+from review import annotations
 from sessions.engine import lines
 from sessions.engine.facts import Group, kinds
 from sessions.engine.lines import LogLine
@@ -60,18 +64,23 @@ class Filters(forms.Form):
             value for name, value in self.cleaned_data.items() if name not in ("mission", "session")
         )
 
+    @property
+    def applied(self) -> list[str]:
+        """The labels of what is chosen, besides the search."""
+        chosen = self.cleaned_data.items() if self.is_valid() else ()
+        choices = {name: dict(getattr(one, "choices", ())) for name, one in self.fields.items()}
+        return [str(choices[name][value]) for name, value in chosen if value and name != "q"]
+
     def entries(self) -> EntryQuerySet:
         entries = Entry.visible_to(self.viewer)
         if not self.is_valid():
             return entries.none()
         data = self.cleaned_data
-        lookups = {
-            "mission": "mission",
-            "session": "session",
-            "character": "characters",
-            "characteristic": "facts__characteristic",
-        }
-        entries = entries.filter(**{lookup: data[name] for name, lookup in lookups.items() if data[name]})
+        place = Q(**{name: data[name] for name in ("mission", "session") if data[name]})
+        if place and self.is_narrowed:  # A comment is then found by itself, where its entry is.
+            place = (place & ~annotations.ATTACHED) | annotations.attached_to(entries.filter(place))
+        lookups = {"character": "characters", "characteristic": "facts__characteristic"}
+        entries = entries.filter(place, **{lookup: data[name] for name, lookup in lookups.items() if data[name]})
         if data["kind"] == "starred":
             stars = Entry.visible_to(self.viewer).in_force().filter(kind=Star.kind, target__isnull=False)
             entries = entries.filter(sequence__in=stars.values("target"))
@@ -89,22 +98,43 @@ class Filters(forms.Form):
         found = entries.filter(reversal__isnull=True).alias(text=text)
         return found.filter(*(Q(text__contains=word) for word in words))
 
+    def _listed(self) -> EntryQuerySet:
+        entries = lines.without_told_steps(self.entries())
+        # Stars and comments show on the entry that they are about.
+        return entries if self.is_narrowed else entries.exclude(annotations.ATTACHED)
+
+    def exported(self) -> EntryQuerySet:
+        """What the pages show, with its stars and comments. With no filter, it is the whole log, steps included."""
+        everything = Entry.visible_to(self.viewer)
+        if not (self.is_narrowed or self.applied):
+            return everything
+        listed = self._listed()
+        return everything.filter(Exists(listed.filter(pk=OuterRef("pk"))) | annotations.attached_to(listed))
+
     def page(self, start: int, *, newest_first: bool) -> dict[str, Any]:
         """Pages by sequence number, so that nothing repeats or goes missing while play goes on."""
-        entries = lines.without_told_steps(self.entries())
-        if not self.is_narrowed:  # Stars and comments show on the entry that they are about.
-            entries = entries.exclude(target__isnull=False, reversal__isnull=True)
+        entries, campaign = self._listed().reverse() if newest_first else self._listed(), self.viewer.campaign
+        before = []
         if start:
-            entries = entries.filter(**{"sequence__lte" if newest_first else "sequence__gte": start})
-        whole = lines.read_whole((entries.reverse() if newest_first else entries)[: PAGE + 1])
-        found = lines.seen_by(self.viewer, lines.annotated(self.viewer.campaign, whole))
+            onwards = Q(sequence__lte=start) if newest_first else Q(sequence__gte=start)
+            backwards = Q(sequence__gt=start) if newest_first else Q(sequence__lt=start)
+            before = list(entries.filter(backwards).reverse().values_list("sequence", flat=True)[:PAGE])
+            entries = entries.filter(onwards)
+        whole = annotations.refiled(campaign, lines.read_whole(entries[: PAGE + 1]))
+        found = lines.seen_by(self.viewer, lines.annotated(campaign, whole))
         shown = found[:PAGE]
         blocks = _blocks(
             sorted(shown, key=lambda line: line.sequence), fold_rounds=not self.is_narrowed, keep_open=start
         )
         if newest_first:
             blocks.reverse()
-        return {"entries": shown, "blocks": blocks, "following": found[PAGE] if len(found) > PAGE else None}
+        return {
+            "entries": shown,
+            "blocks": blocks,
+            "preceding": before[-1] if before else None,
+            "following": found[PAGE] if len(found) > PAGE else None,
+            "newest_first": newest_first,
+        }
 
 
 @dataclass
@@ -112,6 +142,7 @@ class Block:
     """One entry, or a combat round with its powers and its damage."""
 
     session_id: int | None
+    day: date
     entries: list[LogLine] = field(default_factory=list)
     roll: LogLine | None = None
     is_open: bool = False
@@ -125,10 +156,25 @@ def _blocks(entries: list[LogLine], *, fold_rounds: bool, keep_open: int) -> lis
         continues = last and (
             (in_round and last.entries[0].action_id == entry.action_id) or (last.roll and entry.facts.is_aftermath)
         )
-        if not (last and continues):
-            blocks.append(last := Block(entry.session_id))
+        day = timezone.localdate(entry.time)
+        if not (last and continues and last.day == day):
+            blocks.append(last := Block(entry.session_id, day))
         last.entries.append(entry)
         last.is_open |= entry.sequence == keep_open or bool(entry.annotations)
         if in_round and isinstance(entry.facts, Settled):
             last.roll = entry
     return blocks
+
+
+def by_session(viewer: Viewer, blocks: list[Block]) -> list[tuple[Session | None, list[tuple[date | None, Block]]]]:
+    """A session is dated by its start. A block comes with its day if that is not the last one shown."""
+    ids = {block.session_id for block in blocks} - {None}
+    sessions = Session.visible_to(viewer).select_related("mission").in_bulk(ids)
+    found = []
+    for session, group in groupby(blocks, lambda block: sessions.get(block.session_id)):
+        day, dated = timezone.localdate(session.opened_at) if session else None, []
+        for block in group:
+            dated.append((None if block.day == day else block.day, block))
+            day = block.day
+        found.append((session, dated))
+    return found

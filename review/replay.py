@@ -1,17 +1,23 @@
-"""The bowls and the squad as they stood at any entry, worked out from the entries still in force."""
+"""The bowls, the squad and the NPCs as they stood at any entry, worked out from the entries still in force."""
 
 from collections.abc import Sequence
 from typing import Any
 
+from django.db.models import QuerySet
+
 from campaigns.access import Viewer
 from campaigns.house import HouseRules
+from campaigns.models import Campaign
 from campaigns.words import SECONDARIES
 from characters.models import Character, Status
 from characters.rules import Build
 from core.columns import attribute_of
+from sessions.bowls import ShownBowls
 from sessions.engine.facts import kinds
 from sessions.engine.lines import LogLine
 from sessions.models import Entry
+from sessions.moves.combat import Engaged, FightEnded, NpcOut
+from sessions.moves.missions import MissionEnded
 from sessions.rules.pool import Pool
 
 _COLUMNS = ("name", "family", "status", "physical_health", "social_health", *SECONDARIES)
@@ -27,15 +33,43 @@ def pools(entries: Sequence[LogLine]) -> list[Pool]:
 
 
 def squad_at(viewer: Viewer, sequence: int) -> list[dict[str, Any]]:
+    stood = _as_they_stood(viewer.campaign, Character.visible_to(viewer).filter(is_npc=False), sequence)
+    return [row for row in stood if row["status"] == Status.SQUAD]
+
+
+def fight_after(viewer: Viewer, story: Sequence[LogLine]) -> dict[str, Any] | None:
+    """The one under way, if any. `story` runs from the mission's start, since a fight can outlast a session."""
+    name, pool, is_out = "", Pool(0), dict[int | None, bool]()
+    for facts in (line.facts for line in story):
+        if isinstance(facts, FightEnded | MissionEnded):
+            is_out = {}
+        elif isinstance(facts, Engaged):
+            name = facts.encounter
+            is_out |= {who.id: False for who in facts.names}
+        elif isinstance(facts, NpcOut) and facts.fled:
+            is_out.pop(facts.name.id, None)
+        elif isinstance(facts, NpcOut):
+            is_out[facts.name.id] = True
+        pool = (facts.npc_bowls and facts.npc_bowls.after) or pool
+    if not is_out:
+        return None
+    # Shredded ones too: they were there.
+    npcs = Character._base_manager.filter(campaign=viewer.campaign, pk__in=is_out).order_by("pk")
+    shown = ("name", "family", "physical_health", "build") if viewer.is_gm else ("name", "family")
+    rows = _as_they_stood(viewer.campaign, npcs, story[-1].sequence)
+    return {
+        "name": name,
+        "bowls": ShownBowls(pool),
+        "npcs": [{key: row[key] for key in shown} | {"is_out": is_out[row["pk"]]} for row in rows],
+    }
+
+
+def _as_they_stood(campaign: Campaign, characters: QuerySet[Character], sequence: int) -> list[dict[str, Any]]:
     """Each value is the last one written by then. Failing that, it is what the next change found, or else today's."""
-    campaign = viewer.campaign
     rows: dict[tuple[str, int], dict[str, Any]] = {
         ("campaigns.campaign", campaign.pk): {"house_settings": campaign.house_settings}
     }
-    rows |= {
-        ("characters.character", row["pk"]): dict(row)
-        for row in Character.visible_to(viewer).filter(is_npc=False).values("pk", *_COLUMNS)
-    }
+    rows |= {("characters.character", row["pk"]): dict(row) for row in characters.values("pk", *_COLUMNS)}
     written = set()
     rolls = kinds(lambda facts: facts.is_step or facts.closes_action)  # They are many, and change none of this.
     # Secret entries too: a retouch in the reserve shapes what the table sees later.
@@ -47,5 +81,4 @@ def squad_at(viewer: Viewer, sequence: int) -> list[dict[str, Any]]:
                 rows[label, pk][column] = after if number <= sequence else before
                 written.add((label, pk, column))
     house = HouseRules.model_validate(rows.pop(("campaigns.campaign", campaign.pk))["house_settings"])
-    squad = [row for row in rows.values() if row["status"] == Status.SQUAD]
-    return [row | {"build": Build({key: row[key] for key in SECONDARIES}, house)} for row in squad]
+    return [row | {"build": Build({key: row[key] for key in SECONDARIES}, house)} for row in rows.values()]

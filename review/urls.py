@@ -3,6 +3,7 @@ from django.urls import path
 from review.views import figures, log, missions
 
 in_a_campaign = [
+    path("missions/", missions.every_mission, name="missions"),
     path("missions/<int:pk>/", missions.mission, name="mission"),
     path("log/", log.whole_log, name="log"),
     path("log/<int:sequence>/", log.entry, name="entry"),

@@ -10,7 +10,8 @@ from campaigns.value import CampaignValue
 from characters.models import Character, Item, Status
 from characters.models.character import LIVING
 from core.models import token_of
-from review import story
+from review.names import Names
+from review.recap import read_for_recap
 from sessions.engine import lines
 from sessions.engine.lines import LogLine
 from sessions.models import Action, Death, Entry, Mission, Reinforcement, Session
@@ -104,8 +105,8 @@ def _last_session(
     public = tuple(line for line in entries if not line.secret)
     if closed is None or (sessions[0].is_open and not is_fresh(SessionValue.of(sessions[0]), public)):
         return None
-    told = tuple(story.read_whole(campaign, session=closed))
-    return LastSession(MissionValue.of(missions[closed.mission_id]), SessionValue.of(closed), told)
+    told = tuple(read_for_recap(campaign, closed))
+    return LastSession(MissionValue.of(missions[closed.mission_id]), SessionValue.of(closed), told, Names(campaign))
 
 
 def _to_undo(campaign: Campaign, entries: tuple[LogLine, ...]) -> LogLine | None:

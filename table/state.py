@@ -7,6 +7,7 @@ from functools import cached_property
 from campaigns.value import CampaignValue
 from characters.models import Status
 from core.text import fold
+from review.names import Names
 from sessions.engine.lines import LogLine
 from sessions.models import Reinforcement
 from sessions.moves.actions import Settled
@@ -33,6 +34,7 @@ class LastSession:
     mission: MissionValue
     session: SessionValue
     story: tuple[LogLine, ...]
+    names: Names
 
 
 @dataclass(frozen=True, kw_only=True)

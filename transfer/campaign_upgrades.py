@@ -3,6 +3,7 @@
 from typing import Any
 
 from sessions.engine.identities_of_1_0 import OldEntry, identify
+from sessions.engine.sessions_of_1_0 import file_adjourned
 
 
 def _identify_characters(file: dict[str, Any]) -> None:
@@ -15,4 +16,9 @@ def _identify_characters(file: dict[str, Any]) -> None:
         row["identities"] = identities
 
 
-UPGRADES = {1: _identify_characters}
+def _from_1(file: dict[str, Any]) -> None:
+    _identify_characters(file)
+    file_adjourned(file["entries"], {row["id"] for row in file["sessions"] if row.get("void")})
+
+
+UPGRADES = {1: _from_1}

@@ -117,6 +117,7 @@ LANGUAGES = environment.LANGUAGES
 LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
 LOCALE_PATHS = [PACKAGE_DIR / "locale"]
 TIME_ZONE = "UTC"
+MACHINE_TZ = os.environ.get("TZ")  # Django is about to overwrite it with TIME_ZONE.
 
 STATIC_URL = "/static/"
 SERVESTATIC_USE_FINDERS = True  # no collectstatic step to forget

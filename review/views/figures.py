@@ -3,6 +3,7 @@ from itertools import starmap
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.template.loader import render_to_string
+from django.utils import timezone
 from django.views.decorators.http import require_safe
 
 from campaigns.access import viewer_or_404
@@ -21,19 +22,23 @@ from sessions.models import Entry, Mission, Session
 def replay_page(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     viewer = viewer_or_404(request, slug)
     session = get_object_or_404(Session.visible_to(viewer), pk=pk)
-    entries = lines.seen_by(viewer, story.read_whole(viewer.campaign, session=session))
+    whole = lines.seen_by(viewer, story.read_whole(viewer.campaign, mission=session.mission))
+    entries = [line for line in whole if line.session_id == session.pk]
     if not entries:
         raise Http404
     step = min(max(whole_number(request.GET.get("step", "")), 1), len(entries))
-    pool = replay.pools(entries)[step - 1]
+    current, pool = entries[step - 1], replay.pools(entries)[step - 1]
+    day = timezone.localdate(current.time)
     context = {
         "session": session,
         "step": step,
         "steps": len(entries),
-        "shown": entries[step - 1 : step],
+        "shown": [current],
+        "other_day": None if day == timezone.localdate(session.opened_at) else day,
         "bowls": ShownBowls(pool),
-        "squad": replay.squad_at(viewer, entries[step - 1].sequence),
-        "chart": chart.pool_chart(entries, step - 1),
+        "squad": replay.squad_at(viewer, current.sequence),
+        "fight": replay.fight_after(viewer, [line for line in whole if line.sequence <= current.sequence]),
+        "chart": chart.pool_chart(entries, Names(viewer.campaign), step - 1),
     }
     return render(request, "review/replay.html", context)
 
@@ -55,7 +60,8 @@ def numbers(request: HttpRequest, slug: str) -> HttpResponse:
     missions = Mission.visible_to(viewer).exclude(status=Mission.Status.DRAFT)
     chosen = missions.filter(pk=whole_number(request.GET.get("mission", ""))).first()
     entries = Entry.visible_to(viewer).in_force().filter(kind__in=COUNTED, **({"mission": chosen} if chosen else {}))
-    found = Numbers(starmap(Facts.read, entries.values_list("kind", "facts", "identities").iterator()), Names(viewer))
+    told = starmap(Facts.read, entries.values_list("kind", "facts", "identities").iterator())
+    found = Numbers(told, Names(viewer.campaign))
     return render(request, "review/numbers.html", {"numbers": found, "missions": missions, "chosen": chosen})
 
 

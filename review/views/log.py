@@ -12,7 +12,7 @@ from core.forms import faults_of
 from core.http import refusal
 from core.text import whole_number
 from review import export
-from review.reader import Filters
+from review.reader import Filters, by_session
 from sessions.engine.facts import KINDS
 from sessions.models import Entry, Session
 
@@ -27,17 +27,12 @@ def _read(request: HttpRequest, viewer: Viewer, session: Session | None = None) 
     page = filters.page(
         whole_number(request.GET.get("from", "")), newest_first=not (query.get("session") or query.get("mission"))
     )
-    sessions = (
-        Session.visible_to(viewer)
-        .select_related("mission")
-        .in_bulk({block.session_id for block in page["blocks"]} - {None})
-    )
     context = {
         "filters": filters,
         "faults": faults_of(filters),
         "query": query.urlencode(),
         "session": session,
-        "sittings": [(sessions.get(block.session_id), block) for block in page["blocks"]],
+        "sittings": by_session(viewer, page["blocks"]),
     }
     return render(request, "review/log.html", context | page)
 
@@ -69,7 +64,7 @@ def download(request: HttpRequest, slug: str, form: str) -> HttpResponseBase:
     filters = Filters(viewer, request.GET)
     if not filters.is_valid():
         return refusal(request, faults_of(filters))
-    batches = export.batches(viewer, filters.entries(), form)
+    batches = export.batches(viewer, filters.exported(), form)
 
     # Asynchronous, or Django would read it whole before sending any.
     async def chunks() -> AsyncIterator[str]:

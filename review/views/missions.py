@@ -11,6 +11,12 @@ from sessions.models import Mission
 
 
 @require_safe
+def every_mission(request: HttpRequest, slug: str) -> HttpResponse:
+    played = Mission.visible_to(viewer_or_404(request, slug)).exclude(status=Mission.Status.DRAFT)
+    return render(request, "review/missions.html", {"missions": played.reverse().prefetch_related("sessions")})
+
+
+@require_safe
 def mission(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     viewer = viewer_or_404(request, slug)
     found = get_object_or_404(Mission.visible_to(viewer), pk=pk)

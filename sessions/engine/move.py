@@ -69,7 +69,9 @@ class Move:
         self.viewer = replace(viewer, campaign=self.campaign)
         self.next_sequence: int = (self.campaign.entries.values_list("sequence", flat=True).last() or 0) + 1
         self.mission = None if self.campaign.in_realms else self.campaign.missions.get(status=Mission.Status.RUNNING)
-        self.session = self.mission.sessions.filter(is_open=True).first() if self.mission else None
+        # What is recorded while a session is adjourned is filed under that session.
+        self._last_session = self.mission.sessions.last() if self.mission else None
+        self.session = self._last_session if self._last_session and self._last_session.is_open else None
         self.earlier_result = earlier_result(self.campaign, key)
 
     def _write_entries(self) -> None:
@@ -136,7 +138,8 @@ class Move:
         """The class of `facts` says whether it is public. `secret` keeps it for the GM anyway, and for `seat_ids`."""
         about = {*(who.id for who in facts.about if who.id), *(character.pk for character in also_about)}
         changes = self._take_changes()
-        self.rely_on(*(aspect(row, "void") for row in (self.mission, self.session) if row))
+        session = self.session or self._last_session
+        self.rely_on(*(aspect(row, "void") for row in (self.mission, session) if row))
         entry = Entry(
             campaign=self.campaign,
             sequence=self.next_sequence,
@@ -148,7 +151,7 @@ class Move:
             by_user_id=self.viewer.user_id,
             by_seat=self.viewer.seat,
             mission=self.mission,
-            session=self.session,
+            session=session,
             action=action,
             changes=changes,
             writes=sorted(self._writes),

@@ -53,7 +53,7 @@ def previously(table: Table) -> Region | None:
     if (last := table.last_session) is None:
         return None
     values = {"campaign": table.campaign, "mission": last.mission, "session": last.session}
-    return region("recap", "review/recap.html", recap=recap(last.story), **values)
+    return region("recap", "review/recap.html", recap=recap(last.story, last.session.pk, last.names), **values)
 
 
 def ending(table: Table) -> Region:

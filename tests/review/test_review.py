@@ -147,7 +147,7 @@ def test_a_starred_moment_and_its_note_make_the_recap_until_the_first_roll(gm, p
     recap = " ".join(strip_tags(phones[0].get(played.url("play:phone")).text).split())
     assert "The fallen Bob Newcomers Eve Sauter le fossé" in recap
     assert "left at 12 in the Pot" in recap
-    assert "<q>Legendary</q>" in gm.get(played.url("play:table")).text
+    assert "<p>Legendary</p>" in gm.get(played.url("play:table")).text
     played.roll()
     assert "Previously" not in gm.get(played.url("play:table")).text
 
@@ -172,7 +172,8 @@ def test_the_csv_has_a_row_for_each_entry_and_no_formula(played):
 
 
 def test_markdown_keeps_text_as_text_strikes_the_undone_and_follows_the_selection(gm, played):
-    played.do(notes.note, text="<b>*x*</b>")
+    played.do(notes.free_roll, dice=1, description="<b>*x*</b>")
     whole = run("export_log", played.campaign.slug, "--format", "md")
-    assert (r"\<b\>\*x\*\</b\>" in whole, whole.count("~~")) == (True, 2)
+    assert r"\<b\>\*x\*\</b\>" in whole
+    assert whole.count("~~") == 2
     assert text_of(gm.get(played.url("play:md"), {"kind": "death"})).count("\n- ") == 1

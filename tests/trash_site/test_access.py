@@ -53,6 +53,7 @@ EXPECTED = {
     **dict.fromkeys(["rules", "borrow_rules", "apply_rules", "rules_file", "kit_pdf"], GMS),
     **dict.fromkeys(["import_characters", "export_characters", "export_campaign"], GMS),
     **dict.fromkeys(["armoury", "characters:portrait", "play:mission", "play:entry", "play:csv", "play:md"], MEMBERS),
+    "play:missions": MEMBERS,
     **dict.fromkeys(
         ["play:replay", "play:report", "play:mission_report", "play:numbers", "play:memorial", "play:certificate"],
         MEMBERS,

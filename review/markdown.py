@@ -1,0 +1,67 @@
+"""The log as Markdown: a heading for each session and each day, and a list item for each entry."""
+
+import re
+import textwrap
+from datetime import datetime
+
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from core.prose import as_markdown
+from sessions.engine.lines import LogLine
+from sessions.models import Mission, Session
+from sessions.moves.deaths import LastWords
+from sessions.moves.missions import MissionEdited, MissionStarted
+from sessions.moves.notes import Comment, FreeRoll, Note
+from sessions.moves.open_action import Attempt
+
+
+def plain(text: str) -> str:
+    """So that users' text stays text."""
+    return re.sub(r"([\\`*_\[\]<>#|~&])", r"\\\1", " ".join(text.split()))
+
+
+def session_heading(mission: Mission | None, session: Session | None) -> str:
+    if session is None:
+        return f"\n## {_('Between sessions')}\n"
+    return f"\n## {plain(f'{mission} · {session}')} ({timezone.localdate(session.opened_at)})\n"
+
+
+def day_heading(time: datetime) -> str:
+    local = timezone.localtime(time)
+    offset = f"{local:%z}"
+    return f"\n### {local.date()} (UTC{offset[:3]}:{offset[3:5]})\n\n"
+
+
+def item(line: LogLine) -> str:
+    """Users' paragraphs are indented under it, so that nothing in them can run on into the next entry."""
+    facts, paragraphs = line.facts, []
+    is_formatted = isinstance(facts, Note) and not line.undone
+    text = " ".join(filter(None, ["★" if line.star else "", "" if is_formatted else _told(line), _secrecy(line)]))
+    if is_formatted:
+        paragraphs.append(as_markdown(facts.sentence))
+    elif isinstance(facts, MissionStarted | MissionEdited) and facts.objective and not line.undone:
+        paragraphs.append(as_markdown(facts.objective))
+    for mark in line.annotations:
+        if isinstance(mark.facts, Comment):
+            comment = "\n\n".join(filter(None, [as_markdown(mark.facts.text), _secrecy(mark)]))
+            paragraphs.append("\n".join(f"> {row}" if row else ">" for row in comment.split("\n")))
+    parts = [f"{timezone.localtime(line.time):%H:%M}", f"#{line.sequence}", f"~~{text}~~" if line.undone else text]
+    body = "".join(f"\n{textwrap.indent(paragraph, '  ')}\n" for paragraph in paragraphs)
+    return f"- {' · '.join(filter(None, parts))}\n{body}"
+
+
+def _told(line: LogLine) -> str:
+    facts = line.facts
+    parts = [plain(facts.sentence)]
+    if isinstance(facts, LastWords) and facts.epitaph:
+        parts.append(f"*{plain(facts.epitaph)}*")
+    if isinstance(facts, Attempt | FreeRoll):
+        thrown = [side.faces for side in facts.sides] if isinstance(facts, Attempt) else [facts.faces]
+        faces = " / ".join(" ".join(map(str, side)) for side in thrown if side)
+        parts = [facts.description and f"**{plain(facts.description)}**", *parts, faces and f"`{faces}`"]
+    return " ".join(filter(None, parts))
+
+
+def _secrecy(line: LogLine) -> str:
+    return "({})".format(_("GM only")) if line.secret else ""

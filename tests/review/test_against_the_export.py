@@ -1,0 +1,374 @@
+"""After random play, the recap, the debrief, the numbers and the memorial agree with a count made from log.jsonl."""
+
+import functools
+import html
+import json
+import re
+import statistics
+from collections import Counter, defaultdict
+from datetime import datetime
+from fractions import Fraction
+from random import Random
+
+import pytest
+from django.core.exceptions import ValidationError
+from django.db import transaction
+from django.test import Client
+from django.utils.formats import date_format
+
+from campaigns.words import CHARACTERISTICS
+from characters.models import Character
+from sessions.models import Action, Death, Entry, Mission, Reinforcement, Session
+from sessions.moves import actions, deaths, draws, health, missions, notes, npcs, pools, recruits, roster, sheets
+from sessions.moves.undo import undo
+from tests.marks import slow
+from tests.review.tally import Tally, bowls, chance, newcomers, only, standing_refusals
+from tests.sessions.random_play import Chooser
+from tests.support import scores, text_of
+
+NAMES = ["Ana", "Bob", "Cid", "Dot", "Eve", "Fay", "Gus"]
+
+
+class Eventful(Chooser):
+    """Mostly what makes counting hard, and as much of it between sessions as during them."""
+
+    def moves(self):
+        return list(self._moves)
+
+    @functools.cached_property
+    def _moves(self):
+        """Worked out once for each state of the game: a refused move leaves it as it was."""
+        row, member, pick = self.row, self.member, self.source.choice
+        is_open = Action.objects.filter(status="open").exists()
+        in_session = Session.objects.filter(is_open=True).exists()
+        running = Mission.objects.filter(status="running").exists()
+        few = Character.objects.filter(status="squad").count() < 3
+        waiting = Reinforcement.objects.filter(status__in=["pending", "granted"]).exists()
+        losses = Death.objects.filter(mission__status="running")
+        unreplaced = list(losses.exclude(reinforcements__status__in=["pending", "granted", "arrived"]))
+        weights = {
+            roster.seat: 0,  # The log does not say who plays whom, so lines of succession follow reinforcements.
+            notes.star: 0,
+            notes.comment: 0,
+            draws.throw: 30 if in_session else 0,
+            actions.settle: 250 if is_open else 0,
+            missions.start: 0 if running else 40,
+            missions.close_session: 14 if in_session else 0,
+            missions.open_session: 25 if running and not in_session else 0,
+            missions.end: 3,
+            deaths.die: 1 if few else 16,
+            deaths.answer: 40 if waiting else 0,
+            deaths.arrive: 40 if waiting else 0,
+            roster.join: 40 if few else 12,
+            roster.leave: 2,
+            pools.rest: 12,
+            health.adjust: 10,
+        }
+        note = lambda: row(Entry, kind="note")  # noqa: E731
+        text = lambda: {"text": f"Word {self.number(0, 999)}", "secret": self.number() > 4}  # noqa: E731
+        usual = [(weights.get(function, weight / 3), function, more) for weight, function, more in super().moves()]
+        return [
+            *usual,
+            (16, sheets.edit, lambda: {"character": member(), "values": {"name": pick(NAMES)}}),
+            (16, recruits.recruit, lambda: {"sheet": {"name": pick(NAMES), "family": "imp", **scores()}}),
+            (0 if few else 8, roster.leave, lambda: {"character": member(), "recount": self.flip()}),
+            (10, roster.join, lambda: {"character": row(Character, status="absent")}),
+            (50, deaths.request, lambda: {"death": pick(unreplaced)}),
+            (2, npcs.improvise, lambda: {"name": pick(NAMES), "number": 1, "score": 2}),
+            (3, health.adjust, lambda: {"character": row(Character, is_npc=True), "track": "physical", "points": -1}),
+            (6, notes.note, text),
+            (4, notes.star, lambda: {"entry": note()}),
+            (3, notes.comment, lambda: {"entry": note(), **text()}),
+            (8, undo, lambda: {"entry": pick(list(Entry.objects.in_force().reverse()[:6]))}),
+        ]
+
+
+def names_its_subject(function, arguments):
+    """Whether a reader of the log, which has no ids, can tell whom this move is about."""
+    if function is deaths.write_epitaph:
+        return Death.objects.filter(character__name=arguments["death"].character.name).count() == 1
+    if function in (notes.star, notes.comment):
+        return arguments["entry"].kind == "note"
+    subject = arguments.get("character")
+    return not subject or (function is health.adjust if subject.is_npc else subject.status != "retired")
+
+
+def names_stay_clear():
+    waiting = Death.objects.filter(mission__status="running").exclude(reinforcements__status="arrived")
+    names = list(waiting.values_list("character__name", flat=True))
+    hands = [hand for action in Action.objects.filter(status="open") for hand in action.roll.squad.hands]
+    squad = set(Character.objects.filter(status="squad").values_list("pk", "name"))
+    return len(set(names)) == len(names) and {(hand.character, hand.name) for hand in hands} <= squad
+
+
+def play(game, source):
+    """Yields each move made."""
+    for name in NAMES[:5]:
+        game.recruit(name=name, family="goblin", **scores())
+    game.do(missions.start)
+    chooser = Eventful(game.campaign, source)
+    while True:
+        function, arguments = chooser.choose()
+        if not names_its_subject(function, arguments):
+            continue
+        try:
+            with transaction.atomic():
+                game.do(function, source, **arguments)
+                if not names_stay_clear():
+                    raise ValidationError("Rolled back.")
+        except ValidationError:
+            continue
+        yield function
+        chooser = Eventful(game.campaign, source)
+
+
+# Reading the pages
+
+
+def words(markup):
+    return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", markup)).split())
+
+
+def parts(markup, tag, attributes=""):
+    return re.findall(rf"<{tag}\b{attributes}[^>]*>(.*?)</{tag}>", markup, re.DOTALL)
+
+
+def sections(markup):
+    split = (part.split("</h2>", 1) for part in parts(markup, "section"))
+    return {words(title): body for title, body in split}
+
+
+def rows(table):
+    return [[words(cell) for cell in parts(row, "t[hd]")] for row in parts(table, "tr")[1:]]
+
+
+def sentences(*pieces):
+    return " ".join(filter(None, pieces))
+
+
+def counted(number, one, many):
+    return f"{number} {one if number == 1 else many}"
+
+
+def percent(share):
+    rounded = int(share * 100 + Fraction(1, 2))
+    return "< 1%" if rounded == 0 < share else "> 99%" if rounded == 100 and share < 1 else f"{rounded}%"
+
+
+# What they should say
+
+
+def starred_notes(tally, records, is_gm):
+    def told(one, marked):
+        return sentences(one["text"], "GM only" if marked else "") if is_gm or not one["secret"] else ""
+
+    marks = defaultdict(list)
+    for mark in only(tally.log, "star", "comment"):
+        marks[mark["target"]].append(mark)
+    return {
+        note["sequence"]: sentences(
+            told(note, note["secret"]),
+            *(told(one, one["secret"] and not note["secret"]) for one in only(marks[note["sequence"]], "comment")),
+        )
+        for note in only(records, "note")
+        if only(marks[note["sequence"]], "star") and (is_gm or not note["secret"])
+    }
+
+
+def refusals(tally, records):
+    return sentences(*(f"The Realms refuse to replace {tally.label(one['dead'])}." for one in records))
+
+
+def last_words(tally, death):
+    return [one for one in only(tally.log, "death", "epitaph") if one["who"] is death["who"]][-1]
+
+
+def check_recap(tally, page, is_gm):
+    """The session is cut out by its opening and the next one's: the export's own `session` is not trusted."""
+    opening, following = (one["sequence"] for one in only(tally.log, "mission_started", "session_opened")[-2:])
+    mission = tally.of_mission(next(one["mission"] for one in tally.log if one["sequence"] == opening))
+    own = [one for one in mission if opening <= one["sequence"] < following]
+    fallen = [one["who"] for one in only(own, "death")]
+    earlier = [one["who"] for one in only(mission, "death") if one["sequence"] < opening]
+    noted = [one for one in only(tally.log, "note") if opening < one["sequence"] and (is_gm or not one["secret"])]
+    noted = [one for one in noted if one in own or one["mission"] is None]
+    starred = starred_notes(tally, noted, is_gm)
+    last = noted[-1] if noted and noted[-1]["sequence"] not in starred else None
+    (recap,) = parts(page, "details", ' class="file recap"')
+    assert words(recap.split("</p>", 1)[1]) == sentences(
+        f"The fallen {tally.labels(fallen)}" if fallen else "Nobody died in that session.",
+        earlier and f"Fallen earlier in the mission {tally.labels(earlier)}",
+        newcomers(own) and f"Newcomers {tally.labels(newcomers(own))}",
+        refusals(tally, [one for one in standing_refusals(mission) if one in own]),
+        *starred.values(),
+        last and sentences("Last note", last["secret"] and "· GM only", last["text"]),
+        "The bowls were left at {} in the Pot and {} in the Cemetery.".format(*bowls(own)[-1]),
+    )
+
+
+def check_debrief(tally, records, page, is_gm):
+    found, rolls, came = sections(page.split("</article>")[0]), only(records, "roll"), newcomers(records)
+    successes = counted(sum(one["success"] for one in rolls), "success", "successes")
+    assert f" {counted(len(rolls), 'roll', 'rolls')}, of which {successes}." in words(page)
+
+    served = records[0]["members"] + [one["who"] for one in only(records, "joined")]
+    squad = tally.labels(one for one in served if one not in came)
+    assert words(found["Squad"]) == sentences(f"{squad}.", came and f"Newcomers {tally.labels(came)}.")
+
+    dead = only(records, "death")
+    losses = [sentences("†", tally.label(one["who"]), last_words(tally, one)["epitaph"]) for one in dead]
+    losses = losses or ["Nobody died. An inquiry has been opened."]
+    assert words(found["Losses"]) == sentences(*losses, refusals(tally, standing_refusals(records)))
+
+    pots, arrivals = [pot for pot, _cemetery in bowls(records)], [one["who"] for one in only(records, "reinforcement")]
+    assert words(parts(page, "figcaption")[0]) == sentences(
+        f"The Pot (solid line) starts at {pots[0]}, is {min(pots)} at its lowest and ends at {pots[-1]}.",
+        f"The Cemetery (dashes) ends at {bowls(records)[-1][1]}.",
+        dead and f"Crosses mark the deaths, in order: {tally.labels(one['who'] for one in dead)}.",
+        arrivals and f"Triangles mark the reinforcements: {tally.labels(arrivals)}.",
+    )
+    check_turning_points(rolls, starred_notes(tally, records, is_gm), found.get("Turning points", ""))
+    check_prizes(tally, records, found.get("Distinctions", ""))
+
+
+def check_turning_points(rolls, starred, section):
+    found = dict(map(words, part.split("</h3>")) for part in re.split("<h3[^>]*>", section)[1:])
+    assert found.pop("Starred", "") == sentences(*starred.values())
+    for success, outcome in [(True, "success"), (False, "failure")]:
+        fair = [one for one in rolls if one["success"] == success and not one["overruled"]]
+        odds = [(chance(one) if success else 1 - chance(one), one) for one in fair]
+        least, roll = min(odds, key=lambda pair: pair[0], default=(1, None))
+        if least < Fraction(1, 2):
+            sentence = found.pop(f"The least likely {outcome} · {percent(least)}")
+            assert re.search(rf": {roll['total']} (against|for the squad,) {roll['threshold']}\b", sentence)
+    assert found == {}
+
+
+def check_prizes(tally, records, section):
+    counts = defaultdict(Counter)
+    for roll in only(records, "roll"):
+        counts["Medal for Prudence"].update(roll["idle"])
+        for person, faces in roll["hands"].items():
+            counts["Golden Shovel"][person] += sum(face <= 2 for face in faces)
+            counts["Order of the Resurrection"][person] += faces.count(6)
+    for change in only(records, "health"):
+        if "who" in change:
+            counts["Honorary Doormat"][change["who"]] += max(0, change["before"] - change["after"])
+    expected = {
+        title: ({tally.label(person) for person in count if count[person] == best}, best)
+        for title, count in counts.items()
+        if (best := max(count.values(), default=0))
+    }
+    prizes = re.findall(r'"title">(.*?)</span><b>(.*?)</b><br>(\d+)', section)
+    assert {title: (set(re.split(", | and ", words(who))), int(best)) for title, who, best in prizes} == expected
+
+
+def check_luck(row, rolls):
+    _label, count, won, expected = row
+    odds, successes = [chance(one) for one in rolls], sum(one["success"] for one in rolls)
+    assert int(count) == len(rolls)
+    assert int(won) == successes
+    assert float(expected) == pytest.approx(float(sum(odds)), abs=0.0501)
+    gap, spread = successes - sum(odds), sum(one * (1 - one) for one in odds)
+    verdict = "As promised" if gap**2 <= 4 * spread else "Better than promised" if gap > 0 else "Worse than promised"
+    assert row[0].endswith("Too few rolls to tell" if len(rolls) < 10 else verdict)
+
+
+def check_numbers(tally, records, page):
+    rolls, (by_level, by_characteristic, attendance, pot) = only(records, "roll"), map(rows, parts(page, "table"))
+    fair = [one for one in rolls if not one["overruled"] and chance(one) is not None]
+    check_luck(by_level.pop(), fair)
+    for table, label_of in [
+        (by_level, lambda roll: "Combat" if "npcs" in roll else "Other"),
+        (by_characteristic, lambda roll: str(CHARACTERISTICS[roll["characteristic"]])),
+    ]:
+        assert len(table) == len(set(map(label_of, fair)))
+        for row in table:
+            check_luck(row, [one for one in fair if row[0].startswith(f"{label_of(one)} ")])
+
+    went = Counter(person for roll in rolls for person in roll["hands"])
+    idle = Counter(person for roll in rolls for person in roll["idle"])
+    assert sorted(attendance) == sorted(
+        [tally.label(one), str(went[one]), str(idle[one]), percent(Fraction(went[one], went[one] + idle[one]))]
+        for one in went + idle
+    )
+
+    fills = []
+    for one in records:
+        if one["kind"] == "mission_started" or one.get("refill"):
+            fills.append([])
+        elif one["kind"] == "roll":
+            fills[-1] += bowls([one])
+    for row, is_reached in zip(pot, [lambda pot, cemetery: pot <= cemetery, lambda pot, _: not pot], strict=True):
+        reached = [[is_reached(*pair) for pair in fill] for fill in fills]
+        after = [one.index(True) + 1 for one in reached if True in one]
+        assert row[1:] == [f"{len(after)} / {len(fills)}", f"{statistics.median(after):g}" if after else "—"]
+
+
+def check_faces(records, page, is_gm):
+    faces = Counter(face for one in only(records, "free_roll") if is_gm or not one["secret"] for face in one["faces"])
+    for roll in only(records, "roll"):
+        faces.update(roll["faces_thrown"] + roll.get("npcs", {}).get("faces_thrown", []))
+    by_the_app, _typed = parts(page, "div", ' class="face-count"')
+    assert list(map(int, re.findall(r"<span>(\d+)</span></li>", by_the_app))) == [faces[face] for face in range(1, 7)]
+
+
+def check_memorial(tally, page):
+    def people(record):
+        return [record.get("who"), *record.get("members", ()), *record.get("hands", ())]
+
+    def day(record):
+        return date_format(datetime.fromisoformat(record["time"]))
+
+    titles, graves = dict(Mission.objects.exclude(status="draft").values_list("number", "title")), []
+    service = only(tally.log, "joined", "reinforcement", "mission_started", "roll", "death")
+    for death in reversed(only(tally.log, "death")):
+        served = [one for one in service if death["who"] in people(one)]
+        graves.append(
+            sentences(
+                *(tally.label(death["who"]), last_words(tally, death)["epitaph"], titles.get(death["mission"])),
+                counted(len({one["mission"] for one in served} - {None}), "mission,", "missions,"),
+                counted(len(only(served, "roll")), "roll", "rolls"),
+                f"({day(served[0])} – {day(death)}) Death certificate",
+            )
+        )
+    assert [words(one) for one in parts(page, "li", ' class="card grave"')] == graves
+
+    def line(person):
+        name = sentences(tally.label(person), person.status == "dead" and "†")
+        return f"{name} › {line(person.heir)}" if person.heir else name
+
+    heirs = [one.heir for one in tally.people]
+    firsts = [one for one in tally.people if one.status == "dead" and one not in heirs]
+    assert sorted(map(words, parts(page, "li", ' class="succession"'))) == sorted(map(line, firsts))
+
+
+def check_the_archives(tally, game, client, is_gm):
+    numbers = client.get(game.url("play:numbers")).text
+    check_numbers(tally, tally.log, numbers)
+    check_faces(tally.log, numbers, is_gm)
+    check_memorial(tally, client.get(game.url("play:memorial")).text)
+    for mission in Mission.objects.exclude(status="draft"):
+        records = tally.of_mission(mission.number)
+        check_debrief(tally, records, client.get(mission.get_absolute_url()).text, is_gm)
+        check_numbers(tally, records, client.get(game.url("play:numbers"), {"mission": mission.pk}).text)
+
+
+@pytest.mark.parametrize(("seed", "length"), [(0, 70), (1, 70), *(slow(seed, 280) for seed in range(2, 8))])
+def test_every_sentence_and_figure_agrees_with_the_export(gm, game, seed, length):
+    player = Client()
+    player.post(game.campaign.invitation_path, {"name": "Pat"})
+
+    def count():
+        exports = (text_of(client.get(game.url("play:jsonl"))) for client in (gm, player))
+        return Tally(*([json.loads(line) for line in export.splitlines()] for export in exports))
+
+    for made, function in enumerate(play(game, Random(seed)), 1):
+        if function in (missions.open_session, missions.start) and Session.objects.count() > 1:
+            tally = count()
+            check_recap(tally, gm.get(game.url("play:table")).text, is_gm=True)
+            check_recap(tally, player.get(game.url("play:phone")).text, is_gm=False)
+        if made % 35 == 0:
+            check_the_archives(count(), game, *((gm, True) if made % 70 else (player, False)))
+        if made == length:
+            break
