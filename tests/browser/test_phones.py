@@ -113,7 +113,7 @@ def test_two_players_reach_for_the_last_dice_and_every_screen_shows_one_order(ta
     call(gm)
     moment = time.time() * 1000 + 1000
     for phone in (ana, bob):
-        phone.locator(".turn button").evaluate(
+        phone.locator(".turn button.primary").evaluate(
             "(button, at) => setTimeout(() => button.click(), at - Date.now())", moment
         )
     expect(gm.locator(".hands > li > b")).to_have_count(2)
@@ -138,7 +138,7 @@ def test_a_link_gives_back_a_seat_lost_with_the_cookies_and_a_removed_seat_is_cu
     tap(ana, "Reprendre ma place")
     expect(ana.locator("#seat")).to_contain_text("Ana")
     post(gm, "people/seats/2/remove")
-    expect(bob.get_by_text("Pas besoin de compte")).to_be_visible()
+    expect(bob.get_by_text("Le MJ vous a retiré votre place")).to_be_visible()
 
 
 def test_a_secret_never_crosses_a_players_stream(table):

@@ -137,6 +137,7 @@ def test_two_phones_take_turns_all_the_way_home(new_page, site):
     assert ana.url == bob.url
 
 
+@pytest.mark.slow
 def test_the_keyboard_is_enough_and_each_result_is_announced_once(new_page):
     ana, bob = new_page(), new_page()
     load(ana, deck_file.write(short_deck()))

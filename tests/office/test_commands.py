@@ -55,6 +55,7 @@ def test_the_demo_shows_everything_and_obeys_the_rules(db, seed):
         assert roll["total"] == sum(faces) + roll["modifier"]
 
 
+@pytest.mark.slow
 def test_the_demo_is_the_same_for_a_seed_and_replaces_only_itself(client, campaign):
     User.objects.create(username="demo")
     assert demo_log("--seed", "5") == demo_log("--seed", "5")

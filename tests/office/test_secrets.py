@@ -39,6 +39,7 @@ def everything_seen_by(client, game):
     return seen
 
 
+@pytest.mark.slow
 def test_the_gm_sees_a_secret_of_each_kind(game):
     gm = Client()
     gm.force_login(game.campaign.owner)
@@ -60,6 +61,7 @@ def test_the_gm_sees_a_secret_of_each_kind(game):
     assert MARK not in gm.get(game.url("play:phone"), {"seat": game.campaign.seats.first().pk}).text
 
 
+@pytest.mark.slow
 def test_no_secret_reaches_a_player_or_the_screen(game):
     campaign, phone = game.campaign, Client()
     seat = campaign.characters.exclude(gm_notes="").get().seat

@@ -354,7 +354,7 @@ def check_the_archives(tally, game, client, is_gm):
         check_numbers(tally, records, client.get(game.url("play:numbers"), {"mission": mission.pk}).text)
 
 
-@pytest.mark.parametrize(("seed", "length"), [(0, 70), (1, 70), *(slow(seed, 280) for seed in range(2, 8))])
+@pytest.mark.parametrize(("seed", "length"), [(0, 70), slow(1, 70), *(slow(seed, 280) for seed in range(2, 8))])
 def test_every_sentence_and_figure_agrees_with_the_export(gm, game, seed, length):
     player = Client()
     player.post(game.campaign.invitation_path, {"name": "Pat"})

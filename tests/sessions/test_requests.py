@@ -129,7 +129,7 @@ def test_users_text_stays_text(gm, game, campaign):
         assert "<i onclick" not in page
 
 
-@pytest.mark.parametrize("is_open", [False, True])
+@pytest.mark.parametrize("is_open", [True, pytest.param(False, marks=pytest.mark.slow)])
 def test_query_counts_do_not_grow_with_the_squad_or_the_log(gm, afield, campaign, squad, is_open):
     def grow(names):
         for name in names:

@@ -228,7 +228,7 @@ class Table(RuleBasedStateMachine):
 
 
 # Seeds. Between them they must make every kind of entry.
-GAMES = [*range(3), *(pytest.param(number, marks=pytest.mark.slow) for number in range(3, 17))]
+GAMES = [0, *(pytest.param(number, marks=pytest.mark.slow) for number in range(1, 17))]
 
 
 @pytest.mark.django_db

@@ -40,7 +40,7 @@ def main_of(response):
     return re.sub(r'<input type="hidden" name="csrfmiddlewaretoken"[^>]*><input[^>]*>', KEYS_MARK, main)
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", [0, *(pytest.param(seed, marks=pytest.mark.slow) for seed in (1, 2))])
 def test_the_regions_received_always_add_up_to_a_fresh_page(gm, afield, campaign, phones, squad, seed):
     source, ana, seat = Random(seed), squad[0], phones[0].seat
     give(ana)
