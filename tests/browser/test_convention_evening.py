@@ -162,5 +162,5 @@ def test_a_convention_evening(new_page, site):
     (debrief,) = printed(table.gm.get_by_role("link", name="Imprimer A4"))
     assert debrief.count("†") == 8
     assert debrief.count("(Place 4)") == 4
-    assert "refusent de remplacer Dot II" in debrief
+    assert "refusent de remplacer Dot II" not in debrief, "the Realms gave in"
     assert "Médaille de la prudence" not in debrief, "finding the Pot empty is not holding back"

@@ -83,12 +83,16 @@ function showMain(regions, version) {
   showPush();
 }
 
+// Logging out or leaving the campaign ends the stream too, and a reload would cancel that form's own answer.
+let isLeaving = false;
+addEventListener("submit", (event) => (isLeaving = !event.defaultPrevented));
+
 if (banner) {
   follow(banner.dataset.stream, {
     onPage: showMain,
     onDown: () => (page.isLive = false),
     onLost: () => Object.assign(banner, { textContent: banner.dataset.text, hidden: false }),
-    onBye: () => location.reload(), // which says why
+    onBye: () => setTimeout(() => location.reload(), isLeaving ? SILENCE_MS : 0), // The new page says why.
   });
 }
 if (summons?.dataset.stream) follow(summons.dataset.stream, { onPage: showSummons, onBye: () => summons.replaceChildren() });
