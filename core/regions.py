@@ -4,19 +4,19 @@ So a region is rendered once for each value, whoever asks, and a listener is sen
 A parent holds a slot in place of each child, which `assemble` and the browser fill.
 """
 
+import functools
 import re
-import threading
 from collections.abc import Hashable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-import cachetools
 from django.template.loader import render_to_string
 from django.utils import timezone, translation
 from django.utils.safestring import SafeString, mark_safe
 
 MAIN = "main"
-MAX_CHARACTERS = 8_000_000
+# Some sixty make a table's pages.
+REGIONS_KEPT = 8192
 
 _SLOT = re.compile(r"<!--slot ([\w-]+)-->")
 
@@ -74,6 +74,6 @@ def patch(before: Rendered, after: Rendered) -> str:
     return "".join([*changed, *(f"<!--gone {name}-->" for name in before if name not in after)])
 
 
-@cachetools.cached(cachetools.LRUCache(MAX_CHARACTERS, getsizeof=lambda html: len(html) + 200), lock=threading.Lock())
+@functools.lru_cache(REGIONS_KEPT)
 def _render(template: str, values: tuple[tuple[str, Hashable], ...], _reader: Hashable) -> str:
     return render_to_string(template, dict(values)).strip()
