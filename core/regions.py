@@ -15,7 +15,7 @@ from django.utils import timezone, translation
 from django.utils.safestring import SafeString, mark_safe
 
 MAIN = "main"
-# Some sixty make a table's pages.
+# A table in play goes through about a hundred.
 REGIONS_KEPT = 8192
 
 _SLOT = re.compile(r"<!--slot ([\w-]+)-->")
