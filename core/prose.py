@@ -46,11 +46,16 @@ def _mark_directions(state: StateCore) -> None:
             tokens[0].attrSet("dir", "rtl")
 
 
-# No raw HTML. No pictures, which would be fetched from elsewhere. No definitions, which would hide « [Bob]: mort ».
-_MARKDOWN = MarkdownIt("commonmark", {"html": False, "breaks": True})
-_MARKDOWN.enable(["table", "strikethrough"]).disable(["image", "reference"])
-_MARKDOWN.inline.ruler.before("emphasis", "plain_stars", _keep_plain_stars)
-_MARKDOWN.core.ruler.before("inline", "directions", _mark_directions)
+def new_parser() -> MarkdownIt:
+    # No raw HTML. No pictures, which would be fetched from elsewhere. No definitions, which would hide « [Bob]: mort ».
+    parser = MarkdownIt("commonmark", {"html": False, "breaks": True})
+    parser.enable(["table", "strikethrough"]).disable(["image", "reference"])
+    parser.inline.ruler.before("emphasis", "plain_stars", _keep_plain_stars)
+    parser.core.ruler.before("inline", "directions", _mark_directions)
+    return parser
+
+
+_MARKDOWN = new_parser()
 
 
 def as_html(text: str) -> SafeString:

@@ -20,7 +20,10 @@ from sessions.moves.actions import Cancelled
 from sessions.moves.calls import who_passed
 from sessions.moves.undo import Undone
 from sessions.rules.pool import Pool
+from story.progress import current_scene
 from table.state import RECENT_ENTRIES, LastSession, Table, is_fresh
+from table.story_reader import on_the_screens
+from table.story_values import ClockValue, WhisperValue
 from table.values import ActionValue, DeathValue, EncounterValue, MissionValue, Named, SeatValue, SessionValue, Sheet
 
 # Among the recent public ones. The GM's come first, so the rest are only for those that were confided to a seat.
@@ -41,6 +44,8 @@ def read(campaign: Campaign, open_sheets: Collection[int] = ()) -> Table:
     sheets, entries = _sheets(characters), _entries(campaign)
     plain, in_combat = _last_action(running, encounter=None), _last_action(running, encounter__isnull=False)
     action = next((one for one in (plain, in_combat) if one and one.is_open), None)
+    scenes = list(running.scenes.defer("text")) if running else []
+    clocks = list(running.clocks.all()) if running else []
     noted: list[Mission | Session | Character] = [*missions.values(), *sessions, *characters]
     return Table(
         campaign=CampaignValue.of(campaign),
@@ -58,6 +63,10 @@ def read(campaign: Campaign, open_sheets: Collection[int] = ()) -> Table:
         last_session=_last_session(campaign, missions, sessions, entries),
         shows_odds=True,
         players_see_odds=campaign.players_see_odds,
+        shown=on_the_screens(campaign, running, current_scene(scenes), entries),
+        clocks=tuple(map(ClockValue.of, clocks)),
+        whispers=tuple(map(WhisperValue.of, campaign.whispers.filter(is_read=False))),
+        is_paused=campaign.is_paused,
         is_gm=True,
         drafts=tuple(Named(one.pk, one.title) for one in missions.values() if one.is_draft),
         plans=tuple(Named(*row) for row in running.plans.values_list("pk", "name")) if running else (),

@@ -14,7 +14,7 @@ def seen_by(viewer: Viewer, table: Table) -> Table:
     entries = tuple(lines.seen_by(viewer, table.entries)[:RECENT_ENTRIES])
     if viewer.is_gm:
         return replace(table, entries=entries)
-    last = table.last_session
+    last, seat = table.last_session, viewer.seat.pk if viewer.seat else 0
     # Built anew rather than copied, so that what is not named here stays out.
     return Table(
         campaign=table.campaign,
@@ -32,6 +32,14 @@ def seen_by(viewer: Viewer, table: Table) -> Table:
         last_session=last and replace(last, story=tuple(lines.seen_by(viewer, last.story))),
         shows_odds=table.players_see_odds,
         players_see_odds=table.players_see_odds,
+        shown=tuple(
+            replace(one, seat_ids=(seat,) if one.seat_ids else ())
+            for one in table.shown
+            if not one.seat_ids or seat in one.seat_ids
+        ),
+        clocks=tuple(replace(clock, pk=0) for clock in table.clocks if clock.is_public),
+        whispers=tuple(one for one in table.whispers if one.seat_id == seat),
+        is_paused=table.is_paused,
     )
 
 

@@ -15,6 +15,7 @@ from sessions.moves.deaths import Answered, Arrived, Died, Requested
 from sessions.rules.action import Roll
 from sessions.rules.players import have_one_player, is_played_by
 from sessions.rules.pool import Pool
+from table.story_values import ClockValue, Shown, WhisperValue
 from table.values import (
     ActionValue,
     Badge,
@@ -63,6 +64,13 @@ class Table:
     last_session: LastSession | None
     shows_odds: bool
     players_see_odds: bool
+    # What is on the screens and the phones, newest first.
+    shown: tuple[Shown, ...]
+    # The running mission's.
+    clocks: tuple[ClockValue, ...]
+    # Those that are not answered or put away yet, oldest first.
+    whispers: tuple[WhisperValue, ...]
+    is_paused: bool
 
     # The GM's alone. A new secret goes here, where players get the default.
     is_gm: bool = False

@@ -16,6 +16,7 @@ from campaigns.models import Campaign, Seat
 from characters.models import Character, Item, Portrait
 from core.columns import columns_of
 from sessions.models import Action, Death, Encounter, Entry, Mission, Plan, Reinforcement, Session
+from story.models import Clock, Dossier, Picture, Scene, Showing, Whisper
 from transfer import references
 from transfer.references import Rewrite
 
@@ -47,7 +48,7 @@ class Record(BaseModel):
 
 class CampaignRecord(Record):
     model = Campaign
-    left_out = ("id", "owner_id", "invitation_token", "screen_token", "creation_key", "search_version")
+    left_out = ("id", "owner_id", "invitation_token", "screen_token", "creation_key", "search_version", "is_paused")
 
     name: str
     slug: str
@@ -143,6 +144,7 @@ class MissionRecord(VoidableRecord):
     briefing: str
     gm_notes: str
     squad_size: Whole
+    has_unlogged_work: StrictBool = False
     pot: Whole
     cemetery: Whole = 0
 
@@ -219,6 +221,78 @@ class ReinforcementRecord(InMissionRecord):
     newcomer_id: Annotated[Whole | None, id_of(Character)] = None
 
 
+SeatList = Annotated[str, Ids(references.in_seat_list)]
+
+
+class PictureRecord(Record):
+    model = Picture
+    left_out = ("campaign_id",)
+
+    id: Whole
+    jpeg: Base64Bytes
+    digest: Annotated[str, Field(pattern=r"^[0-9a-f]{32}$")]
+    width: Whole
+    height: Whole
+
+
+class DossierRecord(VoidableRecord):
+    model = Dossier
+    left_out = ("campaign_id", "creation_key")
+
+    kind: str
+    name: str
+    text: str
+    picture_id: Annotated[Whole | None, id_of(Picture)] = None
+    gm_notes: str
+    is_public: StrictBool = False
+    confided_to: SeatList = ""
+    has_unlogged_work: StrictBool = False
+
+
+class ClockRecord(InMissionRecord):
+    model = Clock
+    left_out = ("creation_key",)
+
+    name: str
+    segments: Whole
+    filled: Whole = 0
+    is_public: StrictBool = False
+
+
+class SceneRecord(InMissionRecord):
+    model = Scene
+    left_out = ("creation_key",)
+
+    position: Whole
+    title: str
+    text: str
+    links: Annotated[dict[str, str], Ids(references.in_links)] = {}
+    entered_at: list[Whole] = []
+
+
+class ShowingRecord(VoidableRecord):
+    model = Showing
+    left_out = ("campaign_id",)
+
+    mission_id: Annotated[Whole | None, id_of(Mission)] = None
+    sequence: Whole
+    text: str
+    dossier_id: Annotated[Whole | None, id_of(Dossier)] = None
+    npc_id: Annotated[Whole | None, id_of(Character)] = None
+    confided_to: SeatList = ""
+    is_taken_down: StrictBool = False
+
+
+class WhisperRecord(VoidableRecord):
+    model = Whisper
+    left_out = ("campaign_id",)
+
+    seat_id: Annotated[Whole, id_of(Seat)]
+    text: str
+    from_gm: StrictBool = False
+    is_read: StrictBool = False
+
+
 def _in_changes(changes: list[Any], new_id: references.NewId) -> list[Any]:
     return [
         [label, new_id(label, pk), column, *(renumbered(RECORDS[label], column, value, new_id) for value in values)]
@@ -235,7 +309,7 @@ class EntryRecord(Record):
     time: Time
     kind: str
     secret: StrictBool = False
-    confided_to: Annotated[str, Ids(references.in_seat_list)] = ""
+    confided_to: SeatList = ""
     facts: dict[str, Any]
     identities: Annotated[dict[str, tuple[Whole, StrictBool]], Ids(references.in_identities)]
     by_seat_id: Annotated[Whole | None, id_of(Seat)] = None
@@ -270,6 +344,12 @@ class CampaignFile(BaseModel):
     actions: list[ActionRecord]
     deaths: list[DeathRecord]
     reinforcements: list[ReinforcementRecord]
+    pictures: list[PictureRecord] = []
+    dossiers: list[DossierRecord] = []
+    clocks: list[ClockRecord] = []
+    scenes: list[SceneRecord] = []
+    showings: list[ShowingRecord] = []
+    whispers: list[WhisperRecord] = []
     entries: list[EntryRecord]
 
 

@@ -4,7 +4,11 @@ import re
 from collections.abc import Callable
 from typing import Any
 
+from sessions.models.log import seat_list, seats_in
+
 CHARACTER = "characters.character"
+# Of the models that a token may name.
+_APPS = {"character": "characters", "item": "characters", "plan": "play", "dossier": "story", "clock": "story"}
 
 # Given a model's label and an id, gives the id to use in its place.
 NewId = Callable[[str, int], int]
@@ -25,7 +29,16 @@ def in_roll(roll: dict[str, Any], new_id: NewId) -> dict[str, Any]:
 
 
 def in_tokens(tokens: list[str], new_id: NewId) -> list[str]:
-    return [f"{model}-{new_id(f'characters.{model}', int(pk))}" for model, pk in (one.split("-") for one in tokens)]
+    return [_in_token(token, new_id) for token in tokens]
+
+
+def in_links(links: dict[str, str], new_id: NewId) -> dict[str, str]:
+    return {name: _in_token(token, new_id) for name, token in links.items()}
+
+
+def _in_token(token: str, new_id: NewId) -> str:
+    model, pk = token.split("-")
+    return f"{model}-{new_id(f'{_APPS[model]}.{model}', int(pk))}"
 
 
 def in_aspects(aspects: list[str], new_id: NewId) -> list[str]:
@@ -40,4 +53,4 @@ def in_identities(identities: dict[str, Any], new_id: NewId) -> dict[str, Any]:
 
 
 def in_seat_list(ids: str, new_id: NewId) -> str:
-    return "".join(f" {new_id('campaigns.seat', int(pk))} " for pk in ids.split())
+    return seat_list(new_id("campaigns.seat", pk) for pk in seats_in(ids))

@@ -27,6 +27,7 @@ INSTALLED_APPS = [
     "table",
     "review",
     "tetro",
+    "story",
     "sessions",
     "characters",
     "campaigns",
@@ -85,6 +86,7 @@ TEMPLATES = [
                 "campaigns.templatetags.emblems",
                 "characters.templatetags.sheets",
                 "sessions.templatetags.play",
+                "story.templatetags.story",
             ],
         },
     }

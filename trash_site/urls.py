@@ -3,6 +3,7 @@ from django.views.i18n import set_language
 
 import review.urls
 import sessions.urls
+import story.urls
 import table.urls
 from core import error_views
 from core.views import health
@@ -11,11 +12,12 @@ handler400 = error_views.bad_request
 handler404 = error_views.not_found
 handler500 = error_views.server_error
 
-playing = [*table.urls.in_a_campaign, *sessions.urls.in_a_campaign, *review.urls.in_a_campaign]
+playing = [url for app in (table, sessions, story, review) for url in app.urls.in_a_campaign]
 
 urlpatterns = [
     path("c/<slug:slug>/", include((playing, "play"))),
     path("", include("table.urls")),
+    path("", include("story.urls")),
     path("", include("transfer.urls")),
     path("", include("office.urls")),
     path("", include("campaigns.urls")),

@@ -67,6 +67,8 @@ class Campaign(models.Model):
     # The invitation then seats nobody.
     is_door_closed = models.BooleanField(default=False)
     players_see_odds = models.BooleanField(default=False)
+    # The pause card is up on every screen. Who raised it is stored nowhere.
+    is_paused = models.BooleanField(default=False)
     # Kept by `sessions`: true exactly when no mission is running.
     in_realms = models.BooleanField(default=True)
     # The request that created it: a double tap makes one campaign.

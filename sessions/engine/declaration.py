@@ -16,12 +16,12 @@ from sessions.engine.inputs import Inputs
 from sessions.engine.move import Move
 from sessions.models import Entry
 
-Function = TypeVar("Function", bound=Callable[..., Entry])
+Function = TypeVar("Function", bound=Callable[..., Entry | None])
 
 
 @dataclass(frozen=True)
 class Declaration:
-    function: Callable[..., Entry]
+    function: Callable[..., Entry | None]
     inputs: Inputs
     players: Callable[..., bool] | None
     has_own_page: bool
@@ -42,7 +42,7 @@ def declare(
     """Makes a move of a function, whose keyword arguments are its inputs. Its address is /c/SLUG/moves/NAME/.
 
     It is the GM's alone, unless `players` says otherwise: that is given the viewer, and the inputs that it names.
-    A move that `has_own_page` has no such address.
+    A move that `has_own_page` has no such address. One that logs nothing, such as writing a scene, cannot be undone.
     """
 
     def register(function: Function) -> Function:
@@ -73,7 +73,6 @@ def execute(
     try:
         with Move.begin(viewer, key, dice=dice, now=now) as move:
             if move.earlier_result:
-                move.campaign.announce()  # Its sender is waiting for a push.
                 return [move.earlier_result]
             # Under the lock, so that what is checked is what is changed.
             arguments = declared.inputs.read(move.viewer, data)

@@ -60,6 +60,7 @@ class Group(TextChoices):
     BOWLS = "bowls", _("Bowls")
     GEAR = "gear", _("Gear")
     NOTE = "note", _("Notes")
+    STORY = "story", _("Story")
 
 
 # Whether players get an entry at all, given the characters whom it is about as they are when it is written.

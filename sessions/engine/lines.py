@@ -13,7 +13,7 @@ from campaigns.access import Viewer
 from campaigns.models import Campaign
 from sessions.engine.facts import Facts, kinds
 from sessions.models import Entry
-from sessions.models.log import UNDO, EntryQuerySet
+from sessions.models.log import UNDO, EntryQuerySet, seats_in
 
 
 @dataclass(frozen=True)
@@ -68,7 +68,7 @@ def read_whole(entries: EntryQuerySet) -> list[LogLine]:
         LogLine(
             facts=Facts.read(row.pop("kind"), row.pop("facts"), row.pop("identities")),
             undone=row.pop("reversal") is not None,
-            seat_ids=tuple(map(int, row.pop("confided_to").split())),
+            seat_ids=seats_in(row.pop("confided_to")),
             in_combat=row.pop("action__encounter") is not None,
             **row,
         )

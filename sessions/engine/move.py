@@ -1,7 +1,7 @@
 """The frame around every write: one transaction, the campaign's lock, the request key, and what undo will need."""
 
 import contextlib
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import replace
 from datetime import datetime
 from random import Random, SystemRandom
@@ -26,6 +26,9 @@ M = TypeVar("M", bound=models.Model)
 
 # Whoever handles a row counts on these columns: it exists, it is alive or running, it is in these hands.
 GUARD_COLUMNS = ("void", "status", "carrier_id", "in_realms")
+
+# Called with a row that is about to get another name, so that what refers to it by name can take note.
+BEFORE_RENAMING: list[Callable[["Move", models.Model], None]] = []
 
 
 def aspect(row: models.Model, name: str) -> str:
@@ -55,6 +58,7 @@ class Move:
             yield move
             if move.entries:
                 move._write_entries()
+            move.campaign.announce()  # Even after a repeated request, whose sender is waiting for a push.
 
     def __init__(self, viewer: Viewer, key: str, dice: Random, now: datetime) -> None:
         self.key, self.dice, self.now = key, dice, now
@@ -75,7 +79,6 @@ class Move:
         self.earlier_result = earlier_result(self.campaign, key)
 
     def _write_entries(self) -> None:
-        self.campaign.announce()
         last = self.entries[-1]
         last.key = self.key
         Entry.objects.bulk_create(self.entries)
@@ -108,6 +111,9 @@ class Move:
 
     def change(self, row: M, **values: Any) -> M:
         row = self.watch(row)
+        if "name" in values:
+            for take_note in BEFORE_RENAMING:
+                take_note(self, row)
         for name, value in values.items():
             setattr(row, name, value)
         row.save()

@@ -38,8 +38,8 @@ class Plan(Row):
 
     mission = models.ForeignKey(Mission, models.CASCADE, related_name="plans")
     name = models.CharField(max_length=NAME_LENGTH)
-    # Pairs of an NPC's id and how many.
-    cast = models.JSONField()
+    # Pairs of an NPC's id and how many. It is empty in one that a scene has only named.
+    cast = models.JSONField(blank=True)
     dice = models.PositiveSmallIntegerField(null=True, blank=True)
 
     class Meta:

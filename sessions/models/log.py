@@ -1,3 +1,4 @@
+from collections.abc import Iterable
 from typing import Any, NoReturn
 
 from django.db import models
@@ -13,6 +14,20 @@ from sessions.models.mission import Mission, Session
 UNDO = "undo"
 
 
+def seat_list(ids: Iterable[int]) -> str:
+    """For a `confided_to` column: ids between spaces, because SQLite cannot search a JSON list."""
+    return "".join(f" {pk} " for pk in sorted(set(ids)))
+
+
+def seats_in(confided_to: str) -> tuple[int, ...]:
+    return tuple(map(int, confided_to.split()))
+
+
+def confided_to(viewer: Viewer) -> Q:
+    """To be joined by `|` to what everybody sees."""
+    return Q(confided_to__contains=seat_list([viewer.seat.pk])) if viewer.seat else Q()
+
+
 class EntryQuerySet(models.QuerySet["Entry"]):
     def in_force(self) -> "EntryQuerySet":
         return self.filter(reversal__isnull=True).exclude(kind=UNDO)
@@ -26,7 +41,7 @@ class Entry(models.Model):
     time = models.DateTimeField(default=timezone.now)
     kind = models.CharField(max_length=20)
     secret = models.BooleanField(default=False)
-    # The seats that see it although it is secret: ids between spaces, because SQLite cannot search a JSON list.
+    # The seats that see it although it is secret: a `seat_list`.
     confided_to = models.TextField(blank=True, default="")
     facts = models.JSONField(default=dict)
     # Who each name in the facts is. See `Facts.identities`.
@@ -83,16 +98,15 @@ class Entry(models.Model):
         entries = cls.objects.filter(campaign=viewer.campaign)
         if viewer.is_gm:
             return entries
-        confided = Q(confided_to__contains=f" {viewer.seat.pk} ") if viewer.seat else Q()
-        return entries.filter(Q(secret=False) | confided)
+        return entries.filter(Q(secret=False) | confided_to(viewer))
 
     @property
     def seat_ids(self) -> list[int]:
-        return [int(pk) for pk in self.confided_to.split()]
+        return list(seats_in(self.confided_to))
 
     @seat_ids.setter
     def seat_ids(self, ids: list[int]) -> None:
-        self.confided_to = "".join(f" {pk} " for pk in sorted(ids))
+        self.confided_to = seat_list(ids)
 
     @property
     def undone(self) -> bool:

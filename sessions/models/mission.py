@@ -56,6 +56,8 @@ class Mission(PoolHolder):
     gm_notes = notes_field()
     # Gives the thresholds. Deaths and reinforcements leave it alone.
     squad_size = models.PositiveSmallIntegerField(validators=[MinValueValidator(1), MaxValueValidator(MAX_SQUAD_SIZE)])
+    # Scenes or clocks were written in it, which the log does not record. Undo then refuses to take it away.
+    has_unlogged_work = models.BooleanField(default=False, editable=False)
 
     class Meta(PoolHolder.Meta):
         ordering = ["number"]

@@ -112,6 +112,8 @@ def drop_plan(move: Move, *, plan: Plan) -> Entry:
 @declare("start-plan")
 def start_plan(move: Move, *, plan: Plan) -> Entry:
     plan = move.fetch(plan)
+    if not plan.cast:
+        raise ValidationError(_("“%s” has no NPC yet. Choose them on the mission's page.") % plan.name)
     on_file = move.campaign.characters.filter(is_npc=True).in_bulk([pk for pk, _number in plan.cast])
     if any(pk not in on_file for pk, _number in plan.cast):
         raise ValidationError(_("An NPC of this encounter has been shredded since. Plan it again."))

@@ -74,8 +74,14 @@ def undo(move: Move, *, entry: Entry) -> Entry:
 def _put_back(entry: Entry) -> None:
     for (label, pk), changes in groupby(reversed(entry.changes), key=lambda change: change[:2]):
         befores = {attribute_of(label, name): before for _label, _pk, name, before, _after in changes}
+        model = apps.get_model(label)
+        row = model._base_manager.filter(pk=pk)
+        if befores.get("void") and hasattr(model, "has_unlogged_work") and row.get().has_unlogged_work:
+            raise ValidationError(
+                _("“%s” has been worked on since, and undoing this would lose that work.") % row.get()
+            )
         # Skips save(), which would refuse such things as a return from the dead.
-        apps.get_model(label)._base_manager.filter(pk=pk).update(**befores)
+        row.update(**befores)
 
 
 def _obstacle(move: Move, group: Sequence[Entry]) -> Entry | None:

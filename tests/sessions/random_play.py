@@ -38,10 +38,14 @@ from sessions.moves import (
     uses,
 )
 from sessions.moves.undo import undo
+from story.models import Clock, Scene
+from story.moves import clocks, naming, scenes, showing, whispers, writing
 from tests.support import AVERAGE, BRUTE, JPEG, scores
 
 # How much likelier a move is until it has been made, and after how many refusals it loses that favour.
 NOVELTY, PATIENCE = 4, 3
+NAMED = [{"name": kind.title(), "kind": kind} for kind in ("npc", "encounter", "item", "clue")]
+SCENE = "> Hark.\n\n[[Climb: Physique, Easy]] [[Midnight]] [[Map]] [[Npc]] [[Encounter]] [[Item]] [[Clue]]"
 
 
 class Chooser:
@@ -237,6 +241,14 @@ class Chooser:
                     "hand_over": flip(),
                 },
             ),
+            (2, writing.add, lambda: {"mission": row(Mission, status="running"), "text": SCENE}),
+            (2, naming.make, lambda: {"scene": row(Scene), **pick(NAMED)}),
+            (2, naming.make, lambda: {"scene": row(Scene), "name": "Midnight", "kind": "clock"}),
+            (2, scenes.go_to, lambda: {"scene": row(Scene, mission__status="running")}),
+            (3 if in_realms else 0.2, scenes.start, lambda: {"draft": row(Mission, status="draft")}),
+            (2, clocks.advance, lambda: {"clock": row(Clock, mission__status="running"), "by": number(-1, 3)}),
+            (1, showing.show_npc, lambda: {"npc": row(Character, is_npc=True)}),
+            (1, whispers.whisper, lambda: {"text": "Psst", "seat": self.campaign.seats.first()}),
             (1, notes.note, lambda: {"text": "Hm"}),
             (1, notes.free_roll, lambda: {"dice": number()}),
             (2, undo, lambda: {"entry": pick(list(Entry.objects.in_force().reverse()[:1]))}),

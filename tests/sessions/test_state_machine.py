@@ -20,6 +20,7 @@ from review import export, replay, story
 from sessions.engine.facts import KINDS, Facts
 from sessions.models import Action, Death, Encounter, Entry, Kind, Mission, Plan, Reinforcement, Session
 from sessions.moves import calls, combat, draws
+from story.models import Dossier
 from tests.sessions.random_play import Chooser
 from tests.support import Game, give, make, present
 from transfer import campaign_file
@@ -59,6 +60,24 @@ def fighters_before(entry):
     return found
 
 
+def undo_everything(campaign):
+    for model in (Mission, Dossier):  # Or undo would protect what was drafted in them.
+        model._base_manager.update(has_unlogged_work=False)
+    while Entry.objects.in_force().exists():
+        Game(campaign).undo()
+
+
+def played(rows):
+    """Less what no entry records: the pause card, and drafts of which nothing is played."""
+    marks_of_play = ("entered_at", "filled", "confided_to")
+    drafts = ("story.Scene", "story.Clock", "story.Dossier")
+    return rows | {
+        "campaigns.Campaign": [row | {"is_paused": False} for row in rows["campaigns.Campaign"]],
+        "story.Known": [row for row in rows["story.Dossier"] if row["is_public"]],
+        **{name: [row for row in rows[name] if any(map(row.get, marks_of_play))] for name in drafts},
+    }
+
+
 class Table(RuleBasedStateMachine):
     seen = Counter()
 
@@ -72,6 +91,7 @@ class Table(RuleBasedStateMachine):
             give(make(self.campaign, name, family=family, player=name), magic[3 * index])
         make(self.campaign, "Spare", status="reserve", player="A")
         self.campaign.seats.create(name="Seat")
+        self.campaign.dossiers.create(name="Map")
         self.start = present()
 
     @initialize(seed=st.integers(0, 2**32))
@@ -91,6 +111,10 @@ class Table(RuleBasedStateMachine):
             return
         self.seen.update(Entry.objects.filter(sequence__gt=entries).values_list("kind", flat=True))
         self.chooser.made.add(function)
+        if entry is None:
+            self.seen["drafted"] += 1
+            assert Entry.objects.count() == entries
+            return
         self.check_house_rules(function, entry, sizes)
         if entry.kind not in RESIZING:
             assert sizes.items() <= pool_sizes().items()
@@ -185,8 +209,7 @@ class Table(RuleBasedStateMachine):
             Campaign.objects.all().delete()
             imported = campaign_file.import_campaign(exported.encode(), None)
             assert (campaign_file.export(imported), jsonl(imported)) == (exported, log)
-            while Entry.objects.in_force().exists():
-                Game(imported).undo()
+            undo_everything(imported)
             assert [one.name for one in imported.characters.all()] == ["A", "B", "C", "D", "Spare"]
             transaction.set_rollback(True)
 
@@ -218,9 +241,8 @@ class Table(RuleBasedStateMachine):
             self.check_replay()
             self.check_old_entries_are_identified()
             self.check_round_trip()
-            while Entry.objects.in_force().exists():
-                game.undo()
-            assert present() == self.start
+            undo_everything(self.campaign)
+            assert played(present()) == played(self.start)
             assert list(Entry.objects.values_list("sequence", flat=True)) == list(range(1, Entry.objects.count() + 1))
         finally:
             transaction.set_rollback(True)

@@ -54,6 +54,8 @@ EXPECTED = {
     **dict.fromkeys(["import_characters", "export_characters", "export_campaign"], GMS),
     **dict.fromkeys(["armoury", "characters:portrait", "play:mission", "play:entry", "play:csv", "play:md"], MEMBERS),
     "play:missions": MEMBERS,
+    "play:picture": MEMBERS,
+    "screen_picture": ANYBODY,
     **dict.fromkeys(
         ["play:replay", "play:report", "play:mission_report", "play:numbers", "play:memorial", "play:certificate"],
         MEMBERS,
@@ -103,6 +105,8 @@ def scene(afield, campaign, owner, phones, squad, monkeypatch):
     ana, ladle, seat = squad[0], give(squad[0]), phones[0].seat
     afield.do(sheets.set_portrait, character=ana, jpeg=b"jpeg")
     afield.kill(squad[3])
+    picture = campaign.pictures.create(jpeg=b"jpeg", digest="a" * 32, width=1, height=1)
+    campaign.dossiers.create(name="Map", picture=picture, is_public=True)
     afield.throw(call=True)
     troll = tetro.start(device="x", recovery="none", gentle=False)
     monkeypatch.setattr(
@@ -121,6 +125,7 @@ def scene(afield, campaign, owner, phones, squad, monkeypatch):
     def url(name, parameters):
         token = troll.token if name.startswith("tetro:") else tokens.get(name, campaign.screen_token)
         values = {"sequence": 1, "slug": campaign.slug, "token": token, "pk": ids.get(name, ana.pk)}
+        values["digest"] = picture.digest
         return reverse(name, kwargs={parameter: values[parameter] for parameter in parameters})
 
     data = {"action": afield.action.pk, "step": 1, "character": ana.pk, "holder": ana.token, "item": ladle.pk}

@@ -1,0 +1,82 @@
+"""What the names in a scene stand for.
+
+A scene remembers it in `links`, which is brought up to date when the scene is saved and before anything is renamed. A
+name with no link yet is looked up among the mission's and the campaign's things.
+"""
+
+from collections.abc import Iterable
+from typing import Self
+
+from campaigns.models import Campaign
+from characters.models import Character, Item, Status
+from core.models import token_of
+from core.text import fold
+from sessions.models import Mission, Plan
+from story import marks
+from story.models import Clock, Dossier, Scene
+
+Thing = Clock | Plan | Character | Dossier | Item
+
+
+def things_of(campaign: Campaign, mission: Mission) -> list[Thing]:
+    """All that a scene may name. Of several with one name, the first is meant."""
+    npcs = campaign.characters.filter(is_npc=True)
+    return [
+        *mission.clocks.all(),
+        *mission.plans.all(),
+        *sorted(npcs, key=lambda npc: npc.status in (Status.DEAD, Status.RETIRED)),
+        *campaign.dossiers.select_related("picture").defer("picture__jpeg"),
+        *campaign.items.order_by("-is_hidden", "pk"),
+    ]
+
+
+class Links:
+    """For the scenes of one mission."""
+
+    def __init__(self, campaign: Campaign, scenes: Iterable[Scene], things: Iterable[Thing]) -> None:
+        self.house = campaign.house
+        self.things = {token_of(thing): thing for thing in things}
+        # What one of its scenes already links to wins over a namesake from another mission.
+        linked = [self.things[token] for scene in scenes for token in scene.links.values() if token in self.things]
+        self._by_name = {fold(thing.name): thing for thing in reversed([*linked, *self.things.values()])}
+
+    @classmethod
+    def read(cls, campaign: Campaign, mission: Mission) -> Self:
+        return cls(campaign, mission.scenes.all(), things_of(campaign, mission))
+
+    def find(self, scene: Scene, name: str) -> Thing | None:
+        return self.things.get(scene.links.get(fold(name), "")) or self._by_name.get(fold(name))
+
+    def unknown_in(self, scene: Scene) -> list[str]:
+        """The names that are nothing yet."""
+        return [name for name in marks.names_in(scene.text, self.house) if not self.find(scene, name)]
+
+    def things_in(self, scene: Scene) -> list[Thing]:
+        found = (self.find(scene, name) for name in marks.names_in(scene.text, self.house))
+        return list(dict.fromkeys(filter(None, found)))
+
+    def current_text(self, scene: Scene) -> str:
+        """With today's names. This is what is shown, edited and exported."""
+
+        def name_for(written: str) -> str:
+            thing = self.find(scene, written)
+            return thing.name if thing and marks.can_be_a_name(thing.name, self.house) else written
+
+        return marks.with_names(scene.text, self.house, name_for)
+
+    def as_written(self, scene: Scene) -> dict[str, str]:
+        """The `links` for its text as it is stored."""
+        return self._links(scene, scene.text, {})
+
+    def after_edit(self, scene: Scene, text: str) -> dict[str, str]:
+        """The `links` for a text that was edited from `current_text`."""
+        return self._links(scene, text, {fold(thing.name): thing for thing in self.things_in(scene)})
+
+    def _links(self, scene: Scene, text: str, first: dict[str, Thing]) -> dict[str, str]:
+        links = {}
+        for name in map(fold, marks.names_in(text, self.house)):
+            if thing := first.get(name) or self.find(scene, name):
+                links[name] = token_of(thing)
+            elif name in scene.links:  # It was deleted, and undo may bring it back.
+                links[name] = scene.links[name]
+        return links

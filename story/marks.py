@@ -1,0 +1,177 @@
+"""The marks in a scene's text: passages to read aloud, prepared rolls, and names.
+
+`read` cuts a text into HTML and marks. Each page or paper then draws the marks its own way.
+"""
+
+import functools
+import re
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from django.conf import settings
+from django.utils import translation
+from django.utils.safestring import SafeString, mark_safe
+from markdown_it.rules_inline import StateInline
+from markdown_it.token import Token
+
+from campaigns.house import MAX_THRESHOLD, HouseRules
+from campaigns.words import CHARACTERISTICS, Difficulty
+from core import prose
+from core.text import fold
+
+# Google Docs escapes the brackets.
+_MARK = re.compile(r"\\?\[\\?\[((?:[^\[\]\n\\]|\\[^\[\]\n]){1,300})\\?\]\\?\]")
+_ROLL = re.compile(r"(?P<characteristic>.+?)[ ,;]+\(?(?P<threshold>[0-9]{1,6})\)?")
+# Markdown would take a line that follows a quotation into it, and the GM's own words would go on the screens.
+_AFTER_A_QUOTATION = re.compile(r"^([ \t]*(?:(?:[-*+]|\d+[.)]) +)?>.*\n)(?=[ \t]*[^>\s])", re.MULTILINE)
+_QUOTATION_SIGN = re.compile(r"^[^>]*> ?")
+# Obsidian's boxes are asides for the GM, and its comments are for nobody.
+_CALLOUT = re.compile(r"\[![\w-]+\]")
+_COMMENT = re.compile(r"%%.*?%%", re.DOTALL)
+# Markdown replaces this character, so no text can hold it.
+_CUT = "\0"
+
+
+@dataclass(frozen=True)
+class PreparedRoll:
+    """`[[Climb: Physique, Medium]]` or `[[Cunning 12]]`. It has a difficulty or a threshold."""
+
+    label: str
+    characteristic: str
+    difficulty: str = ""
+    threshold: int | None = None
+
+    def against(self, house: HouseRules, squad_size: int) -> int:
+        return house.threshold(self.difficulty, squad_size) if self.threshold is None else self.threshold
+
+
+@dataclass(frozen=True)
+class Name:
+    """`[[name]]`, or `[[name|label]]`."""
+
+    name: str
+    label: str = ""
+
+
+@dataclass(frozen=True)
+class Passage:
+    """It stands at the end of its quotation. Its text is Markdown with no mark left in it, fit for players."""
+
+    text: str
+
+
+Mark = PreparedRoll | Name | Passage
+Piece = SafeString | Mark
+
+
+@functools.lru_cache(maxsize=512)
+def read(text: str, house: HouseRules) -> tuple[Piece, ...]:
+    """HTML and marks in turn. The pieces of HTML are whole only when they are put back together."""
+    text = _AFTER_A_QUOTATION.sub(r"\1\n", text)
+    tokens = _PARSER.parse(text)
+    marks = list(_cut_at_marks(tokens, text.split("\n"), house))
+    first, *others = map(mark_safe, _PARSER.renderer.render(tokens, _PARSER.options, {}).split(_CUT))
+    return (first, *(piece for pair in zip(marks, others, strict=True) for piece in pair))
+
+
+def rolls_in(text: str, house: HouseRules) -> list[PreparedRoll]:
+    return [piece for piece in read(text, house) if isinstance(piece, PreparedRoll)]
+
+
+def names_in(text: str, house: HouseRules) -> list[str]:
+    """Each once, as it is first written."""
+    names: dict[str, str] = {}
+    for piece in read(text, house):
+        if isinstance(piece, Name):
+            names.setdefault(fold(piece.name), piece.name)
+    return list(names.values())
+
+
+def can_be_a_name(name: str, house: HouseRules) -> bool:
+    """Not one with brackets in it, say, or one that reads as a roll."""
+    return bool(_MARK.fullmatch(f"[[{name}]]")) and _mark(name, house) == Name(name)
+
+
+def with_names(text: str, house: HouseRules, name_for: Callable[[str], str]) -> str:
+    """The text, in which each name is replaced by `name_for` it."""
+
+    def renamed(found: re.Match[str]) -> str:
+        mark = _mark(found[1], house)
+        if not isinstance(mark, Name) or fold(name := name_for(mark.name)) == fold(mark.name):
+            return found[0]
+        return f"[[{name}|{mark.label}]]" if mark.label else f"[[{name}]]"
+
+    return _MARK.sub(renamed, text)
+
+
+def for_players(text: str, house: HouseRules) -> str:
+    """Each mark becomes its plain words: a roll loses its difficulty, and a name leads nowhere."""
+
+    def words(found: re.Match[str]) -> str:
+        mark = _mark(found[1], house)
+        return mark.label or (mark.name if isinstance(mark, Name) else house.name_of(mark.characteristic))
+
+    return _MARK.sub(words, _COMMENT.sub("", text)).strip()
+
+
+def _cut_at_marks(tokens: list[Token], lines: list[str], house: HouseRules) -> Iterator[Mark]:
+    """Puts a cut where each mark stands, and gives the marks in order."""
+    quotations: list[Token] = []
+    for token in list(tokens):
+        for child in token.children or ():
+            if child.type == "mark":
+                yield _mark(child.content, house)
+                child.type, child.content = "html_inline", _CUT
+        if token.type == "blockquote_open":
+            quotations.append(token)
+        elif token.type == "blockquote_close":
+            start, end = quotations.pop().map or (0, 0)
+            quoted = "\n".join(_QUOTATION_SIGN.sub("", line) for line in lines[start:end])
+            if not quotations and not _CALLOUT.match(quoted) and (passage := for_players(quoted, house)):
+                yield Passage(passage)
+                token.type, token.content = "html_block", f"{_CUT}</blockquote>\n"
+
+
+def _mark(source: str, house: HouseRules) -> PreparedRoll | Name:
+    source = " ".join(re.sub(r"\\(.)", r"\1", source).split())
+    target, _bar, shown = (part.strip() for part in source.partition("|"))
+    label, _colon, challenge = target.rpartition(":")
+    return _roll(shown or label.strip(), fold(challenge), house) or Name(target, shown)
+
+
+def _roll(label: str, challenge: str, house: HouseRules) -> PreparedRoll | None:
+    characteristics, difficulties = _words()
+    characteristics = characteristics | {fold(name): str(key) for key, name in house.secondary_names.items()}
+    if (found := _ROLL.fullmatch(challenge)) and (key := characteristics.get(found["characteristic"])):
+        threshold = int(found["threshold"])
+        return PreparedRoll(label, key, threshold=threshold) if threshold <= MAX_THRESHOLD else None
+    for word, difficulty in difficulties.items():
+        if challenge.endswith(word) and (key := characteristics.get(challenge.removesuffix(word).rstrip(" ,;"))):
+            return PreparedRoll(label, key, difficulty)
+    return None
+
+
+@functools.cache
+def _words() -> tuple[dict[str, str], dict[str, str]]:
+    """The characteristics and the difficulties, by their folded names in every language and in the code."""
+    characteristics, difficulties = {key: key for key in CHARACTERISTICS}, {key: key for key in Difficulty.values}
+    for language, _name in settings.LANGUAGES:
+        with translation.override(language):
+            characteristics |= {fold(str(name)): key for key, name in CHARACTERISTICS.items()}
+            difficulties |= {fold(str(name)): key for key, name in Difficulty.choices}
+    # « Moyenne » agrees with « difficulté », and people also write « un jet moyen ».
+    return characteristics, difficulties | {"moyen": Difficulty.MEDIUM.value}
+
+
+def _take_mark(state: StateInline, silent: bool) -> bool:
+    found = _MARK.match(state.src, state.pos, state.posMax)
+    if found is None or not found[1].partition("|")[0].strip():
+        return False
+    if not silent:
+        state.push("mark", "", 0).content = found[1]
+    state.pos = found.end()
+    return True
+
+
+_PARSER = prose.new_parser()
+_PARSER.inline.ruler.before("escape", "mark", _take_mark)

@@ -1,0 +1,5 @@
+from story.models.dossier import Dossier, Picture
+from story.models.scene import Clock, Scene
+from story.models.showing import Showing, Whisper
+
+__all__ = ["Clock", "Dossier", "Picture", "Scene", "Showing", "Whisper"]

@@ -1,0 +1,45 @@
+"""What the drafting moves share. They write no entry, so they guard against a second tap themselves."""
+
+from typing import Any, TypeVar
+
+from django.db.models import Model
+
+from characters.models import Character, Item
+from sessions.engine.move import BEFORE_RENAMING, Move
+from sessions.models import Mission, Plan
+from story.links import Links
+from story.models import Clock, Dossier, Scene
+from story.models.drafted import Drafted
+
+D = TypeVar("D", bound=Drafted)
+
+
+def add_once(move: Move, row: D) -> D:
+    """Saves a new row, or returns the one that this same request made before."""
+    owner: dict[str, Any] = {"campaign" if isinstance(row, Dossier) else "mission__campaign": move.campaign}
+    if move.key and (earlier := type(row)._base_manager.filter(creation_key=move.key, **owner).first()):
+        return earlier
+    row.creation_key = move.key
+    row.save()
+    return row
+
+
+def worked_on(row: Mission | Dossier) -> None:
+    type(row).objects.filter(pk=row.pk).update(has_unlogged_work=True)
+
+
+def link_names(move: Move, mission: Mission) -> None:
+    """Has its scenes remember what their names stand for now."""
+    links = Links.read(move.campaign, mission)
+    for scene in mission.scenes.all():
+        if (found := links.as_written(scene)) != scene.links:
+            Scene.objects.filter(pk=scene.pk).update(links=found)
+
+
+def _link_before_renaming(move: Move, row: Model) -> None:
+    if isinstance(row, Clock | Plan | Dossier | Item) or (isinstance(row, Character) and row.is_npc):
+        for mission in move.campaign.missions.filter(scenes__void=False).distinct():
+            link_names(move, mission)
+
+
+BEFORE_RENAMING.append(_link_before_renaming)

@@ -1,0 +1,31 @@
+import math
+
+from django import template
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
+from django.utils.translation import gettext as _
+
+register = template.Library()
+
+RADIUS = 19
+
+
+@register.simple_tag
+def clock_face(now: int, segments: int) -> SafeString:
+    """A pie of wedges, on pages and on paper. It takes the colour of the text around it."""
+
+    def rim(segment: int) -> str:
+        angle = math.tau * segment / segments
+        return f"{RADIUS * math.sin(angle):.1f} {-RADIUS * math.cos(angle):.1f}"
+
+    wedges = format_html_join(
+        "",
+        '<path d="M0 0L{}A{} {} 0 0 1 {}Z" fill="{}"/>',
+        ((rim(at), RADIUS, RADIUS, rim(at + 1), "currentColor" if at < now else "none") for at in range(segments)),
+    )
+    return format_html(
+        '<svg class="clock-face" viewBox="-20 -20 40 40" role="img" aria-label="{}" fill-opacity=".7" '
+        'stroke="currentColor" stroke-width="1.5" stroke-linejoin="round">{}</svg>',
+        _("%(now)s of %(segments)s") % {"now": now, "segments": segments},
+        wedges,
+    )
