@@ -20,7 +20,7 @@ from core import prose
 from core.text import fold
 
 # Google Docs escapes the brackets.
-_MARK = re.compile(r"\\?\[\\?\[((?:[^\[\]\n\\]|\\[^\[\]\n]){1,300})\\?\]\\?\]")
+MARK = re.compile(r"\\?\[\\?\[((?:[^\[\]\n\\]|\\[^\[\]\n]){1,300})\\?\]\\?\]")
 _ROLL = re.compile(r"(?P<characteristic>.+?)[ ,;]+\(?(?P<threshold>[0-9]{1,6})\)?")
 # Markdown would take a line that follows a quotation into it, and the GM's own words would go on the screens.
 _AFTER_A_QUOTATION = re.compile(r"^([ \t]*(?:(?:[-*+]|\d+[.)]) +)?>.*\n)(?=[ \t]*[^>\s])", re.MULTILINE)
@@ -89,7 +89,7 @@ def names_in(text: str, house: HouseRules) -> list[str]:
 
 def can_be_a_name(name: str, house: HouseRules) -> bool:
     """Not one with brackets in it, say, or one that reads as a roll."""
-    return bool(_MARK.fullmatch(f"[[{name}]]")) and _mark(name, house) == Name(name)
+    return bool(MARK.fullmatch(f"[[{name}]]")) and _mark(name, house) == Name(name)
 
 
 def with_names(text: str, house: HouseRules, name_for: Callable[[str], str]) -> str:
@@ -101,7 +101,7 @@ def with_names(text: str, house: HouseRules, name_for: Callable[[str], str]) -> 
             return found[0]
         return f"[[{name}|{mark.label}]]" if mark.label else f"[[{name}]]"
 
-    return _MARK.sub(renamed, text)
+    return MARK.sub(renamed, text)
 
 
 def for_players(text: str, house: HouseRules) -> str:
@@ -111,7 +111,7 @@ def for_players(text: str, house: HouseRules) -> str:
         mark = _mark(found[1], house)
         return mark.label or (mark.name if isinstance(mark, Name) else house.name_of(mark.characteristic))
 
-    return _MARK.sub(words, _COMMENT.sub("", text)).strip()
+    return MARK.sub(words, _COMMENT.sub("", text)).strip()
 
 
 def _cut_at_marks(tokens: list[Token], lines: list[str], house: HouseRules) -> Iterator[Mark]:
@@ -164,7 +164,7 @@ def _words() -> tuple[dict[str, str], dict[str, str]]:
 
 
 def _take_mark(state: StateInline, silent: bool) -> bool:
-    found = _MARK.match(state.src, state.pos, state.posMax)
+    found = MARK.match(state.src, state.pos, state.posMax)
     if found is None or not found[1].partition("|")[0].strip():
         return False
     if not silent:
