@@ -9,7 +9,9 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from campaigns.models import DEMO_SLUG, Campaign, User
+from office.demo import scenario
 from office.demo.game_master import GameMaster
+from office.demo.stories import plots
 
 
 @transaction.atomic
@@ -23,7 +25,10 @@ def install(*, seed: int, rolls: int) -> dict[str, str]:
     user.set_password(password)
     user.save()
     campaign = Campaign.objects.create(owner=user, slug=DEMO_SLUG, name=_("The 13th Expendable Squad"))
-    GameMaster(campaign, Random(seed)).play(rolls)
+    gm = GameMaster(campaign, Random(seed))
+    gm.play(rolls)
+    gm.equip()
+    scenario.play(gm, scenario.write(gm, plots()[-1]))
     return {
         "campaign": campaign.slug,
         "username": user.username,

@@ -1,7 +1,7 @@
 """A GM and four players, good enough to fill a log that reads like a real one."""
 
 from datetime import UTC, datetime, timedelta
-from itertools import count, cycle
+from itertools import count, cycle, islice
 from random import Random
 from typing import Any
 
@@ -15,7 +15,7 @@ from campaigns.words import Family, Secondary
 from characters import names, rules
 from characters.models import Character, Item, Status
 from core.models import token_of
-from office.demo.stories import Story, epitaphs, interludes, secret_notes, stories
+from office.demo.stories import Story, epitaphs, interludes, marked, marked_name, plots, secret_notes
 from sessions.engine.declaration import execute
 from sessions.engine.facts import Facts
 from sessions.models import Action, Entry, Mission, Reinforcement
@@ -23,10 +23,10 @@ from sessions.moves import draws
 from sessions.moves.actions import Settled
 from sessions.rules import powers
 from sessions.rules.action import Roll
+from story.marks import PreparedRoll
 
 FIRST_EVENING = datetime(2025, 1, 9, 19, 30, tzinfo=UTC)
 PLAYERS = 4
-MARK = "CONFIDENTIEL"
 
 
 def _fair_difficulties(dice: int) -> list[str]:
@@ -44,24 +44,22 @@ class GameMaster:
         self.viewer = Viewer(campaign, Role.OWNER, user_id=campaign.owner_id)
 
     def play(self, rolls: int) -> None:
-        """Whole missions until there are enough rolls, then one left under way."""
+        """Whole missions until there are enough rolls."""
         self.muster()
-        plots = cycle(stories())
+        stories = cycle(plots())
         for played in count(1):
-            self.whole_mission(next(plots), is_first=played == 1)
+            self.whole_mission(next(stories), is_first=played == 1)
             if played >= 2 and self.rolls >= rolls:
                 break
-        story = next(plots)
-        self.set_out(story)
-        for scene in story.scenes[:3]:
-            self.action(*scene)
-        self.keep_secrets()
 
     def do(self, move: str, by: Seat | None = None, /, **data: Any) -> Entry:
         """As the GM, or `by` a player. Returns the last entry."""
+        return self.send(move, by, **data)[-1]
+
+    def send(self, move: str, by: Seat | None = None, /, **data: Any) -> list[Entry]:
         self.now += timedelta(seconds=self.dice.randint(20, 200))
         viewer = self.viewer.as_player(by) if by else self.viewer
-        return execute(viewer, move, data, dice=self.dice, now=self.now)[-1]
+        return execute(viewer, move, data, dice=self.dice, now=self.now)
 
     @property
     def mission(self) -> Mission:
@@ -88,23 +86,19 @@ class GameMaster:
         return {"name": name, "family": family, **rules.random_build(self.campaign.house, self.dice).secondaries}
 
     def keep_secrets(self) -> None:
-        """One of each thing that only the GM may see. They, and nothing else, bear the mark."""
-
-        def marked(text: str) -> str:
-            return f"{MARK} — {text}"
-
+        """One of each thing that only the GM may see. The scenario has its own."""
         subjects: list[Model] = [self.campaign, self.mission, self.mission.sessions.get(), self.squad[0]]
         for subject, text in zip(subjects, secret_notes(), strict=True):
             self.do("gm-notes", subject=token_of(subject), gm_notes=marked(text))
         for _spare in range(2):
             sheet = self.new_sheet()
-            self.do("recruit", **sheet | {"name": f"{sheet['name']} ({MARK})"})
+            self.do("recruit", **sheet | {"name": marked_name(sheet["name"])})
         boss = {"name": marked(_("Tax inspector")), "description": marked(_("Has been following the squad all along."))}
         self.do("create-npcs", **boss, number=1, carry_capacity=4, **dict.fromkeys(Secondary.values, 5))
         self.do("free-roll", dice=2, secret=True, description=marked(_("Did anybody hear them?")))
         self.do("note", secret=True, text=marked(_("Somebody heard them.")))
 
-    def set_out(self, story: Story) -> None:
+    def equip(self) -> None:
         seated = {character.seat_id for character in self.squad}
         for seat in self.campaign.seats.exclude(pk__in=seated):
             self.do("recruit-own", seat, **self.new_sheet())
@@ -113,14 +107,17 @@ class GameMaster:
             found = self.dice.choice(armoury)
             if character.load + found.weight <= character.carry_capacity and len(character.items.all()) < 3:
                 self.do("add-listed-item", carrier=character.pk, gear=found.name)
-        sequel = self.campaign.missions.count() // len(stories())
-        self.do("start-mission", title=story.title + (f" ({sequel + 1})" if sequel else ""), objective=story.objective)
+
+    def title_for(self, story: Story) -> str:
+        earlier = self.campaign.missions.filter(title__startswith=story.title).count()
+        return f"{story.title} ({earlier + 1})" if earlier else story.title
 
     # A mission
 
     def whole_mission(self, story: Story, *, is_first: bool) -> None:
         """The first one always has two deaths and a refusal, so that every demo shows them."""
-        self.set_out(story)
+        self.equip()
+        self.do("start-mission", title=self.title_for(story), objective=story.objective)
         causes = self.dice.sample(story.causes, 3)
         for scene in story.scenes[:3]:
             self.persist(*scene)
@@ -184,6 +181,23 @@ class GameMaster:
         if not roll.success:
             self.hurt(self.dice.choice(picked), 1)
         return roll
+
+    def succeed(self, roll: PreparedRoll) -> None:
+        """With lucky dice and, should those not do, a kind ruling: the scenario must go on whatever the seed."""
+        if self.mission.pot < 5:
+            self.do("rest")
+        drawn = draws.draw(self.squad, roll.characteristic, self.mission.pool).dice
+        action = self.do(
+            "throw",
+            characteristic=roll.characteristic,
+            difficulty=roll.difficulty,
+            participants=[character.pk for character in self.squad],
+            faces="".join(islice(cycle("6452536"), drawn)),
+            description=roll.label,
+            allow_loners=True,
+        ).action
+        assert action
+        self.do("settle", action=action.pk, step=action.step, ruling=True)
 
     def finish(self, thrown: Entry) -> Settled:
         """Plays a power when the squad is losing, or if nobody has yet, then settles."""

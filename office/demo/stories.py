@@ -4,6 +4,17 @@ from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
 
+# Whatever only the GM may see bears it, and nothing else does.
+MARK = "CONFIDENTIEL"
+
+
+def marked(text: str) -> str:
+    return f"{MARK} — {text}"
+
+
+def marked_name(name: str) -> str:
+    return f"{name} ({MARK})"
+
 
 @dataclass(frozen=True)
 class Story:
@@ -16,7 +27,7 @@ class Story:
     causes: list[str]
 
 
-def stories() -> list[Story]:
+def plots() -> list[Story]:
     return [
         Story(
             _("The Bishop's Cheese"),

@@ -50,13 +50,18 @@ def test_the_gm_sees_a_secret_of_each_kind(game):
     ]
     pages += [
         game.mission.sessions.get().get_absolute_url(),
-        game.campaign.characters.exclude(gm_notes="").get().get_absolute_url(),
+        game.campaign.characters.filter(is_npc=False).exclude(gm_notes="").get().get_absolute_url(),
     ]
     assert [url for url in pages if MARK not in seen[url]] == []
     assert {entry.kind for entry in Entry.objects.all() if MARK in str(entry.facts)} == {
         "prepared",
         "note",
         "free_roll",
+        "planned",
+        "gm_notes",
+        "item_added",
+        "scene",
+        "clock",
     }
     assert MARK not in gm.get(game.url("play:phone"), {"seat": game.campaign.seats.first().pk}).text
 
@@ -64,7 +69,7 @@ def test_the_gm_sees_a_secret_of_each_kind(game):
 @pytest.mark.slow
 def test_no_secret_reaches_a_player_or_the_screen(game):
     campaign, phone = game.campaign, Client()
-    seat = campaign.characters.exclude(gm_notes="").get().seat
+    seat = campaign.characters.filter(is_npc=False).exclude(gm_notes="").get().seat
     phone.post(seat.return_path)
     seat.refresh_from_db()
     game.do(preparation.draft, title=MARK, briefing=MARK)
