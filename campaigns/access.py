@@ -114,6 +114,14 @@ def viewer_or_404(request: HttpRequest, slug: str) -> Viewer:
     return viewer
 
 
+def untraced_viewer_or_404(request: HttpRequest, slug: str) -> Viewer:
+    """Other writes are counted by person, and may renew the browser's session: either would tell who made this one."""
+    viewer = find_viewer(request, slug) or _member_or_404(request, slug)  # The second refuses, and says why.
+    limits.WRITES.spend(viewer.campaign.topic)
+    request.session.modified = False
+    return viewer
+
+
 def gm_or_404(request: HttpRequest, slug: str) -> Viewer:
     """Such a page is never a preview, and so is the way out of one."""
     viewer = _member_or_404(request, slug)

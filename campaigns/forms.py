@@ -1,3 +1,4 @@
+import re
 from typing import Any
 
 from django import forms
@@ -6,6 +7,7 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext_lazy as _
 
 from campaigns.models import User
+from campaigns.models.screen_code import DIGITS
 from campaigns.models.seat import NAME_LENGTH
 from core.forms import Line
 
@@ -46,3 +48,15 @@ class CampaignForm(forms.Form):
 
 class JoinForm(forms.Form):
     name = Line(label=_("Your name"), max_length=NAME_LENGTH)
+
+
+class ScreenCodeForm(forms.Form):
+    code = forms.CharField(
+        label=_("Code"), widget=forms.TextInput({"inputmode": "numeric", "autocomplete": "off", "autofocus": True})
+    )
+
+    def clean_code(self) -> str:
+        digits = re.sub(r"[\s.-]", "", self.cleaned_data["code"])
+        if not re.fullmatch(f"[0-9]{{{DIGITS}}}", digits):
+            raise ValidationError(_("A code has %s digits.") % DIGITS)
+        return digits

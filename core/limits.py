@@ -28,6 +28,7 @@ class Limit:
 # By address, so loose enough for a whole convention.
 ACCOUNT_ATTEMPTS = Limit("accounts", 200, 300)
 JOINS = Limit("joins", 1500, 600)
+SCREEN_CODES = Limit("screen-codes", 15, 300)  # Only the wrong ones count.
 # By person.
 PASSWORD_ATTEMPTS = Limit("passwords", 10, 300)
 WRITES = Limit("writes", 3000, 60)

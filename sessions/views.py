@@ -4,7 +4,7 @@ from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.views.decorators.http import require_POST
 
-from campaigns.access import gm_or_404, viewer_or_404
+from campaigns.access import gm_or_404, untraced_viewer_or_404, viewer_or_404
 from core import live
 from core.errors import Refusal
 from core.http import go_back, refusal
@@ -14,7 +14,10 @@ from sessions.engine.declaration import MOVES, execute
 
 @require_POST
 def make(request: HttpRequest, slug: str, name: str) -> HttpResponse:
-    viewer = (viewer_or_404 if MOVES[name].players else gm_or_404)(request, slug)
+    if MOVES[name].is_anonymous:
+        viewer = untraced_viewer_or_404(request, slug)
+    else:
+        viewer = (viewer_or_404 if MOVES[name].players else gm_or_404)(request, slug)
     version = live.version()
     try:
         execute(viewer, name, request.POST, request_key(request))

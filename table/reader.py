@@ -67,6 +67,7 @@ def read(campaign: Campaign, open_sheets: Collection[int] = ()) -> Table:
         clocks=tuple(map(ClockValue.of, clocks)),
         whispers=tuple(map(WhisperValue.of, campaign.whispers.filter(is_read=False))),
         is_paused=campaign.is_paused,
+        screen_invitation=campaign.screen_invitation,
         is_gm=True,
         drafts=tuple(Named(one.pk, one.title) for one in missions.values() if one.is_draft),
         plans=tuple(Named(*row) for row in running.plans.values_list("pk", "name")) if running else (),

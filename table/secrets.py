@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from campaigns.access import Viewer
+from campaigns.access import Role, Viewer
 from characters.models import Status
 from sessions.engine import lines
 from sessions.rules.action import Roll
@@ -40,6 +40,7 @@ def seen_by(viewer: Viewer, table: Table) -> Table:
         clocks=tuple(replace(clock, pk=0) for clock in table.clocks if clock.is_public),
         whispers=tuple(one for one in table.whispers if one.seat_id == seat),
         is_paused=table.is_paused,
+        screen_invitation=table.screen_invitation if viewer.role == Role.SCREEN else "",
     )
 
 

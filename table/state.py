@@ -71,6 +71,8 @@ class Table:
     # Those that are not answered or put away yet, oldest first.
     whispers: tuple[WhisperValue, ...]
     is_paused: bool
+    # The invitation's path while the room's screen shows it. Only GMs and that screen get it.
+    screen_invitation: str
 
     # The GM's alone. A new secret goes here, where players get the default.
     is_gm: bool = False

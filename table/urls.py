@@ -1,6 +1,6 @@
 from django.urls import path
 
-from table.views import builder, joining, live, people, sheets
+from table.views import builder, joining, live, people, screen, sheets
 
 in_a_campaign = [
     path("table/", live.table, name="table"),
@@ -21,11 +21,14 @@ urlpatterns = [
     path("summons/stream/", live.summons_stream, name="summons_stream"),
     path("screen/<slug:token>/", live.screen, name="screen"),
     path("screen/<slug:token>/stream/", live.screen_stream, name="screen_stream"),
+    path("tv/", screen.pair, name="pair_screen"),
     path("join/<slug:token>/", joining.join, name="join"),
     path("seat/<slug:token>/", joining.return_to_seat, name="return_to_seat"),
     path("c/<slug:slug>/people/", live.people, name="people"),
-    path("c/<slug:slug>/people/renew-invitation/", people.renew_link, {"link": "invitation"}, name="renew_invitation"),
-    path("c/<slug:slug>/people/renew-screen/", people.renew_link, {"link": "screen"}, name="renew_screen"),
+    path("c/<slug:slug>/people/renew-invitation/", people.renew_invitation, name="renew_invitation"),
+    path("c/<slug:slug>/people/renew-screen/", people.renew_screen, name="renew_screen"),
+    path("c/<slug:slug>/people/screen-code/", screen.issue_code, name="issue_screen_code"),
+    path("c/<slug:slug>/people/screen-invitation/", screen.show_invitation, name="show_invitation"),
     path("c/<slug:slug>/people/odds/", people.show_odds, name="show_odds"),
     path("c/<slug:slug>/people/seats/<int:pk>/renew/", people.renew_seat, name="renew_seat"),
     path("c/<slug:slug>/people/seats/<int:pk>/remove/", people.remove_seat, name="remove_seat"),

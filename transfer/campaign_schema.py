@@ -48,7 +48,16 @@ class Record(BaseModel):
 
 class CampaignRecord(Record):
     model = Campaign
-    left_out = ("id", "owner_id", "invitation_token", "screen_token", "creation_key", "search_version", "is_paused")
+    left_out = (
+        "id",
+        "owner_id",
+        "invitation_token",
+        "screen_token",
+        "creation_key",
+        "search_version",
+        "is_paused",
+        "shown_invitation",
+    )
 
     name: str
     slug: str

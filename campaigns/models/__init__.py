@@ -1,5 +1,6 @@
 from campaigns.models.account_invitation import AccountInvitation
 from campaigns.models.campaign import DEMO_SLUG, Campaign, User
+from campaigns.models.screen_code import ScreenCode
 from campaigns.models.seat import Seat
 
-__all__ = ["DEMO_SLUG", "AccountInvitation", "Campaign", "Seat", "User"]
+__all__ = ["DEMO_SLUG", "AccountInvitation", "Campaign", "ScreenCode", "Seat", "User"]

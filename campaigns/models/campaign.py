@@ -63,6 +63,8 @@ class Campaign(models.Model):
     gm_notes = notes_field()
     invitation_token = models.CharField(max_length=43, default=new_token, unique=True)
     screen_token = models.CharField(max_length=43, default=new_token, unique=True)
+    # The invitation's token that the GM put on the room's screen. A renewed one is not it, and stays off.
+    shown_invitation = models.CharField(max_length=43, blank=True, editable=False)
     is_archived = models.BooleanField(default=False)
     # The invitation then seats nobody.
     is_door_closed = models.BooleanField(default=False)
@@ -109,6 +111,12 @@ class Campaign(models.Model):
     @property
     def invitation_path(self) -> str:
         return reverse("join", args=[self.invitation_token])
+
+    @property
+    def screen_invitation(self) -> str:
+        """The invitation's path, while the room's screen shows it."""
+        is_asked = self.shown_invitation == self.invitation_token
+        return self.invitation_path if is_asked and not (self.is_door_closed or self.is_archived) else ""
 
     @property
     def screen_path(self) -> str:

@@ -120,7 +120,8 @@ class Character(PowerHolder):
         """It changes with the picture, which can then be cached."""
         if not self.portrait_id:
             return ""
-        return reverse("characters:portrait", args=[self.campaign.slug, self.pk], query={"v": self.portrait_id})
+        route = "play:npc_portrait" if self.is_npc else "characters:portrait"
+        return reverse(route, args=[self.campaign.slug, self.pk], query={"v": self.portrait_id})
 
     @classmethod
     def visible_to(cls, viewer: Viewer) -> "models.QuerySet[Character]":

@@ -25,6 +25,7 @@ class Declaration:
     inputs: Inputs
     players: Callable[..., bool] | None
     has_own_page: bool
+    is_anonymous: bool
 
     def allows(self, viewer: Viewer, arguments: Mapping[str, Any]) -> bool:
         if viewer.is_gm or self.players is None:
@@ -37,18 +38,19 @@ MOVES: dict[str, Declaration] = {}
 
 
 def declare(
-    name: str, *, players: Callable[..., bool] | None = None, has_own_page: bool = False
+    name: str, *, players: Callable[..., bool] | None = None, has_own_page: bool = False, is_anonymous: bool = False
 ) -> Callable[[Function], Function]:
     """Makes a move of a function, whose keyword arguments are its inputs. Its address is /c/SLUG/moves/NAME/.
 
     It is the GM's alone, unless `players` says otherwise: that is given the viewer, and the inputs that it names.
     A move that `has_own_page` has no such address. One that logs nothing, such as writing a scene, cannot be undone.
+    The address of one that `is_anonymous` keeps no trace of who posted to it.
     """
 
     def register(function: Function) -> Function:
         if name in MOVES:
             raise TypeError(f"There is already a move called {name}.")
-        MOVES[name] = Declaration(function, Inputs(function), players, has_own_page)
+        MOVES[name] = Declaration(function, Inputs(function), players, has_own_page, is_anonymous)
         return function
 
     return register

@@ -59,7 +59,7 @@ def put_away(move: Move, *, seat: Seat | None = None) -> None:
     _seat(move, seat).whispers.filter(is_read=False, from_gm=not move.viewer.is_gm).update(is_read=True)
 
 
-@declare("pause", players=lambda viewer: True)
+@declare("pause", players=lambda viewer: True, is_anonymous=True)
 def pause(move: Move) -> None:
     """It writes no entry, which would have an author, a time and a request key."""
     move.change(move.campaign, is_paused=True)

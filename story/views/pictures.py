@@ -7,6 +7,7 @@ from django.views.decorators.http import require_safe
 
 from campaigns.access import Role, Viewer, viewer_or_404
 from campaigns.models import Campaign
+from characters.models import Portrait
 from story.models import Dossier, Picture
 
 
@@ -24,8 +25,12 @@ def _send(request: HttpRequest, viewer: Viewer, digest: str) -> HttpResponse:
     found = Picture.objects.filter(digest=digest, dossiers__in=Dossier.visible_to(viewer)).defer("jpeg").first()
     if found is None:
         raise Http404
-    tag = f'"{digest}"'
-    response = get_conditional_response(request, tag) or HttpResponse(bytes(found.jpeg), content_type="image/jpeg")
-    # The browser keeps it but asks each time, so that an undo takes it back.
+    return revocable(request, digest, found)
+
+
+def revocable(request: HttpRequest, version: str, row: Picture | Portrait) -> HttpResponse:
+    """The browser keeps it but asks each time, so that an undo takes it back."""
+    tag = f'"{version}"'
+    response = get_conditional_response(request, tag) or HttpResponse(bytes(row.jpeg), content_type="image/jpeg")
     response["ETag"], response["Cache-Control"] = tag, "private, no-cache"
     return response

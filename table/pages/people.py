@@ -1,17 +1,27 @@
 """Who may come to the table. Only GMs see it."""
 
 from dataclasses import dataclass
+from datetime import datetime
 from typing import Self
 
 from django.conf import settings
 
 from campaigns.access import Viewer
-from campaigns.models import Campaign
+from campaigns.models import Campaign, ScreenCode
 from characters.models.character import LIVING
 from core.regions import MAIN, Region
 from table.pages.shared import part
 from table.state import Table
 from table.values import Named
+
+
+@dataclass(frozen=True)
+class Code:
+    digits: str
+    expires: datetime
+
+    def __str__(self) -> str:
+        return f"{self.digits[:3]} {self.digits[3:]}"
 
 
 @dataclass(frozen=True)
@@ -21,6 +31,7 @@ class Access:
     invitation_path: str
     is_door_closed: bool
     screen_path: str
+    screen_code: Code | None
     owner: str
     co_gms: tuple[Named, ...]
 
@@ -28,7 +39,9 @@ class Access:
     def read(cls, campaign: Campaign) -> Self:
         co_gms = tuple(Named(*row) for row in campaign.co_gms.order_by("pk").values_list("pk", "username"))
         owner = campaign.owner.username if campaign.owner else ""
-        return cls(campaign.invitation_path, campaign.is_door_closed, campaign.screen_path, owner, co_gms)
+        found = ScreenCode.valid().filter(campaign=campaign).first()
+        code = Code(found.digits, found.expires) if found else None
+        return cls(campaign.invitation_path, campaign.is_door_closed, campaign.screen_path, code, owner, co_gms)
 
 
 @dataclass(frozen=True)
@@ -59,4 +72,5 @@ def page(table: Table, viewer: Viewer, access: Access, addresses: Addresses, ret
         players_see_odds=table.players_see_odds,
         returning=next((seat for seat in table.seats if seat.pk == returning), None),
         seats=seats,
+        shows_invitation=bool(table.screen_invitation),
     )

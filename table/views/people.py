@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from campaigns.access import gm_or_404, owner_or_404, user_or_log_in
-from campaigns.models import Campaign, User
+from campaigns.models import Campaign, ScreenCode, User
 from campaigns.models.campaign import new_token
 from core.http import go_back, refusal
 from core.text import whole_number
@@ -20,8 +20,17 @@ def _save(request: HttpRequest, campaign: Campaign, **values: object) -> HttpRes
 
 
 @require_POST
-def renew_link(request: HttpRequest, slug: str, link: str) -> HttpResponse:
-    return _save(request, gm_or_404(request, slug).campaign, **{f"{link}_token": new_token()})
+def renew_invitation(request: HttpRequest, slug: str) -> HttpResponse:
+    return _save(request, gm_or_404(request, slug).campaign, invitation_token=new_token())
+
+
+@require_POST
+@transaction.atomic
+def renew_screen(request: HttpRequest, slug: str) -> HttpResponse:
+    """A code that is still about would lead to the new link."""
+    campaign = gm_or_404(request, slug).campaign
+    ScreenCode.objects.filter(campaign=campaign).delete()
+    return _save(request, campaign, screen_token=new_token())
 
 
 @require_POST
@@ -31,7 +40,10 @@ def show_odds(request: HttpRequest, slug: str) -> HttpResponse:
 
 @require_POST
 def set_door(request: HttpRequest, slug: str) -> HttpResponse:
-    return _save(request, gm_or_404(request, slug).campaign, is_door_closed=bool(request.POST.get("closed")))
+    campaign = gm_or_404(request, slug).campaign
+    if request.POST.get("closed"):
+        return _save(request, campaign, is_door_closed=True, shown_invitation="")
+    return _save(request, campaign, is_door_closed=False)
 
 
 @require_POST

@@ -56,6 +56,9 @@ EXPECTED = {
     "play:missions": MEMBERS,
     "play:picture": MEMBERS,
     "screen_picture": ANYBODY,
+    "play:npc_portrait": MEMBERS,
+    **dict.fromkeys(["screen_portrait", "pair_screen"], ANYBODY),
+    **dict.fromkeys(["issue_screen_code", "show_invitation"], GMS),
     **dict.fromkeys(
         ["play:replay", "play:report", "play:mission_report", "play:numbers", "play:memorial", "play:certificate"],
         MEMBERS,
