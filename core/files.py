@@ -4,12 +4,14 @@ import contextlib
 import json
 import math
 import re
+import tempfile
 from collections.abc import Callable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
 import charset_normalizer
 import pydantic
+from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.template.defaultfilters import filesizeformat
@@ -63,6 +65,13 @@ def read(path: Path, limit: int) -> bytes:
 def write(path: Path, content: bytes) -> None:
     with writing(path):
         path.write_bytes(content)
+
+
+@contextlib.contextmanager
+def scratch_folder() -> Iterator[Path]:
+    """In the data folder, because the system's temporary folder may be kept in memory."""
+    with tempfile.TemporaryDirectory(dir=settings.DATA_DIR) as folder:
+        yield Path(folder)
 
 
 def download(content: str | bytes, name: str, content_type: str) -> HttpResponse:
@@ -155,6 +164,9 @@ def _fault(fault: Any) -> str:
         "value": value[:60],
         "allowed": fault.get("ctx", {}).get("expected", "").replace(" or ", ", "),
     }
+    if fault["type"] in ("string_too_long", "too_long"):
+        sizes = {"length": len(fault["input"]), "limit": fault["ctx"]["max_length"]}
+        return _("%(where)s: its length is %(length)s, and the limit is %(limit)s.") % (said | sizes)
     if fault["type"] == "enum":
         return _("%(where)s: “%(value)s” is not one of %(allowed)s.") % said
     return _("%(where)s: “%(value)s” is not allowed here.") % said

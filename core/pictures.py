@@ -8,6 +8,7 @@ import pillow_heif
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 from PIL import Image, ImageOps, ImageStat, UnidentifiedImageError
+from PIL.JpegImagePlugin import JpegImageFile
 
 from core.files import MEGABYTE
 
@@ -33,6 +34,24 @@ def read(content: bytes, side: int) -> Image.Image:
         raise ValidationError(_("The picture has more than %s million pixels.") % (MAX_PIXELS // 10**6)) from error
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
         raise ValidationError(_("This is not a whole JPEG, PNG, WebP, HEIC, AVIF, GIF or BMP picture.")) from error
+
+
+def size_of(content: bytes) -> tuple[int, int]:
+    with _open(content) as image:
+        return image.size
+
+
+def size_if_bare(content: bytes, side: int) -> tuple[int, int] | None:
+    """For a whole JPEG such as `as_jpeg` writes, of `side` pixels at most: pixels, and no metadata."""
+    with contextlib.suppress(OSError, ValueError, SyntaxError), JpegImageFile(io.BytesIO(content)) as image:
+        size, blocks = image.size, [name for name, _data in image.applist]
+        # A phone may put a video after the picture's end, and a progressive JPEG may have blocks between its passes.
+        is_plain = content.find(b"\xff\xd9") == len(content) - 2 and "progressive" not in image.info
+        if max(size) <= side and blocks == ["APP0"] and image.mode == "RGB" and is_plain:
+            image.draft("RGB", (1, 1))
+            image.load()
+            return size
+    return None
 
 
 def _open(content: bytes) -> Image.Image:

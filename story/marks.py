@@ -104,6 +104,24 @@ def with_names(text: str, house: HouseRules, name_for: Callable[[str], str]) -> 
     return MARK.sub(renamed, text)
 
 
+def for_house(text: str, written_for: HouseRules, house: HouseRules) -> str:
+    """The text, with the same rolls in a campaign that has other names for the characteristics."""
+
+    def reworded(found: re.Match[str]) -> str:
+        roll = _mark(found[1], written_for)
+        if not isinstance(roll, PreparedRoll) or _mark(found[1], house) == roll:
+            return found[0]
+        target, bar, shown = found[1].partition("|")
+        label = "".join(target.rpartition(":")[:2])
+        against = f", {Difficulty(roll.difficulty).label}" if roll.difficulty else f" {roll.threshold}"
+        for name in (house.name_of(roll.characteristic), roll.characteristic):
+            if _mark(source := f"{label} {name}{against}{bar}{shown}".strip(), house) == roll:
+                return f"[[{source}]]"
+        return found[0]
+
+    return MARK.sub(reworded, text)
+
+
 def for_players(text: str, house: HouseRules) -> str:
     """Each mark becomes its plain words: a roll loses its difficulty, and a name leads nowhere."""
 

@@ -37,8 +37,13 @@ class Picture(models.Model):
         """Unsaved, and with no campaign yet. It takes a while: call it before a move takes the lock."""
         image = pictures.read(content, PICTURE_SIDE // 2)
         image.thumbnail((PICTURE_SIDE, PICTURE_SIDE))
-        jpeg = pictures.as_jpeg(image)
-        return cls(jpeg=jpeg, digest=hashlib.sha256(jpeg).hexdigest()[:32], width=image.width, height=image.height)
+        return cls.of_jpeg(pictures.as_jpeg(image))
+
+    @classmethod
+    def of_jpeg(cls, jpeg: bytes) -> Self:
+        """For one that `of_file` once made."""
+        width, height = pictures.size_of(jpeg)
+        return cls(jpeg=jpeg, digest=hashlib.sha256(jpeg).hexdigest()[:32], width=width, height=height)
 
 
 class Dossier(Drafted):

@@ -1,0 +1,154 @@
+"""Making a draft of an outline, with all that comes with it."""
+
+import contextlib
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated, Any
+
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
+
+from campaigns.access import Viewer
+from campaigns.house import HouseRules
+from characters.models import Item, Portrait, portrait
+from characters.models.power import power_columns
+from core import files, pictures
+from core.errors import Stale
+from core.models import token_of
+from core.text import fold
+from sessions.engine.declaration import declare, execute
+from sessions.engine.fields import AlreadyRead
+from sessions.engine.move import Move
+from sessions.models import Entry, Mission, Plan
+from sessions.moves.preparation import Drafted
+from sessions.moves.recruits import open_file
+from story import marks, outline
+from story.links import Links
+from story.models import Clock, Dossier, Picture, Scene
+from story.models.dossier import PICTURE_SIDE
+from story.outline import Outline
+
+# Given the name of a picture in an outline, gives the content of its file.
+PictureSource = Callable[[str], bytes]
+
+
+@dataclass(frozen=True)
+class Jpegs:
+    """An outline's pictures, checked and ready to store, by name. They wait on disk."""
+
+    portraits: Mapping[str, Path]
+    pictures: Mapping[str, Path]
+
+
+def _no_picture(name: str) -> bytes:
+    raise ValidationError(_("This file is missing."))
+
+
+def file_outline(viewer: Viewer, written: Outline, source: PictureSource = _no_picture, key: str = "") -> Mission:
+    """All or nothing. The pictures are read before the campaign is locked, one at a time."""
+    with _jpegs(written, source) as jpegs:
+        (entry,) = execute(viewer, "file-outline", {"written": written, "jpegs": jpegs}, key)
+    pk = next(pk for label, pk, *_change in entry.changes if label == Mission._meta.label_lower)
+    if mission := viewer.campaign.missions.filter(pk=pk).first():
+        return mission
+    raise Stale  # A request sent again, after its draft was thrown away.
+
+
+@contextlib.contextmanager
+def _jpegs(written: Outline, source: PictureSource) -> Iterator[Jpegs]:
+    def ready(names: list[str], kind: str, convert: Callable[[bytes], bytes]) -> dict[str, Path]:
+        paths = {name: folder / f"{kind}{at}" for at, name in enumerate(dict.fromkeys(filter(None, names)))}
+        for name, path in paths.items():
+            with _about(name):
+                files.write(path, convert(source(name)))
+        return paths
+
+    with files.scratch_folder() as folder:
+        yield Jpegs(
+            ready([npc.portrait for npc in written.npcs], "portrait", _as_portrait),
+            ready([dossier.picture for dossier in written.dossiers], "picture", _as_picture),
+        )
+
+
+def _as_portrait(content: bytes) -> bytes:
+    is_ours = pictures.size_if_bare(content, portrait.SIDE) == (portrait.SIDE, portrait.SIDE)
+    return content if is_ours else portrait.to_jpeg(content)
+
+
+def _as_picture(content: bytes) -> bytes:
+    """One of ours is kept as it is, or each trip would blur it a little more."""
+    return content if pictures.size_if_bare(content, PICTURE_SIDE) else bytes(Picture.of_file(content).jpeg)
+
+
+@contextlib.contextmanager
+def _about(name: str) -> Iterator[None]:
+    try:
+        yield
+    except ValidationError as error:
+        raise ValidationError([f"{name} — {fault}" for fault in error.messages]) from error
+
+
+@declare("file-outline", has_own_page=True)
+def file(move: Move, *, written: Annotated[Outline, AlreadyRead()], jpegs: Annotated[Jpegs, AlreadyRead()]) -> Entry:
+    """Each thing is new, even if the campaign has a namesake, and players know of none."""
+    mission = Mission(campaign=move.campaign, status=Mission.Status.DRAFT, number=0, squad_size=1, pot=0)
+    mission.title, mission.objective, mission.briefing = written.title, written.objective, written.briefing
+    mission.gm_notes = written.notes
+    move.add(mission)
+    # By the identity of each thing in the outline, since two may be alike in everything.
+    rows: dict[int, Any] = {}
+    for npc in written.npcs:
+        with _about(npc.name):
+            rows[id(npc)] = open_file(move, _sheet(move, npc, jpegs))
+            for item in npc.gear:
+                rows[id(item)] = move.add(Item.from_gear(item.gear, campaign=move.campaign, carrier=rows[id(npc)]))
+    for item in written.loot:
+        rows[id(item)] = move.add(Item.from_gear(item.gear, campaign=move.campaign, is_hidden=True))
+    for clock in written.clocks:
+        rows[id(clock)] = move.add(Clock(mission=mission, name=clock.name, segments=clock.segments))
+    for dossier in written.dossiers:
+        rows[id(dossier)] = move.add(_dossier(move, dossier, jpegs))
+    npcs = written.by_name(outline.Npc)
+    for encounter in written.encounters:
+        cast = [[rows[id(npcs[fold(one.npc)])].pk, one.number] for one in encounter.cast]
+        rows[id(encounter)] = move.add(Plan(mission=mission, name=encounter.name, cast=cast, dice=encounter.dice))
+    _add_scenes(move, mission, written, {name: token_of(rows[id(one)]) for name, one in written.by_name().items()})
+    return move.log(Drafted(title=mission.title, dropped=False))
+
+
+def _sheet(move: Move, npc: outline.Npc, jpegs: Jpegs) -> dict[str, Any]:
+    sheet = npc.model_dump(
+        mode="json", include={"name", "family", "griffes", "in_bestiary", "description"}, exclude_none=True
+    )
+    sheet |= npc.secondaries | power_columns(npc.power)
+    sheet |= {"is_npc": True, "gm_notes": npc.notes, "power_name": npc.power.name if npc.power else ""}
+    sheet["carry_capacity"] = max(npc.carry_capacity, sum(item.weight for item in npc.gear))
+    if npc.portrait:
+        jpeg = jpegs.portraits[npc.portrait].read_bytes()
+        sheet["portrait_id"] = Portrait.objects.create(campaign=move.campaign, jpeg=jpeg).pk
+    return sheet
+
+
+def _dossier(move: Move, written: outline.Dossier, jpegs: Jpegs) -> Dossier:
+    dossier = Dossier(campaign=move.campaign, kind=written.kind.value, name=written.name, text=written.text)
+    dossier.gm_notes = written.notes
+    if written.picture:
+        picture = Picture.of_jpeg(jpegs.pictures[written.picture].read_bytes())
+        picture.campaign = move.campaign
+        picture.save()
+        dossier.picture_id = picture.pk  # Not the row, which would stay in memory until the move ends.
+    return dossier
+
+
+def _add_scenes(move: Move, mission: Mission, written: Outline, tokens: Mapping[str, str]) -> None:
+    """A name that the outline does not hold may be one of the campaign's things."""
+    links, its_house = Links.read(move.campaign, mission), HouseRules(secondary_names=written.secondary_names)
+    for position, one in enumerate(written.scenes, 1):
+        scene = Scene(mission=mission, position=position, title=one.title.strip() or _("Scene %s") % position)
+        scene.text = marks.for_house(one.text, its_house, move.campaign.house)
+        meant = {**tokens, **{fold(name): tokens[fold(reference)] for name, reference in one.links.items()}}
+        names = map(fold, marks.names_in(scene.text, move.campaign.house))
+        scene.links = links.as_written(scene) | {name: meant[name] for name in names if name in meant}
+        with _about(scene.title):
+            move.add(scene)
