@@ -91,10 +91,9 @@ class Printer:
     def _running_worker(self) -> subprocess.Popen[bytes]:
         if self._worker is None or self._worker.poll() is not None:
             self.stop()
-            stylesheet = Path(str(finders.find("css/paper.css")))
             # -P keeps this folder off the path, where its http.py would hide the standard library's.
             self._worker = subprocess.Popen(
-                [sys.executable, "-P", pdf_worker.__file__, stylesheet],
+                [sys.executable, "-P", pdf_worker.__file__, str(finders.find("css/paper.css"))],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
             )
@@ -103,6 +102,11 @@ class Printer:
 
 printer = Printer()
 atexit.register(printer.stop)
+
+
+def stylesheet(name: str) -> str:
+    """The address by which a document links to one of the app's static files."""
+    return Path(str(finders.find(name))).as_uri()
 
 
 def respond(request: HttpRequest, title: str, make: Callable[[str], bytes]) -> HttpResponse:

@@ -15,5 +15,6 @@ urlpatterns = [
     path("c/<slug:slug>/rules/apply/", rules.apply_rules, name="apply_rules"),
     path("c/<slug:slug>/rules.json", rules.rules_file, name="rules_file"),
     path("c/<slug:slug>/armoury/", armoury.armoury, name="armoury"),
+    path("c/<slug:slug>/kit/", kit.kit_page, name="kit"),
     path("c/<slug:slug>/kit.pdf", kit.kit_pdf, name="kit_pdf"),
 ]

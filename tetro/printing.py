@@ -1,9 +1,7 @@
 """Print and play."""
 
 from functools import lru_cache
-from pathlib import Path
 
-from django.contrib.staticfiles import finders
 from django.template.loader import render_to_string
 from django.utils.translation import get_language
 
@@ -30,6 +28,6 @@ def _printed(own_deck: Deck | None, paper: pdf.Paper, _language: str) -> bytes:
         "is_house_deck": own_deck is None,
         "paper": paper,
         "sheets": [every[at : at + _CARDS_A_SHEET] for at in range(0, len(every), _CARDS_A_SHEET)],
-        "stylesheet": Path(str(finders.find("css/tetro-paper.css"))).as_uri(),
+        "stylesheet": pdf.stylesheet("css/tetro-paper.css"),
     }
     return pdf.printer.render(render_to_string("tetro/paper.html", context)).content

@@ -1,0 +1,133 @@
+"""A mission on paper: the GM's pages, then the players' handouts."""
+
+import base64
+import io
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from django.template.loader import render_to_string
+from PIL import Image
+
+from campaigns.house import HouseRules
+from campaigns.models import Campaign
+from campaigns.words import Difficulty
+from characters import npc_cards
+from characters.models import Character, Item, Status
+from core import pdf, pictures
+from core.models import token_of
+from sessions.models import Mission, Plan
+from story import marks
+from story.links import Links, Thing
+from story.models import Clock, Dossier, Picture, Scene
+from story.moves.naming import Makes
+
+USUAL_SQUADS = (3, 4, 5, 6)
+# In bytes, for all the pictures of one document. The printer holds several copies of them.
+PICTURES_SIZE = 16_000_000
+SMALLEST_SIDE = 600
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Roll:
+    label: str
+    characteristic: str
+    difficulty: str
+    # One for each size of squad, unless the scene gives a figure.
+    thresholds: list[int]
+
+
+@dataclass(frozen=True)
+class Mention:
+    """A name in a scene. One that is nothing yet has no kind and no anchor."""
+
+    words: str
+    kind: str = ""
+    anchor: str = ""
+
+
+class Booklet:
+    """It holds what the scenes name, and all the mission's encounters and clocks."""
+
+    def __init__(self, campaign: Campaign, mission: Mission) -> None:
+        self.campaign, self.mission = campaign, mission
+        self._scenes = list(mission.scenes.all())
+        self._links = Links.read(campaign, mission)
+        named = dict.fromkeys(thing for scene in self._scenes for thing in self._links.things_in(scene))
+        size = campaign.characters.filter(status=Status.SQUAD).count() if mission.is_draft else mission.squad_size
+        self.squad_sizes = (size,) if size else USUAL_SQUADS
+        self.clocks, self.loot = list(mission.clocks.all()), _only(Item, named)
+        self.dossiers = _only(Dossier, named)
+        plans = list(mission.plans.all())
+        wanted = [*(npc.pk for npc in _only(Character, named)), *(pk for plan in plans for pk, _number in plan.cast)]
+        on_file = campaign.characters.filter(is_npc=True).select_related("portrait").prefetch_related("items")
+        npcs = on_file.in_bulk(wanted)
+        self.npcs = [npcs[pk] for pk in dict.fromkeys(wanted) if pk in npcs]
+        self.encounters = [(plan, [(npcs.get(pk), number) for pk, number in plan.cast]) for plan in plans]
+
+    def scenes(self) -> list[tuple[Scene, list[tuple[str, Any]]]]:
+        """Each with its pieces, under the name by which the template draws them."""
+        house = self.campaign.house
+        return [(one, [self._piece(one, piece) for piece in marks.read(one.text, house)]) for one in self._scenes]
+
+    def handouts(self) -> list[tuple[Dossier, str]]:
+        """Each with its picture as an address, if it has one."""
+        share = PICTURES_SIZE // max(1, sum(bool(dossier.picture_id) for dossier in self.dossiers))
+        return [
+            (dossier, _data_url(dossier.picture_id, share) if dossier.picture_id else "")
+            for dossier in self.dossiers
+            if dossier.picture_id or dossier.text
+        ]
+
+    def _piece(self, scene: Scene, piece: marks.Piece) -> tuple[str, Any]:
+        match piece:
+            case marks.PreparedRoll():
+                return "roll", _roll(piece, self.campaign.house, self.squad_sizes)
+            case marks.Name():
+                if thing := self._links.find(scene, piece.name):
+                    return "name", Mention(piece.label or thing.name, _kind_of(thing), token_of(thing))
+                return "name", Mention(piece.label or piece.name)
+            case marks.Passage():
+                return "passage", piece
+        return "html", piece
+
+
+def render(campaign: Campaign, mission: Mission, paper: str) -> bytes:
+    booklet = Booklet(campaign, mission)
+    context = {
+        "campaign": campaign,
+        "paper": paper,
+        "stylesheet": pdf.stylesheet("css/booklet.css"),
+        "booklet": booklet,
+        "npc_cards": npc_cards.cards(booklet.npcs),
+    }
+    return pdf.printer.render(render_to_string("story/booklet.html", context)).content
+
+
+def _only(kind: type[T], things: Iterable[Thing]) -> list[T]:
+    return [thing for thing in things if isinstance(thing, kind)]
+
+
+def _roll(roll: marks.PreparedRoll, house: HouseRules, sizes: tuple[int, ...]) -> Roll:
+    thresholds = [roll.against(house, size) for size in (sizes if roll.difficulty else sizes[:1])]
+    difficulty = str(Difficulty(roll.difficulty).label) if roll.difficulty else ""
+    return Roll(roll.label, house.name_of(roll.characteristic), difficulty, thresholds)
+
+
+def _kind_of(thing: Thing) -> str:
+    if isinstance(thing, Dossier):
+        return thing.get_kind_display()
+    return str({Character: Makes.NPC, Plan: Makes.ENCOUNTER, Item: Makes.ITEM, Clock: Makes.CLOCK}[type(thing)].label)
+
+
+def _data_url(picture: int, most: int) -> str:
+    """Read one at a time, and made smaller if it takes more than `most` bytes."""
+    jpeg = bytes(Picture.objects.values_list("jpeg", flat=True).get(pk=picture))
+    if len(jpeg) > most:
+        with Image.open(io.BytesIO(jpeg)) as image:
+            side = max(SMALLEST_SIDE, int(max(image.size) * (most / len(jpeg)) ** 0.5))
+            image.thumbnail((side, side), Image.Resampling.BILINEAR, reducing_gap=1)
+            jpeg = pictures.as_jpeg(image)
+    return f"data:image/jpeg;base64,{base64.b64encode(jpeg).decode()}"

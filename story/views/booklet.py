@@ -1,0 +1,15 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404
+from django.views.decorators.http import require_safe
+
+from campaigns.access import gm_or_404
+from core import pdf
+from sessions.models import Mission
+from story import booklet
+
+
+@require_safe
+def booklet_pdf(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    viewer = gm_or_404(request, slug)
+    mission = get_object_or_404(Mission.visible_to(viewer), pk=pk)
+    return pdf.respond(request, mission.title, lambda paper: booklet.render(viewer.campaign, mission, paper))
