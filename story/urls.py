@@ -1,10 +1,11 @@
 from django.urls import path
 
-from story.views import pictures, portraits
+from story.views import booklet, pictures, portraits
 
 in_a_campaign = [
     path("pictures/<slug:digest>.jpg", pictures.picture, name="picture"),
     path("npcs/<int:pk>/portrait.jpg", portraits.npc_portrait, name="npc_portrait"),
+    path("missions/<int:pk>/booklet.pdf", booklet.booklet_pdf, name="booklet"),
 ]
 
 urlpatterns = [

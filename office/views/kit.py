@@ -12,7 +12,9 @@ from office import kit
 @require_safe
 def kit_page(request: HttpRequest, slug: str) -> HttpResponse:
     missions = kit.with_a_scenario(gm_or_404(request, slug))
-    return render(request, "office/kit_parts.html", {"parts": {part.value: part for part in kit.Part}, "missions": missions})
+    return render(
+        request, "office/kit_parts.html", {"parts": {part.value: part for part in kit.Part}, "missions": missions}
+    )
 
 
 @require_safe

@@ -93,7 +93,7 @@ def the_office(inspector):
     gm, _phone = inspector.set_scene()
     for path in ("/", "/accounts/me/"):
         inspector.check(gm, path)
-    inspector.check_campaign_pages(gm, "", "missions/1/", "people/?seat=1", "armoury/", "rules/")
+    inspector.check_campaign_pages(gm, "", "missions/1/", "people/?seat=1", "armoury/", "rules/", "kit/")
     gm.goto("/c/jeudi/rules/")
     gm.locator("#id_rounding").select_option("up")
     tap(gm, "Vérifier")

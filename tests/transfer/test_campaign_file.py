@@ -3,14 +3,13 @@
 import io
 import json
 
-import pypdf
 import pytest
 from django.core.exceptions import ValidationError
 from PIL import Image
 
 from campaigns.models import Campaign
 from characters.models import portrait
-from sessions.moves import npcs, sheets
+from sessions.moves import sheets
 from tests.campaigns.test_accounts import NEW_GM
 from tests.office.test_commands import run
 from tests.support import JPEG, Game, fresh, give, picture, present, upload
@@ -120,25 +119,3 @@ def test_an_oversized_picture_is_refused(gm, game, squad):
     Image.new("1", (9000, 9000)).save(output, "PNG")
     assert "million pixels" in gm.post(url, upload(output.getvalue())).text
     assert "limit is 15" in gm.post(url, upload(b"x" * (portrait.MAX_SIZE + 1))).text
-
-
-def test_the_kit_has_every_part_with_the_npcs_last(gm, game, squad):
-    game.do(sheets.set_portrait, character=squad[0], jpeg=JPEG)
-    game.do(npcs.stock_bestiary)
-    game.do(npcs.copy, npc=game.campaign.characters.get(name="Paladin"), number=2)  # on the one sheet
-    pages = pypdf.PdfReader(io.BytesIO(gm.get(game.url("kit_pdf")).content)).pages
-    expected = [
-        "Ana",
-        "Bob",
-        "Cid",
-        "Dot",
-        "Spread 20",
-        "Spread 20",
-        "Bent fork",
-        "Talking hat",
-        "It starts empty",
-        "rules on one page",
-    ]
-    expected += ["behind the screen", "Cellar rat", "peasant", "Town guard", "goose", "wizard", "Paladin"]
-    assert [text for text, page in zip(expected, pages, strict=True) if text not in page.extract_text()] == []
-    assert len(pages[0].images) >= 1

@@ -51,6 +51,7 @@ EXPECTED = {
     **dict.fromkeys(["resign", "set_door", "dismiss_seat"], GMS),
     **dict.fromkeys(["archive", "delete_campaign"], OWNER),
     **dict.fromkeys(["rules", "borrow_rules", "apply_rules", "rules_file", "kit_pdf"], GMS),
+    **dict.fromkeys(["kit", "play:booklet"], GMS),
     **dict.fromkeys(["import_characters", "export_characters", "export_campaign"], GMS),
     **dict.fromkeys(["armoury", "characters:portrait", "play:mission", "play:entry", "play:csv", "play:md"], MEMBERS),
     "play:missions": MEMBERS,
@@ -123,6 +124,7 @@ def scene(afield, campaign, owner, phones, squad, monkeypatch):
         **dict.fromkeys(["renew_seat", "remove_seat", "dismiss_seat"], seat.pk),
         **dict.fromkeys(["play:session", "play:replay"], afield.mission.sessions.get().pk),
         **dict.fromkeys(["play:mission", "play:mission_report"], afield.mission.pk),
+        "play:booklet": afield.mission.pk,
     }
 
     def url(name, parameters):
