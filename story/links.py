@@ -4,8 +4,10 @@ A scene remembers it in `links`, which is brought up to date when the scene is s
 name with no link yet is looked up among the mission's and the campaign's things.
 """
 
-from collections.abc import Iterable
-from typing import Self
+from collections.abc import Collection, Iterable
+from typing import Self, TypeVar
+
+from django.db.models import QuerySet
 
 from campaigns.models import Campaign
 from characters.models import Character, Item, Status
@@ -16,17 +18,25 @@ from story import marks
 from story.models import Clock, Dossier, Scene
 
 Thing = Clock | Plan | Character | Dossier | Item
+T = TypeVar("T", bound=Thing)
 
 
-def things_of(campaign: Campaign, mission: Mission) -> list[Thing]:
-    """All that a scene may name. Of several with one name, the first is meant."""
-    npcs = campaign.characters.filter(is_npc=True)
+def things_of(campaign: Campaign, mission: Mission, tokens: Collection[str] | None = None) -> list[Thing]:
+    """All that a scene may name, or only those `tokens`. Of several with one name, the first is meant."""
+
+    def wanted(rows: "QuerySet[T]") -> "QuerySet[T]":
+        if tokens is None:
+            return rows
+        prefix = f"{rows.model._meta.model_name}-"
+        return rows.filter(pk__in=[token.removeprefix(prefix) for token in tokens if token.startswith(prefix)])
+
+    npcs = wanted(campaign.characters.filter(is_npc=True))
     return [
-        *mission.clocks.all(),
-        *mission.plans.all(),
+        *wanted(mission.clocks.all()),
+        *wanted(mission.plans.all()),
         *sorted(npcs, key=lambda npc: npc.status in (Status.DEAD, Status.RETIRED)),
-        *campaign.dossiers.select_related("picture").defer("picture__jpeg"),
-        *campaign.items.order_by("-is_hidden", "pk"),
+        *wanted(campaign.dossiers.select_related("picture").defer("picture__jpeg")),
+        *wanted(campaign.items.order_by("-is_hidden", "pk")),
     ]
 
 

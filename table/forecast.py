@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from fractions import Fraction
 
+from campaigns.words import Difficulty
 from sessions.moves.draws import draw, hand_of, on_their_feet, whole_squad
 from sessions.rules import odds
 from sessions.rules.action import Roll, Side
@@ -40,9 +41,32 @@ class Forecast:
     expected_loss: Fraction
     npc_expected_loss: Fraction | None
     chart: Chart | None
+    # Outside combat: each difficulty's key, and the chance that these dice would have against it.
+    by_difficulty: tuple[tuple[str, Fraction | None], ...] = ()
 
 
 def forecast(table: Table, choices: Choices) -> Forecast:
+    roll = _roll(table, choices)
+    candidates = [one for one in table.squad if one.social_health or choices.allow_loners]
+    found = _forecast(table, roll, choices.characteristic, candidates)
+    if roll.npcs:
+        return found
+    chances = (_chance(replace(roll, against=table.threshold(key)), roll.squad.dice) for key in Difficulty.values)
+    return replace(found, by_difficulty=tuple(zip(Difficulty.values, chances, strict=True)))
+
+
+def chance(table: Table, choices: Choices) -> Fraction | None:
+    roll = _roll(table, choices)
+    return _chance(roll, roll.squad.dice)
+
+
+def _chance(roll: Roll, dice: int) -> Fraction | None:
+    if roll.npcs:
+        return odds.success(dice, ties_succeed=roll.ties_succeed, npc_dice=roll.npcs.dice)
+    return odds.success(dice, ties_succeed=roll.ties_succeed, threshold=roll.threshold)
+
+
+def _roll(table: Table, choices: Choices) -> Roll:
     against: Side | int
     if table.encounter and choices.in_combat:
         npcs = _picked(table.npcs, choices.npcs) or on_their_feet(table.npcs)
@@ -50,9 +74,7 @@ def forecast(table: Table, choices: Choices) -> Forecast:
     else:
         against = table.threshold(choices.difficulty) if choices.threshold is None else choices.threshold
     picked = _picked(table.squad, choices.participants) or whole_squad(table.squad, allow_loners=choices.allow_loners)
-    roll = Roll(draw(picked, choices.characteristic, table.pool), against, table.campaign.house.ties_succeed)
-    candidates = [one for one in table.squad if one.social_health or choices.allow_loners]
-    return _forecast(table, roll, choices.characteristic, candidates)
+    return Roll(draw(picked, choices.characteristic, table.pool), against, table.campaign.house.ties_succeed)
 
 
 def forecast_of_call(table: Table, action: ActionValue) -> Forecast:
@@ -74,18 +96,15 @@ def _redrawn(side: Side, present: Sequence[Sheet], pool: Pool) -> Side:
 def _forecast(table: Table, roll: Roll, characteristic: str, candidates: Sequence[Sheet]) -> Forecast:
     pool, squad, npcs, encounter = table.pool, roll.squad, roll.npcs, table.encounter
     npc_dice, threshold = (npcs.dice, 0) if npcs else (None, roll.threshold)
-
-    def chance_of(dice: int) -> Fraction | None:
-        return odds.success(dice, ties_succeed=roll.ties_succeed, threshold=threshold, npc_dice=npc_dice)
-
     others = [one for one in on_their_feet(candidates) if all(hand.character != one.pk for hand in squad.hands)]
     return Forecast(
         squad=squad,
         npcs=npcs,
         threshold=threshold,
-        chance=chance_of(squad.dice),
+        chance=_chance(roll, squad.dice),
         with_one_more=tuple(
-            (one.name, chance_of(sum(pool.draw([squad.dice, hand_of(one, characteristic).score])))) for one in others
+            (one.name, _chance(roll, sum(pool.draw([squad.dice, hand_of(one, characteristic).score]))))
+            for one in others
         ),
         expected_loss=odds.expected_loss(squad.dice, pool.cemetery),
         npc_expected_loss=odds.expected_loss(npcs.dice, encounter.pool.cemetery) if npcs and encounter else None,

@@ -69,7 +69,9 @@ class Pages:
 
     def __init__(self, campaign: Campaign, wanted: Collection[Wanted]) -> None:
         self.campaign = campaign
-        self.table = reader.read(campaign, {one.character for one in wanted if one.character})
+        open_sheets = {one.character for one in wanted if one.character}
+        is_for_the_gm = any(one.page in (Page.GM, Page.GM_PLAIN) for one in wanted)
+        self.table = reader.read(campaign, open_sheets, with_scenario=is_for_the_gm)
         self.access = people.Access.read(campaign) if any(one.page == Page.PEOPLE for one in wanted) else None
 
     def roots(self, viewer: Viewer, wanted: Wanted) -> list[Region]:

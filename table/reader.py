@@ -21,6 +21,7 @@ from sessions.moves.calls import who_passed
 from sessions.moves.undo import Undone
 from sessions.rules.pool import Pool
 from story.progress import current_scene
+from table import scenario
 from table.state import RECENT_ENTRIES, LastSession, Table, is_fresh
 from table.story_reader import on_the_screens
 from table.story_values import ClockValue, WhisperValue
@@ -32,8 +33,8 @@ MAX_SECRET_ENTRIES = 100
 ASIDES = (Group.HEALTH, Group.GEAR, Group.POWER, Group.NOTE, Group.REINFORCEMENT)
 
 
-def read(campaign: Campaign, open_sheets: Collection[int] = ()) -> Table:
-    """`open_sheets` are characters to read whatever their status."""
+def read(campaign: Campaign, open_sheets: Collection[int] = (), *, with_scenario: bool = False) -> Table:
+    """`open_sheets` are characters to read whatever their status. Only the GM's table needs the scenario."""
     missions = {mission.pk: mission for mission in campaign.missions.order_by("number", "pk")}
     last = next((mission for mission in reversed(missions.values()) if not mission.is_draft), None)
     running = last if last and last.is_running else None
@@ -44,7 +45,7 @@ def read(campaign: Campaign, open_sheets: Collection[int] = ()) -> Table:
     sheets, entries = _sheets(characters), _entries(campaign)
     plain, in_combat = _last_action(running, encounter=None), _last_action(running, encounter__isnull=False)
     action = next((one for one in (plain, in_combat) if one and one.is_open), None)
-    scenes = list(running.scenes.defer("text")) if running else []
+    scenes = list(running.scenes.all() if with_scenario else running.scenes.defer("text")) if running else []
     clocks = list(running.clocks.all()) if running else []
     noted: list[Mission | Session | Character] = [*missions.values(), *sessions, *characters]
     return Table(
@@ -72,6 +73,7 @@ def read(campaign: Campaign, open_sheets: Collection[int] = ()) -> Table:
         drafts=tuple(Named(one.pk, one.title) for one in missions.values() if one.is_draft),
         plans=tuple(Named(*row) for row in running.plans.values_list("pk", "name")) if running else (),
         seats=tuple(map(SeatValue.of, campaign.present_seats)),
+        scenario=scenario.read(campaign, running, scenes) if running and with_scenario else scenario.Scenario(),
         gm_notes={token_of(row): row.gm_notes for row in noted},
         to_undo=_to_undo(campaign, entries),
         last_plain_action=plain,

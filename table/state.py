@@ -15,6 +15,7 @@ from sessions.moves.deaths import Answered, Arrived, Died, Requested
 from sessions.rules.action import Roll
 from sessions.rules.players import have_one_player, is_played_by
 from sessions.rules.pool import Pool
+from table.scenario import Scenario
 from table.story_values import ClockValue, Shown, WhisperValue
 from table.values import (
     ActionValue,
@@ -79,6 +80,7 @@ class Table:
     drafts: tuple[Named, ...] = ()
     plans: tuple[Named, ...] = ()
     seats: tuple[SeatValue, ...] = ()
+    scenario: Scenario = field(default_factory=Scenario)
     # By the token of their subject, as in "mission-3".
     gm_notes: Mapping[str, str] = field(default_factory=dict)
     to_undo: LogLine | None = None

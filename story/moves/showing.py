@@ -49,10 +49,11 @@ def show_passage(
     *,
     text: Annotated[str, Paragraphs(label=gettext_lazy("Text"), max_length=TEXT_LENGTH)],
     seats: Sequence[Seat] = (),
+    privately: bool = False,
 ) -> Entry:
     if not (text := marks.for_players(text, move.campaign.house)):
         raise Unchanged
-    return _show(move, PassageShown(text=text, to=_names(seats)), seats, text=text)
+    return _show(move, PassageShown(text=text, to=_names(seats, privately)), seats, text=text)
 
 
 class SubjectShown(Shown):
@@ -73,7 +74,7 @@ class DossierShown(SubjectShown, kind="dossier_shown", public=always, group=Grou
 
 
 @declare("show-dossier")
-def show_dossier(move: Move, *, dossier: Dossier, seats: Sequence[Seat] = ()) -> Entry:
+def show_dossier(move: Move, *, dossier: Dossier, seats: Sequence[Seat] = (), privately: bool = False) -> Entry:
     """Those who see it know of it from then on."""
     dossier = move.fetch(dossier)
     if seats:
@@ -81,7 +82,7 @@ def show_dossier(move: Move, *, dossier: Dossier, seats: Sequence[Seat] = ()) ->
     else:
         move.change(dossier, is_public=True)
     move.touch(aspect(dossier, "known"))
-    return _show(move, DossierShown(subject=dossier.name, to=_names(seats)), seats, dossier=dossier)
+    return _show(move, DossierShown(subject=dossier.name, to=_names(seats, privately)), seats, dossier=dossier)
 
 
 class NpcShown(SubjectShown, kind="npc_shown", public=always, group=Group.STORY):
@@ -89,15 +90,18 @@ class NpcShown(SubjectShown, kind="npc_shown", public=always, group=Group.STORY)
 
 
 @declare("show-npc")
-def show_npc(move: Move, *, npc: Character, seats: Sequence[Seat] = ()) -> Entry:
+def show_npc(move: Move, *, npc: Character, seats: Sequence[Seat] = (), privately: bool = False) -> Entry:
     """House rule: players see its name, its family and its picture."""
     npc = move.fetch(npc)
     if not npc.is_npc:
         raise ValidationError(_("%s is not an NPC.") % npc.name)
-    return _show(move, NpcShown(subject=npc.name, to=_names(seats)), seats, npc=npc)
+    return _show(move, NpcShown(subject=npc.name, to=_names(seats, privately)), seats, npc=npc)
 
 
-def _names(seats: Sequence[Seat]) -> tuple[str, ...]:
+def _names(seats: Sequence[Seat], privately: bool) -> tuple[str, ...]:
+    """A form of tick boxes sends `privately`, so that forgetting to tick one does not tell everybody."""
+    if privately and not seats:
+        raise ValidationError(_("Pick a player."))
     return tuple(seat.name for seat in dict.fromkeys(seats))
 
 

@@ -49,15 +49,25 @@ def _side(table: Table, action: ActionValue, number: int, side: Side, pool: Pool
             hand=hand,
             faces=tuple(face for _position, face in dice),
             withdraw_from=may_withdraw and action.pk,
-            powers=powers_of(table, action, hand.character) if table.is_gm else [],
         )
         for hand, dice in side.dealt
     ]
     outcome = action.is_rolled and Outcome(
         pool.revived_by(side.faces), doomed(side.faces), pool, pool.settle(side.faces)
     )
-    values = {"in_combat": bool(action.roll.npcs), "modifier": side.modifier, "outcome": outcome}
+    values: dict[str, object] = {"in_combat": bool(action.roll.npcs), "modifier": side.modifier, "outcome": outcome}
+    values["powers"] = [one for hand in side.hands if table.is_gm and (one := _held_by(table, action, hand))]
     return region(f"side{number}", "table/parts/side.html", number=number, hands=hands, **values)
+
+
+def _held_by(table: Table, action: ActionValue, hand: Hand) -> Region | None:
+    """The powers that it can play now, and the names of those that are spent."""
+    if not (action.is_rolled and hand.dice and (owner := table.sheet(hand.character))):
+        return None
+    holders: list[Sheet | ItemValue] = [owner, *owner.items]
+    buttons, spent = powers_of(table, action, owner.pk), [one.power for one in holders if one.uses == 0]
+    values = {"owner": owner.badge, "powers": buttons, "spent": tuple(power.name for power in spent if power)}
+    return part(table, f"held{owner.pk}", "parts/side.html#held", **values) if buttons or values["spent"] else None
 
 
 @dataclass(frozen=True)
@@ -114,7 +124,7 @@ def result(table: Table) -> Region | None:
     rows = [part(table, f"loser{one.pk}", "parts/result.html#loser", character=one, **offer) for one in losers]
     down = [one for one in (*(one for one in losers if not one.is_npc), *table.npcs) if not one.physical_health]
     prompts = [part(table, f"down{one.pk}", "parts/result.html#down", character=one.badge) for one in down]
-    values = {"sequence": line.sequence, "facts": roll, "damage": damage}
+    values = {"sequence": line.sequence, "facts": roll, "damage": damage, "is_gm": table.is_gm}
     return region("result", "table/parts/result.html", losers=rows, down=prompts, **values)
 
 

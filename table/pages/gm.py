@@ -9,26 +9,39 @@ from core.regions import MAIN, Region, group, region
 from sessions.moves.draws import on_their_feet
 from sessions.rules.pool import DICE_PER_CHARACTER
 from table import choices
-from table.pages import action, draw, requisitions, shared
+from table.pages import action, draw, requisitions, roster, scene, shared
 from table.pages.shared import part
 from table.state import Table
 from table.values import Badge, Sheet
 
 
 def page(table: Table, *, wants_plain_action: bool) -> Region:
+    stage = list(filter(None, _stage(table, wants_plain_action)))
+    fight = table.encounter.pk if table.encounter and not wants_plain_action and not table.action else None
+    dice = scene.Dice(is_ready=not fight and any(one.name == "draw" for one in stage), fight=fight)
     return part(
         table,
         MAIN,
         "gm.html",
         session=table.session,
-        briefing=shared.briefing(table),
+        briefing=shared.briefing(table, with_link=False),
+        notices=group("notices", scene.notices(table)),
         undo=part(table, "undo", "parts/undo.html", entry=table.to_undo),
         drawers=list(_drawers(table)),
         pools=shared.pools(table) or "",
-        stage=group("stage", _stage(table, wants_plain_action)),
-        roster=_roster(table),
+        stage=group("stage", stage),
+        clocks=scene.clocks(table) or "",
+        scene=scene.scene(table, dice) or "",
+        notes=_mission_notes(table) or "",
+        roster=roster.roster(table),
         log=shared.log(table),
     )
+
+
+def _mission_notes(table: Table) -> Region | None:
+    text = table.gm_notes[f"mission-{table.mission.pk}"] if table.mission else ""
+    is_all_there_is = not table.scenario.scenes
+    return part(table, "mission-notes", "scene/notes.html", notes=text, is_open=is_all_there_is) if text else None
 
 
 def _badges(sheets: tuple[Sheet, ...]) -> tuple[Badge, ...]:
@@ -123,34 +136,3 @@ def _next_steps(table: Table, *, in_combat: bool) -> Iterator[Region]:
         yield part(table, "all-down", "parts/prompts.html#all_down")
     elif in_combat or table.pool.pot:
         yield draw.form(table, choices.next_round(table) if in_combat else choices.next_action(table))
-
-
-def _roster(table: Table) -> Region:
-    may_join = tuple(one.badge for one in table.absent + table.reserve if not table.is_a_reinforcement(one))
-    return part(
-        table,
-        "roster",
-        "parts/roster.html",
-        is_guaranteed=table.next_request_is_guaranteed,
-        waiting=table.waiting,
-        fight=table.encounter and table.encounter.name,
-        squad=[_member(table, one) for one in table.squad],
-        npcs=[_member(table, one) for one in table.npcs],
-        newcomers=part(table, "newcomers", "drawers/newcomers.html", characters=may_join),
-    )
-
-
-def _member(table: Table, one: Sheet) -> Region:
-    gauges = [
-        part(table, f"{track.key}{one.pk}", "parts/member.html#gauge", character=one.badge, track=track)
-        for track in one.tracks[: 1 if one.is_npc else 2]
-    ]
-    who = part(table, f"who{one.pk}", "parts/member.html#who", character=one.badge)
-    return part(
-        table, f"member{one.pk}", "parts/member.html", character=one, who=who, gauges=gauges, fate=fate(table, one)
-    )
-
-
-def fate(table: Table, one: Sheet) -> Region:
-    values = {"is_standing": one.physical_health > 0, "is_a_reinforcement": table.is_a_reinforcement(one)}
-    return part(table, f"fate{one.pk}", "drawers/fate.html", character=one.badge, **values)

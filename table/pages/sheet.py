@@ -2,7 +2,7 @@
 
 from campaigns.access import Viewer
 from core.regions import MAIN, Region
-from table.pages import gm
+from table.pages import gm, roster
 from table.pages.shared import part
 from table.state import Table
 from table.values import Sheet
@@ -33,6 +33,6 @@ def page(table: Table, viewer: Viewer, one: Sheet) -> Region:
         ),
         notes=gm.notes(table, one.token) if table.is_gm else "",
         add_item=part(table, "add-item", "drawers/add_item.html", carrier=one.pk) if gm_may_edit else "",
-        fate=gm.fate(table, one) if gm_may_edit and not one.is_npc else "",
+        fate=roster.fate(table, one) if gm_may_edit and not one.is_npc else "",
         **values,
     )

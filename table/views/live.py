@@ -186,4 +186,4 @@ def odds(request: HttpRequest, slug: str) -> HttpResponse:
         npcs=tuple(npcs),
         allow_loners=asked["allow_loners"],
     )
-    return render(request, "table/parts/forecast.html", {"forecast": forecast(reader.read(viewer.campaign), choices)})
+    return render(request, "table/parts/odds.html", {"forecast": forecast(reader.read(viewer.campaign), choices)})

@@ -59,6 +59,7 @@ document.addEventListener("refreshed", () => {
     const covered = Math.max(0, byId("pools")?.getBoundingClientRect().bottom ?? 0);
     const top = byId("stage").getBoundingClientRect().top;
     if (top < covered) scrollBy(0, top - covered);
+    byId("stage").scrollTop = 0; // On the GM's laptop it scrolls by itself.
   }
   shownStep = step;
 });

@@ -1,0 +1,116 @@
+"""The GM's scene, beside the dice: its text, the buttons that grow out of it, and the panels that they open."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from characters.models import Status
+from core.regions import Region, group, region
+from core.templatetags.ui import as_id
+from story.moves.naming import KINDS
+from table import forecast
+from table.choices import Choices
+from table.pages import roster
+from table.pages.shared import part
+from table.scenario import DossierValue, LootValue, NameCue, PassageCue, Piece, PlanValue, RollCue, describing
+from table.state import Table
+from table.story_values import ClockValue
+from table.values import Badge, Named
+
+_KINDS = {ClockValue: "clock", PlanValue: "plan", Badge: "npc", DossierValue: "dossier", LootValue: "loot"}
+
+
+@dataclass(frozen=True)
+class Dice:
+    """Whether a prepared roll has a form to fill: now, on the page for a plain action during this `fight`, or not."""
+
+    is_ready: bool = False
+    fight: int | None = None
+
+
+def scene(table: Table, dice: Dice) -> Region | None:
+    scenario = table.scenario
+    if not (table.mission and scenario.scenes):
+        return None
+    panels = {one.name: one for piece in scenario.pieces if (one := _panel(table, piece))}
+    return part(
+        table,
+        "scene",
+        "scene/scene.html",
+        mission=table.mission.pk,
+        scenes=scenario.scenes,
+        played=scenario.played,
+        current=scenario.current,
+        number=scenario.number,
+        following=scenario.following,
+        is_wiped_out=table.is_wiped_out,
+        # One region for each piece, so that a roll's new odds do not send the whole text again.
+        text=group("scene-text", (_piece(table, f"cue{at}", one, dice) for at, one in enumerate(scenario.pieces))),
+        panels=group("scene-panels", panels.values()),
+    )
+
+
+def _piece(table: Table, name: str, piece: Piece, dice: Dice) -> Region:
+    match piece:
+        case RollCue():
+            return _roll(table, name, piece, dice)
+        case PassageCue():
+            return part(table, name, "scene/cues.html#passage", cue=piece, has_seats=bool(table.seats))
+        case NameCue():
+            kind = _KINDS[type(piece.thing)] if piece.thing else "unknown"
+            fight = isinstance(piece.thing, PlanValue) and table.encounter and table.encounter.name
+            return part(table, name, f"scene/cues.html#{kind}", cue=piece, thing=piece.thing, fight=fight)
+    return region(name, "table/scene/cues.html#words", html=piece)
+
+
+def _roll(table: Table, name: str, cue: RollCue, dice: Dice) -> Region:
+    roll = cue.roll
+    threshold = roll.against(table.campaign.house, table.squad_size)
+    chance = forecast.chance(table, Choices(characteristic=roll.characteristic, threshold=threshold))
+    values = {"roll": roll, "description": describing(roll), "threshold": threshold, "outcomes": cue.outcomes[-3:]}
+    return part(table, name, "scene/cues.html#roll", id=name, chance=chance, dice=dice, **values)
+
+
+def _panel(table: Table, piece: Piece) -> Region | None:
+    if isinstance(piece, PassageCue):
+        return _about(table, f"passage-{as_id(piece.text)}", "passage", text=piece.text)
+    if not isinstance(piece, NameCue):
+        return None
+    match thing := piece.thing:
+        case None:
+            scene = table.scenario.current
+            return _about(table, f"name-{as_id(piece.name)}", "unknown", name=piece.name, scene=scene, kinds=(*KINDS,))
+        case PlanValue():
+            cast = tuple((npc.badge, number) for pk, number in thing.cast if (npc := table.sheet(pk)))
+            mission = table.mission and table.mission.pk
+            return _about(table, f"plan{thing.pk}", "plan", plan=thing, cast=cast, mission=mission)
+        case Badge():
+            sheet = table.sheet(thing.pk)
+            file = roster.npc_file(table, sheet, "scene") if sheet and sheet.status != Status.DEAD else ""
+            return _about(table, f"npc{thing.pk}", "npc", npc=thing, file=file)
+        case DossierValue():
+            return _about(table, f"dossier{thing.pk}", "dossier", dossier=thing)
+        case LootValue():
+            return _about(table, f"loot{thing.pk}", "loot", loot=thing, squad=tuple(one.badge for one in table.squad))
+    return None  # A clock's panel comes with the clocks.
+
+
+def _about(table: Table, subject: str, kind: str, /, **values: object) -> Region:
+    seats = tuple(Named(seat.pk, seat.name) for seat in table.seats)
+    return part(table, f"about-{subject}", f"scene/panels.html#{kind}", subject=subject, seats=seats, **values)
+
+
+def clocks(table: Table) -> Region | None:
+    faces = [part(table, f"clock{one.pk}", "scene/clocks.html#clock", clock=one) for one in table.clocks]
+    return part(table, "clocks", "scene/clocks.html", clocks=faces) if faces else None
+
+
+def notices(table: Table) -> Iterator[Region]:
+    """What the players are saying, and what they are looking at."""
+    if table.is_paused:
+        yield part(table, "paused", "scene/notices.html#paused")
+    for seat in table.seats:
+        if said := tuple(one.text for one in table.whispers if one.seat_id == seat.pk and not one.from_gm):
+            yield part(table, f"whisper{seat.pk}", "scene/notices.html#whisper", seat=seat, said=said)
+    if table.shown:
+        names = tuple(seat.name for seat in table.seats if seat.pk in table.shown[0].seat_ids)
+        yield part(table, "on-show", "scene/notices.html#on_show", shown=table.shown[0], names=names)
