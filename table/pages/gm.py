@@ -32,16 +32,11 @@ def page(table: Table, *, wants_plain_action: bool) -> Region:
         stage=group("stage", stage),
         clocks=scene.clocks(table) or "",
         scene=scene.scene(table, dice) or "",
-        notes=_mission_notes(table) or "",
+        notes="" if table.scenario.scenes else scene.notes(table) or "",
+        on_show=scene.on_show(table) or "",
         roster=roster.roster(table),
         log=shared.log(table),
     )
-
-
-def _mission_notes(table: Table) -> Region | None:
-    text = table.gm_notes[f"mission-{table.mission.pk}"] if table.mission else ""
-    is_all_there_is = not table.scenario.scenes
-    return part(table, "mission-notes", "scene/notes.html", notes=text, is_open=is_all_there_is) if text else None
 
 
 def _badges(sheets: tuple[Sheet, ...]) -> tuple[Badge, ...]:

@@ -43,6 +43,7 @@ def scene(table: Table, dice: Dice) -> Region | None:
         number=scenario.number,
         following=scenario.following,
         is_wiped_out=table.is_wiped_out,
+        notes=notes(table) or "",
         # One region for each piece, so that a roll's new odds do not send the whole text again.
         text=group("scene-text", (_piece(table, f"cue{at}", one, dice) for at, one in enumerate(scenario.pieces))),
         panels=group("scene-panels", panels.values()),
@@ -59,7 +60,7 @@ def _piece(table: Table, name: str, piece: Piece, dice: Dice) -> Region:
             kind = _KINDS[type(piece.thing)] if piece.thing else "unknown"
             fight = isinstance(piece.thing, PlanValue) and table.encounter and table.encounter.name
             return part(table, name, f"scene/cues.html#{kind}", cue=piece, thing=piece.thing, fight=fight)
-    return region(name, "table/scene/cues.html#words", html=piece)
+    return region(name, "table/scene/cues.html#words", html=piece, is_attached=piece.startswith(tuple(".,;:!?)…")))
 
 
 def _roll(table: Table, name: str, cue: RollCue, dice: Dice) -> Region:
@@ -99,18 +100,29 @@ def _about(table: Table, subject: str, kind: str, /, **values: object) -> Region
     return part(table, f"about-{subject}", f"scene/panels.html#{kind}", subject=subject, seats=seats, **values)
 
 
+def notes(table: Table) -> Region | None:
+    """The mission's. With no scenes they are all the scenario that there is, and lie open."""
+    text = table.gm_notes[f"mission-{table.mission.pk}"] if table.mission else ""
+    return part(table, "mission-notes", "scene/notes.html", notes=text, is_open=not table.scenario.scenes) if text else None
+
+
 def clocks(table: Table) -> Region | None:
     faces = [part(table, f"clock{one.pk}", "scene/clocks.html#clock", clock=one) for one in table.clocks]
     return part(table, "clocks", "scene/clocks.html", clocks=faces) if faces else None
 
 
 def notices(table: Table) -> Iterator[Region]:
-    """What the players are saying, and what they are looking at."""
+    """What the players say without saying it aloud."""
     if table.is_paused:
         yield part(table, "paused", "scene/notices.html#paused")
     for seat in table.seats:
         if said := tuple(one.text for one in table.whispers if one.seat_id == seat.pk and not one.from_gm):
             yield part(table, f"whisper{seat.pk}", "scene/notices.html#whisper", seat=seat, said=said)
-    if table.shown:
-        names = tuple(seat.name for seat in table.seats if seat.pk in table.shown[0].seat_ids)
-        yield part(table, "on-show", "scene/notices.html#on_show", shown=table.shown[0], names=names)
+
+
+def on_show(table: Table) -> Region | None:
+    """What they were given to look at last."""
+    if not table.shown:
+        return None
+    names = tuple(seat.name for seat in table.seats if seat.pk in table.shown[0].seat_ids)
+    return part(table, "on-show", "scene/notices.html#on_show", shown=table.shown[0], names=names)
