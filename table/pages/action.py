@@ -124,7 +124,9 @@ def result(table: Table) -> Region | None:
     rows = [part(table, f"loser{one.pk}", "parts/result.html#loser", character=one, **offer) for one in losers]
     down = [one for one in (*(one for one in losers if not one.is_npc), *table.npcs) if not one.physical_health]
     prompts = [part(table, f"down{one.pk}", "parts/result.html#down", character=one.badge) for one in down]
-    values = {"sequence": line.sequence, "facts": roll, "damage": damage, "is_gm": table.is_gm}
+    faces = tuple(side.faces for side in roll.sides)
+    dice = table.is_gm and bool(roll.npcs) and region("last-dice", "table/parts/result.html#both_sides", sides=faces)
+    values = {"sequence": line.sequence, "facts": roll, "damage": damage, "dice": dice}
     return region("result", "table/parts/result.html", losers=rows, down=prompts, **values)
 
 

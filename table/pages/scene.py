@@ -103,7 +103,11 @@ def _about(table: Table, subject: str, kind: str, /, **values: object) -> Region
 def notes(table: Table) -> Region | None:
     """The mission's. With no scenes they are all the scenario that there is, and lie open."""
     text = table.gm_notes[f"mission-{table.mission.pk}"] if table.mission else ""
-    return part(table, "mission-notes", "scene/notes.html", notes=text, is_open=not table.scenario.scenes) if text else None
+    return (
+        part(table, "mission-notes", "scene/notes.html", notes=text, is_open=not table.scenario.scenes)
+        if text
+        else None
+    )
 
 
 def clocks(table: Table) -> Region | None:

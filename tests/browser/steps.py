@@ -55,6 +55,11 @@ def member(page, name):
     return page.locator(".member").filter(has=page.locator(".who", has_text=name))
 
 
+def open_sheet(page, name):
+    tap(member(page, name), name)
+    tap(member(page, name), "Ouvrir la fiche", "link")
+
+
 def log_of(site):
     return [json.loads(line) for line in site.run("export_log", "jeudi").stdout.splitlines()]
 

@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from tests.browser.conftest import PHONE
-from tests.browser.steps import log_of, member, post, settled, tap, taps_at_most
+from tests.browser.steps import log_of, member, open_sheet, post, settled, tap, taps_at_most
 
 
 def latest(page):
@@ -85,10 +85,10 @@ def test_the_tap_budget(gm_afield):
     assert printed.value.headers["content-type"] == "application/pdf"
     tap(page, "Fermer")
     with taps_at_most(page, 3):
-        tap(member(page, "Ana"), "Ana", "link")
-        tap(page, "Donner ou poser")
-        tap(page, "Bob")
-        expect(page.locator(".load")).to_contain_text("0/4")
+        tap(member(page, "Ana"), "Ana")
+        member(page, "Ana").get_by_text("Donner ou poser").click()
+        tap(member(page, "Ana"), "Bob")
+        expect(latest(page)).to_contain_text("Louche du Courroux")
 
 
 def test_a_double_tap_rolls_once_and_spends_one_use(gm_afield, site):
@@ -103,7 +103,7 @@ def test_a_double_tap_rolls_once_and_spends_one_use(gm_afield, site):
 
 def test_an_item_counts_down_then_is_refused_then_is_full_again(gm_afield):
     page = gm_afield(PHONE)
-    tap(member(page, "Ana"), "Ana", "link")
+    open_sheet(page, "Ana")
     ladle = page.locator("li", has_text="Louche du Courroux")
     for left in (2, 1, 0):
         tap(ladle, "Utiliser")

@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.conftest import PHONE
-from tests.browser.steps import look, member, post, settled, tap
+from tests.browser.steps import look, member, open_sheet, post, settled, tap
 
 
 def stop_the_clock(page, in_sight):
@@ -77,7 +77,7 @@ def test_a_second_click_on_undo_counts_even_before_the_first_is_answered(gm_afie
 @pytest.mark.slow
 def test_a_double_tap_on_a_sheet_spends_one_use(gm_afield):
     page = gm_afield(PHONE)
-    tap(member(page, "Ana"), "Ana", "link")
+    open_sheet(page, "Ana")
     ladle = page.locator("li", has_text="Louche du Courroux")
     wait = stop_the_clock(page, ladle)
     for _tap in range(2):
