@@ -105,7 +105,7 @@ class SavedDraftMiddleware(MiddlewareMixin):
     def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
         if not (key := draft_key(request)):
             return response
-        goes_to = urlsplit(response.get("Location", "")).path
+        goes_to = urlsplit(response.get("Location") or response.get("HX-Redirect", "")).path
         if goes_to not in ("", reverse("login")) or "attachment" in response.get("Content-Disposition", ""):
             response.set_cookie("saved_draft", key, samesite="Lax", secure=request.is_secure())
         return response

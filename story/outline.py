@@ -29,10 +29,10 @@ from characters.rules import MAX_SCORE
 from core.files import MAX_FAULTS
 from core.text import fold
 from sessions.models import mission
+from sessions.moves.preparation import USUAL_SCORE
 from sessions.moves.recruits import MAX_AT_ONCE
 from sessions.rules.pool import MAX_DICE
 from story.models import dossier, scene
-from story.moves.naming import USUAL_SCORE
 
 # Of each kind.
 MAX_THINGS = 200

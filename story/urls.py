@@ -1,8 +1,20 @@
 from django.urls import path
 
-from story.views import booklet, pictures, portraits
+from story.views import booklet, dossiers, pictures, portraits, scenario
 
 in_a_campaign = [
+    path("missions/new/", scenario.new_mission, name="new_mission"),
+    path("missions/<int:pk>/scenario/", scenario.page, name="scenario"),
+    path("missions/<int:pk>/scenario/new-scene/", scenario.new_scene, name="new_scene"),
+    path("missions/<int:pk>/scenario/document/", scenario.add_document, name="add_document"),
+    path("scenes/save/", scenario.save_scene, name="save_scene"),
+    path("dossiers/", dossiers.every_dossier, name="dossiers"),
+    path("dossiers/new/", dossiers.new, name="new_dossier"),
+    path("dossiers/save/", dossiers.save, name="save_dossier"),
+    path("dossiers/shred/", dossiers.shred, name="shred_dossier"),
+    path("dossiers/confide/", dossiers.confide, name="confide_dossier"),
+    path("dossiers/<int:pk>/", dossiers.page, name="dossier"),
+    path("dossiers/<int:pk>/picture/", dossiers.set_picture, name="dossier_picture"),
     path("pictures/<slug:digest>.jpg", pictures.picture, name="picture"),
     path("npcs/<int:pk>/portrait.jpg", portraits.npc_portrait, name="npc_portrait"),
     path("missions/<int:pk>/booklet.pdf", booklet.booklet_pdf, name="booklet"),

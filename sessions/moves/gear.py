@@ -11,10 +11,11 @@ from campaigns.access import Viewer
 from campaigns.powers import MAX_GRIFFES, Gear
 from characters.forms import TypedGearForm
 from characters.models import Character, Item, Status
+from characters.models.power import power_columns
 from core.errors import Stale
 from sessions.engine.declaration import declare, own_character, own_holder
-from sessions.engine.facts import Facts, Group, Prose, Who, unless_sheet_is_secret
-from sessions.engine.fields import ListedGear
+from sessions.engine.facts import Facts, Group, Prose, Who, never, unless_sheet_is_secret
+from sessions.engine.fields import AsShown, ListedGear
 from sessions.engine.move import Move, aspect
 from sessions.engine.phrases import in_griffes
 from sessions.models import Entry
@@ -41,6 +42,27 @@ def add(move: Move, *, gear: ListedGear, carrier: Character | None = None) -> En
 @declare("add-typed-item")
 def add_typed(move: Move, *, gear: Annotated[Gear, TypedGearForm], carrier: Character | None = None) -> Entry:
     return add(move, gear=gear, carrier=carrier)
+
+
+class ItemEdited(Facts, kind="item_edited", public=never, group=Group.GEAR):
+    item: str
+
+    @property
+    def sentence(self) -> str:
+        return _("The hidden loot “%(item)s” is amended.") % vars(self)
+
+
+@declare("edit-item")
+def edit(move: Move, *, item: Item, gear: Annotated[Gear, TypedGearForm], seen: AsShown = None) -> Entry:
+    """Only while it is hidden. It is then as new, with all its uses."""
+    item = move.fetch(item)
+    if not item.is_hidden:
+        raise Stale(_("“%s” is already revealed.") % item.name)
+    move.rely_on(aspect(item, "is_hidden"))
+    if item.uses_spent and item.max_uses:
+        item.set_uses(item.max_uses)
+    move.edit(item, seen, name=gear.name, weight=gear.weight, price=gear.price, **power_columns(gear.power))
+    return move.log(ItemEdited(item=item.name))
 
 
 class ItemRevealed(Facts, kind="item_revealed", public=unless_sheet_is_secret, group=Group.GEAR):

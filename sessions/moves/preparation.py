@@ -1,12 +1,20 @@
 """What the GM gets ready ahead: drafted missions and planned encounters."""
 
 from collections.abc import Sequence
+from typing import Annotated
 
 from django.core.exceptions import ValidationError
+from django.forms import IntegerField
 from django.utils.translation import gettext as _
+from django.utils.translation import gettext_lazy
 
+from campaigns.powers import NAME_LENGTH
+from campaigns.words import Secondary
 from characters.models import Character
+from characters.rules import MAX_SCORE
 from core.errors import Stale
+from core.forms import Line
+from core.text import fold
 from sessions.engine.declaration import declare
 from sessions.engine.facts import Facts, never
 from sessions.engine.fields import AsShown
@@ -14,6 +22,14 @@ from sessions.engine.move import Move, aspect
 from sessions.models import Entry, Mission, Plan
 from sessions.moves.missions import Briefing, Objective, Title
 from sessions.moves.npcs import CombatDice, CombatName, Numbers, cast_of, send_cast
+from sessions.moves.recruits import MAX_AT_ONCE, log_files, open_file
+
+# House rule: an NPC made in a tap has this in everything, like an ordinary guard.
+USUAL_SCORE = 2
+
+NewName = Annotated[str, Line(label=gettext_lazy("Name"), max_length=NAME_LENGTH)]
+NewNumber = Annotated[int, IntegerField(label=gettext_lazy("How many"), min_value=1, max_value=MAX_AT_ONCE)]
+NewScore = Annotated[int, IntegerField(label=gettext_lazy("Score"), min_value=0, max_value=MAX_SCORE)]
 
 
 class Drafted(Facts, kind="drafted", public=never):
@@ -66,8 +82,11 @@ def plan(
     npcs: Sequence[Character] = (),
     numbers: Numbers = (),
     dice: CombatDice = None,
+    new_name: NewName = "",
+    new_number: NewNumber = 1,
+    new_score: NewScore = USUAL_SCORE,
 ) -> Entry:
-    cast = [[move.fetch(npc).pk, number] for npc, number in cast_of(npcs, numbers)]
+    cast = _cast(move, npcs, numbers, new_name, new_number, new_score)
     move.add(Plan(mission=move.fetch(mission), name=name, cast=cast, dice=dice))
     return move.log(Planned(encounter=name, dropped=False))
 
@@ -89,12 +108,28 @@ def edit_plan(
     npcs: Sequence[Character] = (),
     numbers: Numbers = (),
     dice: CombatDice = None,
+    new_name: NewName = "",
+    new_number: NewNumber = 1,
+    new_score: NewScore = USUAL_SCORE,
     seen: AsShown = None,
 ) -> Entry:
+    cast = _cast(move, npcs, numbers, new_name, new_number, new_score)
     _rely_on_cast(move, move.fetch(plan))
-    cast = [[move.fetch(npc).pk, number] for npc, number in cast_of(npcs, numbers)]
     plan = move.edit(plan, seen, name=name, cast=cast, dice=dice)
     return move.log(PlanEdited(encounter=plan.name))
+
+
+def _cast(
+    move: Move, npcs: Sequence[Character], numbers: Sequence[int], new_name: str, new_number: int, new_score: int
+) -> list[list[int]]:
+    """With a `new_name`, it includes an NPC made for the occasion, who has the same score in everything."""
+    if new_name:
+        if any(fold(npc.name) == fold(new_name) for npc in npcs):
+            raise ValidationError(_("“%s” already exists.") % new_name)
+        newcomer = open_file(move, dict.fromkeys(Secondary.values, new_score), name=new_name, is_npc=True)
+        log_files(move, [newcomer])
+        npcs, numbers = [newcomer, *npcs], [new_number, *numbers]
+    return [[move.fetch(npc).pk, number] for npc, number in cast_of(npcs, numbers)]
 
 
 def _rely_on_cast(move: Move, plan: Plan) -> None:

@@ -16,14 +16,11 @@ from sessions.engine.declaration import declare
 from sessions.engine.move import Move
 from sessions.models import Entry, Plan
 from sessions.moves import gear, recruits
-from sessions.moves.preparation import Planned
+from sessions.moves.preparation import USUAL_SCORE, Planned
 from story.links import Links
 from story.models import Clock, Dossier, Scene
 from story.models.scene import MAX_CLOCKS
 from story.moves.drafting import add_once, link_names, worked_on
-
-# House rule: an NPC made in a tap has this in everything, like an ordinary guard.
-USUAL_SCORE = 2
 
 ThingName = Annotated[str, Line(label=gettext_lazy("Name"), max_length=NAME_LENGTH)]
 

@@ -1,19 +1,29 @@
 """Writing scenes."""
 
+from collections.abc import Sequence
 from typing import Annotated
 
 from django.core.exceptions import ValidationError
+from django.forms import IntegerField
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from core.forms import Line, Paragraphs
+from campaigns.models.campaign import NOTES_LENGTH
+from core.errors import Unchanged
+from core.forms import Line, Paragraphs, too_long
 from sessions.engine.declaration import declare
+from sessions.engine.fields import AlreadyRead, AsShown
 from sessions.engine.move import Move
-from sessions.models import Mission
+from sessions.models import Entry, Mission
+from sessions.moves import missions, notes
+from story import document
 from story.links import Links
+from story.merging import merge_line, merge_text, started_from
 from story.models import Scene
 from story.models.scene import MAX_SCENES, TEXT_LENGTH, TITLE_LENGTH
-from story.moves.drafting import add_once, worked_on
+from story.moves.drafting import add_once, link_names, worked_on
+
+UNTITLED = gettext_lazy("Untitled mission")
 
 SceneTitle = Annotated[str, Line(label=gettext_lazy("Title"), max_length=TITLE_LENGTH)]
 SceneText = Annotated[str, Paragraphs(label=gettext_lazy("Text"), max_length=TEXT_LENGTH)]
@@ -22,11 +32,91 @@ SceneText = Annotated[str, Paragraphs(label=gettext_lazy("Text"), max_length=TEX
 @declare("add-scene")
 def add(move: Move, *, mission: Mission, title: SceneTitle = "", text: SceneText = "") -> None:
     """After the others."""
-    positions = list(move.fetch(mission).scenes.values_list("position", flat=True))
-    if len(positions) >= MAX_SCENES:
+    _append(move, move.fetch(mission), [(title, text)])
+
+
+def _append(move: Move, mission: Mission, scenes: Sequence[tuple[str, str]]) -> None:
+    positions = list(mission.scenes.values_list("position", flat=True))
+    if len(positions) + len(scenes) > MAX_SCENES:
         raise ValidationError(_("A mission has %s scenes at most.") % MAX_SCENES)
-    title = title or _("Scene %s") % (len(positions) + 1)
-    scene = Scene(mission=mission, position=max(positions, default=0) + 1, title=title, text=text)
-    scene.links = Links.read(move.campaign, mission).as_written(scene)
-    add_once(move, scene)
+    for number, (title, text) in enumerate(scenes, 1):
+        title = title or _("Scene %s") % (len(positions) + number)
+        scene = Scene(mission=mission, position=max(positions, default=0) + number, title=title, text=text)
+        if number > 1:
+            scene.save()
+        elif add_once(move, scene) is not scene:
+            return
+    link_names(move, mission)
     worked_on(mission)
+
+
+@declare("edit-scene")
+def edit(move: Move, *, scene: Scene, title: SceneTitle = "", text: SceneText = "", seen: AsShown = None) -> None:
+    """`seen` has the `title`, `text` and `links` that the edit started from. What was written since is merged in."""
+    scene = move.fetch(scene)
+    links = Links.read(move.campaign, scene.mission)
+    current = links.current_text(scene)
+    known = (seen or {}).get("links")
+    known = {name: str(token) for name, token in known.items()} if isinstance(known, dict) else {}
+
+    def today(written: str) -> str:
+        """Something may have been renamed while the editor was open."""
+        return links.current_text(Scene(text=written, links=known)) if known else written
+
+    text = merge_text(today(started_from(seen, "text", current)[: 2 * TEXT_LENGTH]), current, today(text))
+    if len(text) > TEXT_LENGTH:
+        raise ValidationError(too_long(text, TEXT_LENGTH))
+    base = started_from(seen, "title", scene.title)
+    title = merge_line(base, scene.title, title or base, TITLE_LENGTH)
+    if (title, text) != (scene.title, current):
+        move.change(scene, title=title, text=text, links=links.after_edit(scene, text))
+        worked_on(scene.mission)
+
+
+@declare("move-scene")
+def reorder(
+    move: Move, *, scene: Scene, to: Annotated[int, IntegerField(label=gettext_lazy("Position"), min_value=1)]
+) -> None:
+    """`to` is its new rank, from 1, so that sending this twice moves it once."""
+    scene = move.fetch(scene)
+    order = list(scene.mission.scenes.exclude(pk=scene.pk).only("pk"))
+    order.insert(min(to - 1, len(order)), scene)
+    for position, one in enumerate(order, 1):
+        one.position = position
+    Scene.objects.bulk_update(order, ["position"])
+
+
+@declare("add-document", has_own_page=True)
+def add_document(
+    move: Move, *, mission: Mission, read: Annotated[document.Document, AlreadyRead()], blank: Scene | None = None
+) -> Entry | None:
+    """Its scenes go after the others. `blank` is the scene that it was pasted into, which goes if it is still empty."""
+    mission, entry = move.fetch(mission), None
+    if not (read.scenes or read.notes or read.title):
+        raise ValidationError(_("Paste a text, or choose a file."))
+    scenes, all_notes = read.scenes, "\n\n".join(filter(None, [mission.gm_notes, read.notes]))
+    if not scenes or len(all_notes) > NOTES_LENGTH:
+        scenes, all_notes = [("" if scenes else read.title, read.notes), *scenes], mission.gm_notes
+    if blank and blank.mission_id == mission.pk and not (blank.text or blank.entered_at):
+        Scene.objects.filter(pk=blank.pk).update(void=True)
+    if read.title and mission.is_draft and mission.title == UNTITLED != read.title:
+        orders = {"objective": mission.objective, "briefing": mission.briefing}
+        entry = missions.edit(move, mission=mission, title=read.title, seen=None, **orders)
+    if read.notes not in mission.gm_notes and all_notes != mission.gm_notes:
+        entry = notes.write_gm_notes(move, subject=mission, gm_notes=all_notes)
+    _append(move, mission, scenes)
+    return entry
+
+
+@declare("scenes-from-notes")
+def from_notes(move: Move, *, mission: Mission) -> Entry:
+    """What comes before the first scene's heading stays in the notes."""
+    mission = move.fetch(mission)
+    read = document.split(mission.gm_notes)
+    if not (read.scenes or read.notes or read.title):
+        raise Unchanged
+    heading = f"# {read.title}" if read.title not in ("", mission.title) else ""
+    left = "\n\n".join(filter(None, [heading, read.notes])) if read.scenes else ""
+    entry = notes.write_gm_notes(move, subject=mission, gm_notes=left)
+    _append(move, mission, read.scenes or [(read.title, read.notes)])
+    return entry

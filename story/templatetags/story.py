@@ -1,9 +1,14 @@
+import json
 import math
 
 from django import template
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
+
+from core.models import token_of
+from sessions.engine.facts import Facts
+from sessions.models import Entry
 
 register = template.Library()
 
@@ -29,3 +34,17 @@ def clock_face(now: int, segments: int) -> SafeString:
         _("%(now)s of %(segments)s") % {"now": now, "segments": segments},
         wedges,
     )
+
+
+@register.filter
+def sentence(entry: Entry) -> str:
+    """For GMs only."""
+    return Facts.of(entry).sentence
+
+
+@register.filter
+def as_json(values: object) -> str:
+    return json.dumps(values, ensure_ascii=False)
+
+
+register.filter("token", token_of)

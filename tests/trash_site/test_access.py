@@ -56,6 +56,12 @@ EXPECTED = {
     **dict.fromkeys(["armoury", "characters:portrait", "play:mission", "play:entry", "play:csv", "play:md"], MEMBERS),
     "play:missions": MEMBERS,
     "play:picture": MEMBERS,
+    "play:dossiers": MEMBERS,
+    **dict.fromkeys(["play:save_scene", "play:confide_dossier", "play:shred_dossier"], GMS),
+    **dict.fromkeys(["play:dossier", "play:new_dossier", "play:save_dossier", "play:dossier_picture"], GMS),
+    **dict.fromkeys(
+        ["play:scenario", "play:new_mission", "play:new_scene", "play:add_document", "play:save_scene"], GMS
+    ),
     "screen_picture": ANYBODY,
     "play:npc_portrait": MEMBERS,
     **dict.fromkeys(["screen_portrait", "pair_screen"], ANYBODY),
@@ -120,6 +126,8 @@ def scene(afield, campaign, owner, phones, squad, monkeypatch):
     tokens = {"join": campaign.invitation_token, "return_to_seat": seat.return_token}
     ids = {
         "change_co_gm": co_gm.pk,
+        **dict.fromkeys(["play:dossier", "play:dossier_picture"], campaign.dossiers.first().pk),
+        **dict.fromkeys(["play:scenario", "play:new_scene", "play:add_document"], afield.mission.pk),
         "play:certificate": squad[3].pk,
         **dict.fromkeys(["renew_seat", "remove_seat", "dismiss_seat"], seat.pk),
         **dict.fromkeys(["play:session", "play:replay"], afield.mission.sessions.get().pk),

@@ -1,0 +1,78 @@
+"""A scene's marks, as the editor draws them beside its text."""
+
+from dataclasses import dataclass
+
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from campaigns.models import Campaign
+from campaigns.words import Difficulty
+from characters.models import Character, Item, Status
+from core.models import token_of
+from core.text import fold
+from sessions.models import Plan
+from story import marks
+from story.links import Links, Thing
+from story.models import Clock, Dossier, Scene
+from story.moves.naming import Makes
+
+
+@dataclass(frozen=True)
+class Drawn:
+    # "html", "roll", "passage", "name" or "unknown".
+    shape: str
+    words: str = ""
+    detail: str = ""
+    # Where a thing is completed: on a page of its own, or in a drawer of this one.
+    url: str = ""
+    drawer: str = ""
+
+
+def likely_squad_size(campaign: Campaign) -> int:
+    """For a draft's thresholds. With nobody recruited yet, four."""
+    return campaign.characters.filter(status=Status.SQUAD).count() or 4
+
+
+def pieces(scene: Scene, links: Links, squad_size: int) -> list[Drawn]:
+    def drawn(piece: marks.Piece) -> Drawn:
+        match piece:
+            case marks.PreparedRoll():
+                level = f", {Difficulty(piece.difficulty).label}" if piece.difficulty else ""
+                asked = f"{links.house.name_of(piece.characteristic)}{level}"
+                words = f"{piece.label} · {asked}" if piece.label else asked
+                return Drawn("roll", words, str(piece.against(links.house, squad_size)))
+            case marks.Name():
+                thing = links.find(scene, piece.name)
+                return _link(thing, piece.label) if thing else Drawn("unknown", piece.label or piece.name)
+            case marks.Passage():
+                return Drawn("passage")
+        return Drawn("html", piece)
+
+    return [drawn(piece) for piece in marks.read(scene.text, links.house)]
+
+
+def names(links: Links) -> list[tuple[str, str]]:
+    """What a link can be completed to, each with its kind."""
+    usable = [one for one in links.things.values() if marks.can_be_a_name(one.name, links.house)]
+    first = {fold(one.name): (one.name, kind_of(one)) for one in reversed(usable)}
+    return [first[name] for name in sorted(first)]
+
+
+def kind_of(thing: Thing) -> str:
+    if isinstance(thing, Dossier):
+        return thing.get_kind_display()
+    return str({Character: Makes.NPC, Plan: Makes.ENCOUNTER, Item: Makes.ITEM, Clock: Makes.CLOCK}[type(thing)].label)
+
+
+def _link(thing: Thing, label: str) -> Drawn:
+    words, kind = label or thing.name, kind_of(thing)
+    match thing:
+        case Character():
+            return Drawn("name", words, kind, url=thing.get_absolute_url())
+        case Dossier():
+            return Drawn("name", words, kind, url=reverse("play:dossier", args=[thing.campaign.slug, thing.pk]))
+        case Item(is_hidden=False):
+            return Drawn("name", words, _("Loot, already found"), url=reverse("play:loot", args=[thing.campaign.slug]))
+        case Plan(cast=[]):
+            kind = _("Encounter, with no NPC yet")
+    return Drawn("name", words, kind, drawer=f"edit-{token_of(thing)}")

@@ -1,0 +1,116 @@
+"""The page on which a mission is written."""
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, render
+from django.urls import reverse
+from django.views.decorators.http import require_safe
+
+from campaigns.access import Viewer, gm_or_404
+from campaigns.words import CHARACTERISTICS, Difficulty
+from core import files
+from core.keys import request_key
+from core.text import whole_number
+from sessions.engine.declaration import execute
+from sessions.models import Entry, Mission
+from story import document, preview, props
+from story.links import Links, things_of
+from story.merging import has_clash
+from story.models import Scene
+from story.models.scene import MAX_SCENES, TEXT_LENGTH, TITLE_LENGTH
+from story.moves.naming import KINDS
+from story.moves.shredding import Shredded
+from story.moves.writing import UNTITLED
+from story.progress import current_scene
+from story.views.answers import gm_write, go_to, just_made, last_deletion
+
+
+def _address(mission: Mission, scene: Scene | None = None) -> str:
+    return reverse("play:scenario", args=[mission.campaign.slug, mission.pk]) + (f"?scene={scene.pk}" if scene else "")
+
+
+@require_safe
+def page(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    """`?scene=ID` opens that scene, and `?orders` the orders. With neither: the scene being played, or the first."""
+    viewer = gm_or_404(request, slug)
+    mission = get_object_or_404(Mission.visible_to(viewer), pk=pk)
+    scenes, house = list(mission.scenes.all()), viewer.campaign.house
+    links = Links(viewer.campaign, scenes, things_of(viewer.campaign, mission))
+    playing = current_scene(scenes) if mission.is_running else None
+    asked = whole_number(request.GET.get("scene", ""))
+    scene = next((one for one in scenes if one.pk == asked), None)
+    if not (asked or "orders" in request.GET):
+        scene = playing or next(iter(scenes), None)
+    squad_size = mission.squad_size if not mission.is_draft else preview.likely_squad_size(viewer.campaign)
+    context: dict[str, Any] = {
+        "mission": mission,
+        "is_open": mission.is_draft or mission.is_running,
+        "outline": [(one, len(links.unknown_in(one))) for one in scenes],
+        "has_room": len(scenes) < MAX_SCENES,
+        "scene": scene,
+        "playing": playing,
+        "is_gone": bool(asked and not scene),
+        "deletion": _shredding_of(viewer, asked) if asked and not scene else last_deletion(viewer),
+        "props": props.read(scenes, links),
+        "limits": {"title": TITLE_LENGTH, "text": TEXT_LENGTH, "file": document.MAX_SIZE},
+    }
+    if scene:
+        shown = _as_edited(scene, links)
+        context |= {
+            "shown": shown,
+            "rank": scenes.index(scene) + 1,
+            "has_clash": has_clash(scene.text),
+            "pieces": preview.pieces(scene, links, squad_size),
+            "unknown": links.unknown_in(scene),
+            "kinds": KINDS,
+            "names": preview.names(links),
+            "squad_size": squad_size,
+            "characteristics": [house.name_of(key) for key in CHARACTERISTICS],
+            "difficulties": [(name, house.threshold(key, squad_size)) for key, name in Difficulty.choices],
+        }
+    return render(request, "story/scenario.html", context)
+
+
+def _as_edited(scene: Scene, links: Links) -> dict[str, Any]:
+    """What an editor shows, and sends back as `seen`."""
+    text = links.current_text(scene)
+    return {"title": scene.title, "text": text, "links": links.after_edit(scene, text)}
+
+
+def _shredding_of(viewer: Viewer, scene_id: int) -> Entry | None:
+    latest = Entry.objects.filter(campaign=viewer.campaign, kind=Shredded.kind).in_force().reverse()[:MAX_SCENES]
+    return next((one for one in latest if one.changes[0][:2] == [Scene._meta.label_lower, scene_id]), None)
+
+
+@gm_write
+def new_mission(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    title = request.POST.get("title", "").strip() or str(UNTITLED)
+    (entry,) = execute(viewer, "draft", {"title": title}, request_key(request))
+    _model, pk, *_change = entry.changes[0]
+    return go_to(request, reverse("play:scenario", args=[viewer.campaign.slug, pk]))
+
+
+@gm_write
+def new_scene(request: HttpRequest, viewer: Viewer, pk: int) -> HttpResponse:
+    mission, key = get_object_or_404(Mission.visible_to(viewer), pk=pk), request_key(request)
+    execute(viewer, "add-scene", {"mission": pk}, key)
+    return go_to(request, _address(mission, just_made(mission.scenes.all(), key)))
+
+
+@gm_write
+def add_document(request: HttpRequest, viewer: Viewer, pk: int) -> HttpResponse:
+    """From a file, or from pasted text."""
+    mission, key = get_object_or_404(Mission.visible_to(viewer), pk=pk), request_key(request)
+    text = files.decode(files.uploaded(request, document.MAX_SIZE)) if request.FILES else request.POST.get("text", "")
+    data = {"mission": pk, "read": document.split(text), "blank": request.POST.get("blank")}
+    execute(viewer, "add-document", data, key)
+    return go_to(request, _address(mission, just_made(mission.scenes.all(), key)))
+
+
+@gm_write
+def save_scene(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    """`edit-scene`, answered with what the scene now holds. See `autosave.js`."""
+    execute(viewer, "edit-scene", request.POST)
+    scene = get_object_or_404(Scene.visible_to(viewer), pk=request.POST["scene"])
+    return JsonResponse(_as_edited(scene, Links.read(viewer.campaign, scene.mission)))
