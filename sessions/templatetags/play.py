@@ -27,9 +27,9 @@ def _move_url(name: str, slug: str) -> str:
 
 
 @register.simple_block_tag(takes_context=True)
-def move(context: template.Context, content: str, name: str, **options: Any) -> SafeString:
+def move(context: template.Context, content: str, move_name: str, **options: Any) -> SafeString:
     """A `post` form for one of the campaign's moves."""
-    return post(content, _move_url(name, context["campaign"].slug), **options)
+    return post(content, _move_url(move_name, context["campaign"].slug), **options)
 
 
 @register.simple_tag

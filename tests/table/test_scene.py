@@ -170,4 +170,4 @@ def test_a_scenes_queries_do_not_grow_with_its_names(gm, afield, play):
             afield.do(naming.make, scene=scene, name=name, kind=kind)
         return count(lambda: gm.get(afield.url("play:table")))
 
-    assert [queries(1), queries(3)] == [26, 26]
+    assert [queries(1), queries(3)] == [25, 25]
