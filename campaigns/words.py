@@ -13,6 +13,29 @@ class Family(TextChoices):
     YOKAI = "yokai", _("Yokai")
 
 
+class Emblem(TextChoices):
+    """Our pictures for NPCs."""
+
+    GUARD = "guard", _("Guard")
+    KNIGHT = "knight", _("Knight")
+    PRIEST = "priest", _("Priest")
+    MAGE = "mage", _("Mage")
+    WITCH = "witch", _("Witch")
+    PEASANT = "peasant", _("Peasant")
+    NOBLE = "noble", _("Noble")
+    MERCHANT = "merchant", _("Merchant")
+    COOK = "cook", _("Cook")
+    CLERK = "clerk", _("Clerk")
+    BANDIT = "bandit", _("Bandit")
+    BEAST = "beast", _("Beast")
+    RAT = "rat", _("Rat")
+    BIRD = "bird", _("Bird")
+    UNDEAD = "undead", _("Undead")
+    GHOST = "ghost", _("Ghost")
+    DEMON = "demon", _("Demon")
+    MONSTER = "monster", _("Monster")
+
+
 class Primary(TextChoices):
     PHYSIQUE = "physique", _("Physique")
     ESPRIT = "esprit", _("Mind")

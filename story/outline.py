@@ -22,7 +22,8 @@ from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, model_valida
 from campaigns import house
 from campaigns.models.campaign import NOTES_LENGTH
 from campaigns.powers import MAX_GRIFFES, MAX_WEIGHT, Gear, Name, Power
-from campaigns.words import CHARACTERISTICS, SECONDARIES_OF, Family, Primary, Secondary
+from campaigns.words import CHARACTERISTICS, SECONDARIES_OF, Emblem, Family, Primary, Secondary
+from characters.faces import MAX_FACE
 from characters.models.character import DESCRIPTION_LENGTH
 from characters.models.item import MAX_ITEMS_CARRIED
 from characters.rules import MAX_SCORE
@@ -87,6 +88,10 @@ class Npc(Thing):
     # One number for all nine, or some of them by name. A primary stands for its three secondaries.
     scores: Annotated[dict[Characteristic, Score], BeforeValidator(_for_all)] = {}
     family: Family | None = None
+    # Its picture, unless it has a portrait. With no emblem, an NPC of one of the six families has a face.
+    emblem: Emblem | None = None
+    # Left out, it comes from the name.
+    face: int | None = Field(default=None, ge=1, le=MAX_FACE)
     power: Power | None = None
     gear: list[Annotated[Item, _or_just("name")]] = Field(default=[], max_length=MAX_ITEMS_CARRIED)
     # It is raised to what the gear weighs.

@@ -6,13 +6,14 @@ To change the format, raise `version` and add a step to `campaign_upgrades`. A n
 import functools
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Annotated, Any, ClassVar, Literal, get_args, get_origin
+from typing import Annotated, Any, ClassVar, Literal, Self, get_args, get_origin
 
 from django.db.models import Model
-from pydantic import AwareDatetime, Base64Bytes, BaseModel, ConfigDict, Field, StrictBool
+from pydantic import AwareDatetime, Base64Bytes, BaseModel, ConfigDict, Field, StrictBool, model_validator
 
 from campaigns.house import HouseRules
 from campaigns.models import Campaign, Seat
+from characters import faces
 from characters.models import Character, Item, Portrait
 from core.columns import columns_of
 from sessions.models import Action, Death, Encounter, Entry, Mission, Plan, Reinforcement, Session
@@ -111,6 +112,12 @@ class CharacterRecord(PowerHolderRecord):
     family: str
     player: str
     description: str
+    quirk: str = ""
+    grudge: str = ""
+    keepsake: str = ""
+    face: Whole = 0
+    emblem: str = ""
+    is_offered: StrictBool = False
     seat_id: Annotated[Whole | None, id_of(Seat)] = None
     gm_notes: str
     rank: str
@@ -131,6 +138,11 @@ class CharacterRecord(PowerHolderRecord):
     social_health: Whole
     carry_capacity: Whole = 4
     griffes: Whole = 0
+
+    @model_validator(mode="after")
+    def _give_a_face(self) -> Self:
+        self.face = self.face or faces.of_name(self.name)
+        return self
 
 
 class ItemRecord(PowerHolderRecord):

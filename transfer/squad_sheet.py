@@ -27,6 +27,7 @@ MAX_ROWS = 200
 LEFT_OUT = (
     *("id", "void", "campaign_id", "status", "seat_id", "portrait_id", "gm_notes"),
     *("rank", "carry_capacity", "physical_health", "social_health", "uses_spent"),
+    *("quirk", "grudge", "keepsake", "face", "emblem", "is_offered"),
     *("is_npc", "in_bestiary", "power_name", "effect", "amount", "reach", "power_text", "max_uses"),
 )
 

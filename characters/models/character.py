@@ -15,8 +15,8 @@ from campaigns.access import Viewer
 from campaigns.models import Seat
 from campaigns.models.campaign import notes_field
 from campaigns.powers import MAX_GRIFFES, NAME_LENGTH, Power
-from campaigns.words import SECONDARIES, SECONDARIES_OF, Family, Secondary
-from characters import rules
+from campaigns.words import SECONDARIES, SECONDARIES_OF, Emblem, Family, Secondary
+from characters import faces, rules
 from characters.models.portrait import Portrait
 from characters.models.power import PowerHolder
 
@@ -25,6 +25,7 @@ RANK_LENGTH = 30
 MAX_AWARDED_POINTS = 250
 TRACKS = ("physical", "social")
 DESCRIPTION_LENGTH = 5000
+ODDITY_LENGTH = 100
 
 
 class Status(models.TextChoices):
@@ -58,6 +59,15 @@ class Character(PowerHolder):
     family = models.CharField(max_length=10, choices=Family, blank=True)
     player = models.CharField(max_length=PLAYER_LENGTH, blank=True)
     description = models.CharField(max_length=DESCRIPTION_LENGTH, blank=True)
+    quirk = models.CharField(max_length=ODDITY_LENGTH, blank=True)
+    grudge = models.CharField(max_length=ODDITY_LENGTH, blank=True)
+    keepsake = models.CharField(max_length=ODDITY_LENGTH, blank=True)
+    # Left out, it comes from the name that the character has on its first save.
+    face = models.PositiveIntegerField(default=0, validators=[MaxValueValidator(faces.MAX_FACE)])
+    # An NPC's, shown instead of a face.
+    emblem = models.CharField(max_length=10, choices=Emblem, blank=True)
+    # Whether a player may pick it, for as long as nobody plays it.
+    is_offered = models.BooleanField(default=False)
     seat = models.ForeignKey(Seat, models.SET_NULL, null=True, blank=True, related_name="characters")
     gm_notes = notes_field()
     rank = models.CharField(max_length=RANK_LENGTH, blank=True)
@@ -225,6 +235,7 @@ class Character(PowerHolder):
         self._settle_health("physical_health", self.max_physical_health, stored)
         self._settle_health("social_health", self.max_social_health, stored)
         self._check_uses(stored)
+        self.face = self.face or faces.of_name(self.name)
 
     def _check_usable(self) -> None:
         self.check_alive()

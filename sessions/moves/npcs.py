@@ -36,11 +36,12 @@ Numbers = Annotated[Sequence[int], WholeNumbers(MAX_AT_ONCE)]
 COPIED = (
     *("family", "description", "portrait_id", "carry_capacity", "griffes", *Secondary.values),
     *("power_name", "effect", "amount", "reach", "power_text", "max_uses"),
+    *("emblem", "quirk", "grudge", "keepsake"),
 )
 NOT_COPIED = (
     *("id", "void", "campaign_id", "is_npc", "name", "status", "in_bestiary", "gm_notes"),
     *("physical_health", "social_health", "uses_spent"),
-    *("player", "seat_id", "rank", "awarded_points"),
+    *("player", "seat_id", "rank", "awarded_points", "face", "is_offered"),
 )
 
 

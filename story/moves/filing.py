@@ -119,7 +119,9 @@ def file(move: Move, *, written: Annotated[Outline, AlreadyRead()], jpegs: Annot
 
 def _sheet(move: Move, npc: outline.Npc, jpegs: Jpegs) -> dict[str, Any]:
     sheet = npc.model_dump(
-        mode="json", include={"name", "family", "griffes", "in_bestiary", "description"}, exclude_none=True
+        mode="json",
+        include={"name", "family", "emblem", "face", "griffes", "in_bestiary", "description"},
+        exclude_none=True,
     )
     sheet |= npc.secondaries | power_columns(npc.power)
     sheet |= {"is_npc": True, "gm_notes": npc.notes, "power_name": npc.power.name if npc.power else ""}
