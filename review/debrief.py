@@ -2,7 +2,9 @@
 
 from collections import Counter
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from fractions import Fraction
+from itertools import takewhile
 from typing import Any
 
 from django.core.exceptions import ValidationError
@@ -15,6 +17,7 @@ from core import pdf
 from review.chart import pool_chart
 from review.names import Names
 from review.numbers import chance_of, held_back
+from review.scenes import chapters, is_heading
 from review.story import facts_of, newcomers, read_whole, standing_refusals
 from sessions.engine import lines
 from sessions.engine.facts import Who
@@ -75,7 +78,7 @@ def debrief(viewer: Viewer, mission: Mission) -> dict[str, Any]:
     set_out = [who for start in facts_of(story, MissionStarted) for who in start.squad]
     served = names.of([*set_out, *(joined.name for joined in facts_of(story, Joined))])
     deaths = mission.deaths.select_related("character")
-    starred = [line for line in story if line.star]
+    is_secret_starred = any(one.secret for line in story if line.star for one in (line, *line.annotations))
     return {
         "mission": mission,
         "began": story[0].time if story else None,
@@ -88,14 +91,17 @@ def debrief(viewer: Viewer, mission: Mission) -> dict[str, Any]:
         "chart": pool_chart(story, names),
         "turning_points": _turning_points(story),
         "awards": _awards(story, names),
-        "starred": starred,
-        "has_secrets": viewer.is_gm and any(one.secret for line in starred for one in (line, *line.annotations)),
+        "chapters": chapters(story),
+        # Those of a scene are in its chapter.
+        "starred": [line for line in takewhile(lambda line: not is_heading(line), story) if line.star],
+        "has_secrets": viewer.is_gm and (is_secret_starred or any(map(is_heading, story))),
     }
 
 
 def report(viewer: Viewer, missions: Sequence[Mission], paper: str, *, for_gm: bool = False) -> bytes:
     """It is made to be handed out, so it is the players' unless a GM asks for their own."""
-    viewer = viewer if for_gm else viewer.as_player()
+    if not (for_gm and viewer.is_gm):  # With no seat, so that it holds nothing that was confided to one.
+        viewer = replace(viewer.as_player(), seat=None)
     debriefs = [debrief(viewer, mission) for mission in missions if not mission.is_draft]
     if not debriefs:
         raise ValidationError(_("There is no mission to report on yet."))

@@ -12,7 +12,7 @@ from django.db.models import Exists, OuterRef
 from campaigns.access import Viewer
 from campaigns.models import Campaign
 from core import spreadsheets
-from review import annotations, markdown
+from review import annotations, markdown, scenes
 from sessions.engine import lines
 from sessions.engine.facts import kinds
 from sessions.engine.lines import LogLine
@@ -35,6 +35,8 @@ class Row:
     line: LogLine
     mission: Mission | None
     session: Session | None
+    # The entry with which its scene began. Only Markdown asks for it.
+    scene: LogLine | None
 
     @property
     def record(self) -> dict[str, Any]:
@@ -76,6 +78,8 @@ def _markdown_line(row: Row, previous: Row | None) -> str:
         headings = markdown.session_heading(row.mission, row.session) + day
     elif day != markdown.day_heading(previous.line.time):
         headings = day
+    if not scenes.is_heading(row.line) and (headings or (previous and previous.scene != row.scene)):
+        headings += markdown.continued_heading(row.scene)
     return headings + markdown.item(row.line)
 
 
@@ -108,7 +112,11 @@ def batches(viewer: Viewer, entries: EntryQuerySet, name: str) -> Iterator[str]:
         # Voided ones too: their entries stay in the log.
         missions = Mission._base_manager.in_bulk({line.mission_id for line in batch})
         sessions = Session._base_manager.in_bulk({line.session_id for line in batch})
-        rows = [Row(line, missions.get(line.mission_id), sessions.get(line.session_id)) for line in batch]
+        headings = scenes.headings_of(viewer, batch) if form.is_for_reading else {}
+        rows = [
+            Row(line, missions.get(line.mission_id), sessions.get(line.session_id), headings.get(line.sequence))
+            for line in batch
+        ]
         yield "".join(map(form.line, rows, [previous, *rows]))
         previous, last = rows[-1], batch[-1].sequence
 

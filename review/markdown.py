@@ -1,4 +1,4 @@
-"""The log as Markdown: a heading for each session and each day, and a list item for each entry."""
+"""The log as Markdown: a heading for each session, day and scene, and a list item for each entry."""
 
 import re
 import textwrap
@@ -8,12 +8,15 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from core.prose import as_markdown
+from review.scenes import is_heading, title_of
 from sessions.engine.lines import LogLine
+from sessions.engine.phrases import listed
 from sessions.models import Mission, Session
 from sessions.moves.deaths import LastWords
 from sessions.moves.missions import MissionEdited, MissionStarted
 from sessions.moves.notes import Comment, FreeRoll, Note
 from sessions.moves.open_action import Attempt
+from story.moves.showing import PassageShown
 
 
 def plain(text: str) -> str:
@@ -33,22 +36,37 @@ def day_heading(time: datetime) -> str:
     return f"\n### {local.date()} (UTC{offset[:3]}:{offset[3:5]})\n\n"
 
 
+def continued_heading(scene: LogLine | None) -> str:
+    """For players, who have no title to be reminded of, there is none."""
+    title = title_of(scene)
+    return "\n#### {}\n\n".format(plain(_("%(name)s, continued") % {"name": title})) if title else ""
+
+
 def item(line: LogLine) -> str:
     """Users' paragraphs are indented under it, so that nothing in them can run on into the next entry."""
     facts, paragraphs = line.facts, []
-    is_formatted = isinstance(facts, Note) and not line.undone
-    text = " ".join(filter(None, ["★" if line.star else "", "" if is_formatted else _told(line), _secrecy(line)]))
-    if is_formatted:
+    told = _told(line)
+    if isinstance(facts, Note) and not line.undone:
+        told = ""
         paragraphs.append(as_markdown(facts.sentence))
+    elif isinstance(facts, PassageShown) and not line.undone:
+        told = plain(_("For %(names)s") % {"names": listed(facts.to)}) if facts.to else ""
+        paragraphs.append(_quoted(as_markdown(facts.text)))
     elif isinstance(facts, MissionStarted | MissionEdited) and facts.objective and not line.undone:
         paragraphs.append(as_markdown(facts.objective))
     for mark in line.annotations:
         if isinstance(mark.facts, Comment):
             comment = "\n\n".join(filter(None, [as_markdown(mark.facts.text), _secrecy(mark)]))
-            paragraphs.append("\n".join(f"> {row}" if row else ">" for row in comment.split("\n")))
+            paragraphs.append(_quoted(comment))
+    text = " ".join(filter(None, ["★" if line.star else "", told, _secrecy(line)]))
     parts = [f"{timezone.localtime(line.time):%H:%M}", f"#{line.sequence}", f"~~{text}~~" if line.undone else text]
     body = "".join(f"\n{textwrap.indent(paragraph, '  ')}\n" for paragraph in paragraphs)
-    return f"- {' · '.join(filter(None, parts))}\n{body}"
+    heading = f"\n#### {plain(title_of(line) or facts.sentence)}\n\n" if is_heading(line) else ""
+    return f"{heading}- {' · '.join(filter(None, parts))}\n{body}"
+
+
+def _quoted(text: str) -> str:
+    return "\n".join(f"> {row}" if row else ">" for row in text.split("\n"))
 
 
 def _told(line: LogLine) -> str:
@@ -64,4 +82,4 @@ def _told(line: LogLine) -> str:
 
 
 def _secrecy(line: LogLine) -> str:
-    return "({})".format(_("GM only")) if line.secret else ""
+    return f"({line.secrecy})" if line.secret else ""

@@ -17,7 +17,7 @@ from campaigns.words import CHARACTERISTICS
 from characters.models import Character
 from core.forms import Line
 from core.text import fold
-from review import annotations
+from review import annotations, scenes
 from sessions.engine import lines
 from sessions.engine.facts import Group, kinds
 from sessions.engine.lines import LogLine
@@ -25,8 +25,12 @@ from sessions.models import Entry, Mission, Session
 from sessions.models.log import EntryQuerySet
 from sessions.moves.actions import Settled
 from sessions.moves.notes import Star
+from story.models import Scene
+from story.progress import during
 
 PAGE = 100
+# The filters that choose a stretch of the log, which is then read from its start.
+PLACES = ("mission", "session", "scene")
 
 
 def _any(choices: Any) -> list[Any]:
@@ -37,6 +41,7 @@ class Filters(forms.Form):
     q = Line(label=_("Search"), max_length=200, required=False, widget=forms.SearchInput)
     mission = forms.TypedChoiceField(label=_("Mission"), coerce=int, required=False)
     session = forms.TypedChoiceField(label=pgettext_lazy("one sitting", "Session"), coerce=int, required=False)
+    scene = forms.TypedChoiceField(label=_("Scene"), coerce=int, required=False)
     character = forms.TypedChoiceField(label=_("Character"), coerce=int, required=False)
     kind = forms.ChoiceField(label=_("Kind"), choices=_any([*Group.choices, ("starred", _("Starred"))]), required=False)
     outcome = forms.ChoiceField(
@@ -54,15 +59,23 @@ class Filters(forms.Form):
             "character": Character.visible_to(viewer).filter(is_npc=False).order_by("name").values_list("pk", "name"),
             "characteristic": [(key, viewer.campaign.house.name_of(key)) for key in CHARACTERISTICS],
         }
+        played = Scene.visible_to(viewer).exclude(entered_at=[]).order_by("mission__number", "position")
+        choices["scene"] = [
+            (pk, f"{mission} · {title}") for pk, mission, title in played.values_list("pk", "mission__title", "title")
+        ]
         for name, found in choices.items():
             self.fields[name].choices = _any(found)  # type: ignore[attr-defined]
+        if not choices["scene"]:  # As for any player.
+            del self.fields["scene"]
+
+    @property
+    def is_a_stretch(self) -> bool:
+        return any(self.data.get(name) for name in PLACES if name in self.fields)
 
     @property
     def is_narrowed(self) -> bool:
-        """Beyond the choice of a mission or a session."""
-        return self.is_valid() and any(
-            value for name, value in self.cleaned_data.items() if name not in ("mission", "session")
-        )
+        """Beyond the choice of a mission, a session or a scene."""
+        return self.is_valid() and any(value for name, value in self.cleaned_data.items() if name not in PLACES)
 
     @property
     def applied(self) -> list[str]:
@@ -77,6 +90,11 @@ class Filters(forms.Form):
             return entries.none()
         data = self.cleaned_data
         place = Q(**{name: data[name] for name in ("mission", "session") if data[name]})
+        if data.get("scene"):
+            scene = Scene.visible_to(self.viewer).get(pk=data["scene"])
+            # Shredded ones too: a scene ends where one of them began.
+            others = Scene._base_manager.filter(mission=scene.mission_id).only("entered_at")
+            place &= Q(mission=scene.mission_id) & during(scene, others)
         if place and self.is_narrowed:  # A comment is then found by itself, where its entry is.
             place = (place & ~annotations.ATTACHED) | annotations.attached_to(entries.filter(place))
         lookups = {"character": "characters", "characteristic": "facts__characteristic"}
@@ -166,15 +184,29 @@ def _blocks(entries: list[LogLine], *, fold_rounds: bool, keep_open: int) -> lis
     return blocks
 
 
-def by_session(viewer: Viewer, blocks: list[Block]) -> list[tuple[Session | None, list[tuple[date | None, Block]]]]:
-    """A session is dated by its start. A block comes with its day if that is not the last one shown."""
+@dataclass(frozen=True)
+class Placed:
+    """A block, with what must be said above it."""
+
+    block: Block
+    # Its day, if that is not the last one shown.
+    new_day: date | None
+    # The title of its scene, if the entry that began it is not there to say so.
+    continued: str
+
+
+def by_session(viewer: Viewer, blocks: list[Block]) -> list[tuple[Session | None, list[Placed]]]:
+    """A session is dated by its start. A scene's heading is above its entries, even when the newest come first."""
     ids = {block.session_id for block in blocks} - {None}
     sessions = Session.visible_to(viewer).select_related("mission").in_bulk(ids)
+    headings = scenes.headings_of(viewer, [block.entries[0] for block in blocks])
     found = []
-    for session, group in groupby(blocks, lambda block: sessions.get(block.session_id)):
-        day, dated = timezone.localdate(session.opened_at) if session else None, []
-        for block in group:
-            dated.append((None if block.day == day else block.day, block))
-            day = block.day
-        found.append((session, dated))
+    for session, sitting in groupby(blocks, lambda block: sessions.get(block.session_id)):
+        day, placed = timezone.localdate(session.opened_at) if session else None, []
+        for heading, scene in groupby(sitting, lambda block: headings[block.entries[0].sequence]):
+            for at, block in enumerate(sorted(scene, key=lambda block: not scenes.is_heading(block.entries[0]))):
+                continued = "" if at or scenes.is_heading(block.entries[0]) else scenes.title_of(heading)
+                placed.append(Placed(block, None if block.day == day else block.day, continued))
+                day = block.day
+        found.append((session, placed))
     return found

@@ -6,7 +6,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
+from django.core.exceptions import ValidationError
 from django.template.loader import render_to_string
+from django.utils.translation import gettext as _
 from PIL import Image
 
 from campaigns.house import HouseRules
@@ -26,6 +28,9 @@ USUAL_SQUADS = (3, 4, 5, 6)
 # In bytes, for all the pictures of one document. The printer holds several copies of them.
 PICTURES_SIZE = 16_000_000
 SMALLEST_SIDE = 600
+# In characters, for all the scenes. Page numbers after names double the time that printing takes, so a long
+# scenario goes without. One past the limit would hold the printer until it gives up.
+LONG_SCENARIO, LONGEST_SCENARIO = 50_000, 400_000
 
 T = TypeVar("T")
 
@@ -54,6 +59,8 @@ class Booklet:
     def __init__(self, campaign: Campaign, mission: Mission) -> None:
         self.campaign, self.mission = campaign, mission
         self._scenes = list(mission.scenes.all())
+        self._length = sum(len(scene.text) for scene in self._scenes)
+        self.is_long = self._length > LONG_SCENARIO
         self._links = Links.read(campaign, mission)
         named = dict.fromkeys(thing for scene in self._scenes for thing in self._links.things_in(scene))
         size = campaign.characters.filter(status=Status.SQUAD).count() if mission.is_draft else mission.squad_size
@@ -69,6 +76,9 @@ class Booklet:
 
     def scenes(self) -> list[tuple[Scene, list[tuple[str, Any]]]]:
         """Each with its pieces, under the name by which the template draws them."""
+        if self._length > LONGEST_SCENARIO:
+            too_long = _("This scenario is too long to print: %(length)s characters, for a limit of %(most)s.")
+            raise ValidationError(too_long % {"length": self._length, "most": LONGEST_SCENARIO})
         house = self.campaign.house
         return [(one, [self._piece(one, piece) for piece in marks.read(one.text, house)]) for one in self._scenes]
 

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_safe
 from campaigns.access import viewer_or_404
 from core import pdf
 from core.text import whole_number
-from review import chart, debrief, memorial, replay, story
+from review import chart, debrief, memorial, replay, scenes, story
 from review.names import Names
 from review.numbers import COUNTED, Numbers
 from sessions.bowls import ShownBowls
@@ -28,16 +28,18 @@ def replay_page(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
         raise Http404
     step = min(max(whole_number(request.GET.get("step", "")), 1), len(entries))
     current, pool = entries[step - 1], replay.pools(entries)[step - 1]
+    so_far = [line for line in whole if line.sequence <= current.sequence]
     day = timezone.localdate(current.time)
     context = {
         "session": session,
         "step": step,
         "steps": len(entries),
         "shown": [current],
+        "scene": next(reversed(scenes.chapters(so_far)), None),
         "other_day": None if day == timezone.localdate(session.opened_at) else day,
         "bowls": ShownBowls(pool),
         "squad": replay.squad_at(viewer, current.sequence),
-        "fight": replay.fight_after(viewer, [line for line in whole if line.sequence <= current.sequence]),
+        "fight": replay.fight_after(viewer, so_far),
         "chart": chart.pool_chart(entries, Names(viewer.campaign), step - 1),
     }
     return render(request, "review/replay.html", context)

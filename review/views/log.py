@@ -18,15 +18,13 @@ from sessions.models import Entry, Session
 
 
 def _read(request: HttpRequest, viewer: Viewer, session: Session | None = None) -> HttpResponse:
-    """A mission or a session reads from its start, and the whole campaign from its latest news."""
+    """A mission, a session or a scene reads from its start, and the whole campaign from its latest news."""
     query = request.GET.copy()
     query.pop("from", None)
     if session:
         query["session"] = str(session.pk)
     filters = Filters(viewer, query)
-    page = filters.page(
-        whole_number(request.GET.get("from", "")), newest_first=not (query.get("session") or query.get("mission"))
-    )
+    page = filters.page(whole_number(request.GET.get("from", "")), newest_first=not filters.is_a_stretch)
     context = {
         "filters": filters,
         "faults": faults_of(filters),

@@ -8,6 +8,7 @@ from functools import cached_property
 
 from django.db.models import Exists, OuterRef, Q, Value
 from django.db.models.functions import Coalesce
+from django.utils.translation import gettext as _
 
 from campaigns.access import Viewer
 from campaigns.models import Campaign
@@ -24,6 +25,8 @@ class LogLine:
     facts: Facts
     undone: bool
     secret: bool
+    # It is secret, but some seats have it too. Players are not told which.
+    is_confided: bool
     seat_ids: tuple[int, ...]
     # The name of the GM's account or of the player's seat.
     author: str
@@ -48,6 +51,13 @@ class LogLine:
     def star(self) -> "LogLine | None":
         return next((one for one in self.annotations if one.kind == "star"), None)
 
+    @property
+    def secrecy(self) -> str:
+        """Its label, if it is not for everybody."""
+        if not self.secret:
+            return ""
+        return _("In confidence") if self.is_confided else _("GM only")
+
     def is_for(self, viewer: Viewer) -> bool:
         return viewer.is_gm or not self.secret or bool(viewer.seat and viewer.seat.pk in self.seat_ids)
 
@@ -68,6 +78,7 @@ def read_whole(entries: EntryQuerySet) -> list[LogLine]:
         LogLine(
             facts=Facts.read(row.pop("kind"), row.pop("facts"), row.pop("identities")),
             undone=row.pop("reversal") is not None,
+            is_confided=bool(row["confided_to"]),
             seat_ids=seats_in(row.pop("confided_to")),
             in_combat=row.pop("action__encounter") is not None,
             **row,

@@ -104,6 +104,12 @@ def test_many_large_pictures_share_a_budget(game, campaign, draft, monkeypatch):
     assert width / height == pytest.approx(4 / 3, abs=0.01)
 
 
+def test_a_scenario_too_long_to_print_is_refused_with_the_limit(gm, game, draft, monkeypatch):
+    monkeypatch.setattr(booklet, "LONGEST_SCENARIO", 9)
+    game.do(writing.add, mission=draft, text="0123456789")
+    assert "10 characters, for a limit of 9" in gm.get(game.url("play:booklet", draft.pk)).text
+
+
 def test_a_note_too_long_for_a_card_comes_after_the_cards(campaign):
     (card,) = npc_cards.cards([npc(campaign, "Cook", gm_notes="word " * 300, description="Floury")])
     assert card.further == ["notes"]
