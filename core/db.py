@@ -6,6 +6,7 @@ from typing import Any
 from django.core.exceptions import ValidationError
 from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
+from django.db.models import BinaryField, Model
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -26,6 +27,11 @@ def snapshot() -> Iterator[None]:
         if database.vendor == "postgresql":
             database.cursor().execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
         yield
+
+
+def rows_at_once(model: type[Model]) -> int:
+    """How many to hold in memory while going through a table. A picture weighs megabytes."""
+    return 1 if any(isinstance(field, BinaryField) for field in model._meta.fields) else 500
 
 
 @contextlib.contextmanager

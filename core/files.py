@@ -1,27 +1,35 @@
 """Files that people hand to the app: their size, their encoding, and the envelope of our JSON formats."""
 
+import asyncio
 import contextlib
 import json
 import math
+import os
 import re
+import shutil
 import tempfile
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import AsyncIterator, Callable, Iterator, Mapping
+from functools import partial
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import IO, Any, TypeVar
 
 import charset_normalizer
 import pydantic
 from django.conf import settings
 from django.core.exceptions import ValidationError
-from django.http import HttpRequest, HttpResponse
+from django.core.files.uploadedfile import UploadedFile
+from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.template.defaultfilters import filesizeformat
 from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 
 MEGABYTE = 1024 * 1024
+# Of a campaign file or a mission file, which are read a picture at a time.
+MAX_WITH_PICTURES = 1024 * MEGABYTE
 MAX_FAULTS = 20
 
 Document = TypeVar("Document", bound=pydantic.BaseModel)
+Writer = Callable[[IO[bytes]], None]
 
 
 def check_size(size: int, limit: int) -> None:
@@ -32,11 +40,34 @@ def check_size(size: int, limit: int) -> None:
 
 
 def uploaded(request: HttpRequest, limit: int) -> bytes:
+    return bytes(upload(request, limit).read())
+
+
+def upload(request: HttpRequest, limit: int) -> UploadedFile:
+    """Unread. Django keeps a large one on disk."""
     file = request.FILES.get("file")
     if file is None:
         raise ValidationError(_("Choose a file."))
     check_size(file.size or 0, limit)
-    return bytes(file.read())
+    return file
+
+
+def size_of(file: IO[bytes]) -> int:
+    return file.seek(0, os.SEEK_END)
+
+
+def chunks(file: IO[bytes]) -> Iterator[bytes]:
+    file.seek(0)
+    return iter(lambda: file.read(MEGABYTE), b"")
+
+
+@contextlib.contextmanager
+def about(name: str) -> Iterator[None]:
+    """Says which file, or which part of one, a refusal is about."""
+    try:
+        yield
+    except ValidationError as error:
+        raise ValidationError([f"{name} — {fault}" for fault in error.messages]) from error
 
 
 @contextlib.contextmanager
@@ -62,6 +93,17 @@ def read(path: Path, limit: int) -> bytes:
     return content
 
 
+@contextlib.contextmanager
+def seekable(path: Path) -> Iterator[IO[bytes]]:
+    """A large file, opened. What comes from a pipe is first copied to disk."""
+    with reading(path), contextlib.ExitStack() as stack:
+        file: IO[bytes] = stack.enter_context(path.open("rb"))
+        if not file.seekable():
+            file = stack.enter_context(_written(partial(shutil.copyfileobj, file)))
+            file.seek(0)
+        yield file
+
+
 def write(path: Path, content: bytes) -> None:
     with writing(path):
         path.write_bytes(content)
@@ -78,6 +120,39 @@ def download(content: str | bytes, name: str, content_type: str) -> HttpResponse
     return HttpResponse(
         content, content_type=content_type, headers={"Content-Disposition": content_disposition_header(True, name)}
     )
+
+
+def _written(writer: Writer) -> IO[bytes]:
+    """On disk, so that the database is not kept waiting for whoever reads it. Closing it deletes it."""
+    with contextlib.ExitStack() as unless_whole:
+        file = unless_whole.enter_context(tempfile.TemporaryFile(dir=settings.DATA_DIR))
+        writer(file)
+        unless_whole.pop_all()
+    return file
+
+
+def write_from(path: Path, writer: Writer) -> None:
+    """For a large file. If the writer fails, what is at that path stays as it was."""
+    with writing(path), _written(writer) as file, path.open("wb") as output:
+        output.writelines(chunks(file))
+
+
+class LargeDownload(StreamingHttpResponse):
+    def __init__(self, writer: Writer, name: str, content_type: str) -> None:
+        self._file = _written(writer)
+        headers = {"Content-Disposition": content_disposition_header(True, name), "Content-Length": size_of(self._file)}
+        super().__init__(chunks(self._file), content_type=content_type, headers=headers)
+
+    async def __aiter__(self) -> AsyncIterator[bytes]:
+        """Django's own would read it whole before sending any."""
+        with self._file:
+            remaining = chunks(self._file)
+            while chunk := await asyncio.to_thread(next, remaining, b""):
+                yield chunk
+
+    def close(self) -> None:
+        self._file.close()
+        super().close()
 
 
 def decode(content: bytes) -> str:

@@ -65,10 +65,21 @@ class Dossier(Thing):
     picture: Reference = ""
 
 
-class Item(Thing):
+class PowerHolder(Thing):
+    power: Power | None = None
+
+    @model_validator(mode="before")
+    @classmethod
+    def _name_its_power(cls, data: Any) -> Any:
+        """A power with no name takes its holder's."""
+        if isinstance(data, dict) and isinstance(data.get("power"), dict):
+            return data | {"power": {"name": data.get("name")} | data["power"]}
+        return data
+
+
+class Item(PowerHolder):
     weight: int = Field(default=1, ge=0, le=MAX_WEIGHT)
     price: int = Field(default=0, ge=0, le=MAX_GRIFFES)
-    power: Power | None = None
 
     @property
     def gear(self) -> Gear:
@@ -84,7 +95,7 @@ def _for_all(scores: Any) -> Any:
     return dict.fromkeys(Primary.values, scores) if isinstance(scores, int) else scores
 
 
-class Npc(Thing):
+class Npc(PowerHolder):
     # One number for all nine, or some of them by name. A primary stands for its three secondaries.
     scores: Annotated[dict[Characteristic, Score], BeforeValidator(_for_all)] = {}
     family: Family | None = None
@@ -92,7 +103,6 @@ class Npc(Thing):
     emblem: Emblem | None = None
     # Left out, it comes from the name.
     face: int | None = Field(default=None, ge=1, le=MAX_FACE)
-    power: Power | None = None
     gear: list[Annotated[Item, _or_just("name")]] = Field(default=[], max_length=MAX_ITEMS_CARRIED)
     # It is raised to what the gear weighs.
     carry_capacity: int = Field(default=4, ge=0, le=99)

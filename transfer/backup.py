@@ -6,7 +6,6 @@ A database rather than a dump, so that the migrations bring an old backup up to 
 import contextlib
 import json
 import os
-import tempfile
 import zipfile
 import zlib
 from collections.abc import Iterator
@@ -41,8 +40,8 @@ def _models() -> list[Any]:
 
 @contextlib.contextmanager
 def _spare_database() -> Iterator[Path]:
-    with tempfile.TemporaryDirectory(dir=settings.DATA_DIR) as folder:
-        path = Path(folder) / DATABASE
+    with files.scratch_folder() as folder:
+        path = folder / DATABASE
         spare = {"ENGINE": "django.db.backends.sqlite3", "NAME": path}
         connections.settings[SPARE] = connections.configure_settings({"default": spare})["default"]
         try:
@@ -54,8 +53,9 @@ def _spare_database() -> Iterator[Path]:
 def _copy_rows(source: str, target: str) -> None:
     """In any order: both databases check foreign keys at the commit."""
     for model in _models():
-        rows = model._base_manager.using(source).order_by("pk").iterator(500)
-        while batch := list(islice(rows, 500)):
+        size = db.rows_at_once(model)
+        rows = model._base_manager.using(source).order_by("pk").iterator(size)
+        while batch := list(islice(rows, size)):
             model._base_manager.using(target).bulk_create(batch)
 
 

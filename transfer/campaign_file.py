@@ -2,27 +2,31 @@
 
 import base64
 import contextlib
+import io
 import json
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import UTC, datetime
-from typing import Any
+from typing import IO, Any
 
 from django.core.exceptions import ValidationError
 from django.db import DataError, IntegrityError, transaction
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from campaigns.models import Campaign, User
 from core import files
-from core.db import snapshot
+from core.db import rows_at_once, snapshot
 from sessions.engine import search
 from sessions.engine.facts import Facts
 from sessions.models import Entry, Reversal
 from transfer import checks
+from transfer.campaign_pictures import PicturesInFile
 from transfer.campaign_schema import LISTS, CampaignFile, CampaignRecord, EntryRecord, Record, columns, renumbered
 from transfer.campaign_upgrades import UPGRADES
 
-MAX_SIZE = 100 * files.MEGABYTE
+# For a page. All but the pictures is checked in memory before any of it is stored.
+MAX_WITHOUT_PICTURES = 100 * files.MEGABYTE
 CAMPAIGN = Campaign._meta.label_lower
 
 
@@ -30,12 +34,28 @@ def _to_json(value: Any) -> str:
     return value.astimezone(UTC).isoformat() if isinstance(value, datetime) else base64.b64encode(value).decode()
 
 
-@snapshot()
+def _encoded(value: Any) -> bytes:
+    return json.dumps(value, ensure_ascii=False, sort_keys=True, default=_to_json).encode()
+
+
 def export(campaign: Campaign) -> str:
-    rows = {name: _rows(record, **{record.campaign_path: campaign}) for name, record in LISTS.items()}
+    """The whole file in memory. See `write`."""
+    write(campaign, file := io.BytesIO())
+    return file.getvalue().decode()
+
+
+@snapshot()
+def write(campaign: Campaign, file: IO[bytes]) -> None:
+    """A row at a time."""
+    selections = {
+        name: record.model._base_manager.filter(**{record.campaign_path: campaign}).order_by("pk")
+        for name, record in LISTS.items()
+    }
     numbers = {(CAMPAIGN, campaign.pk): 1}
-    for name, record in LISTS.items():
-        numbers |= {(record.model._meta.label_lower, row["id"]): at for at, row in enumerate(rows[name], 1)}
+    for rows in selections.values():
+        numbers |= {
+            (rows.model._meta.label_lower, pk): at for at, pk in enumerate(rows.values_list("pk", flat=True), 1)
+        }
     about = defaultdict(list)
     links = Entry.characters.through.objects.filter(entry__campaign=campaign)
     for entry, character in links.values_list("entry", "character"):
@@ -49,17 +69,21 @@ def export(campaign: Campaign) -> str:
             result["undone_by"] = numbers.get(("play.entry", undone_by.get(row["id"], 0)))
         return result | {"id": number}
 
-    document = {name: CampaignFile.model_fields[name].default for name in ("format", "version")}
-    (document["campaign"],) = _rows(CampaignRecord, pk=campaign.pk)
+    head = {name: CampaignFile.model_fields[name].default for name in ("format", "version")}
+    (head["campaign"],) = _rows(CampaignRecord, Campaign.objects.filter(pk=campaign.pk))
+    file.write(_encoded(head).removesuffix(b"}"))
     for name, record in LISTS.items():
-        document[name] = [written(record, row, at) for at, row in enumerate(rows[name], 1)]
-    return json.dumps(document, ensure_ascii=False, sort_keys=True, default=_to_json) + "\n"
+        file.write(b", %s: [" % _encoded(name))
+        for at, row in enumerate(_rows(record, selections[name]), 1):
+            file.writelines([b", " if at > 1 else b"", _encoded(written(record, row, at))])
+        file.write(b"]")
+    file.write(b"}\n")
 
 
-def _rows(record: type[Record], **selection: Any) -> list[dict[str, Any]]:
+def _rows(record: type[Record], found: QuerySet[Any]) -> Iterator[dict[str, Any]]:
     fields = columns(record)
-    found = record.model._base_manager.filter(**selection).order_by("pk")
-    return [dict(zip(fields, row, strict=True)) for row in found.values_list(*(one.attname for one in fields.values()))]
+    rows = found.values_list(*(one.attname for one in fields.values())).iterator(rows_at_once(record.model))
+    return (dict(zip(fields, row, strict=True)) for row in rows)
 
 
 @contextlib.contextmanager
@@ -83,8 +107,19 @@ def _reading(where: str) -> Iterator[None]:
 
 
 def import_campaign(content: bytes, owner: User | None) -> Campaign:
-    """All or nothing. With no owner, it waits for the first GM."""
-    document: Any = files.parse_document(content, CampaignFile, _("an exported campaign"), UPGRADES)
+    return read(io.BytesIO(content), owner)
+
+
+def read(file: IO[bytes], owner: User | None, limit: int | None = None) -> Campaign:
+    """All or nothing. With no owner, it waits for the first GM. The `limit` is on all but its pictures."""
+    if not files.size_of(file):
+        raise ValidationError(_("The file is empty."))
+    pictures = PicturesInFile(file)
+    document: Any = files.parse_document(pictures.the_rest(limit), CampaignFile, _("an exported campaign"), UPGRADES)
+    for name in ("portraits", "pictures"):  # Before the transaction, which on SQLite holds up every table.
+        for at, data in enumerate(getattr(document, name), 1):
+            with _reading(f"{name} > {at}"):
+                checks.check_picture(data, pictures.read(data.jpeg))
     with transaction.atomic():
         fields = {field.attname: getattr(document.campaign, name) for name, field in columns(CampaignRecord).items()}
         fields["house_settings"] = document.campaign.house_settings.to_settings()
@@ -93,7 +128,7 @@ def import_campaign(content: bytes, owner: User | None) -> Campaign:
         with _reading("campaign"):
             campaign = Campaign.objects.create(owner=owner, **fields)
         ids = {(CAMPAIGN, 1): campaign.pk}
-        created = {name: _create(campaign, name, getattr(document, name), ids) for name in LISTS}
+        created = {name: _create(campaign, name, getattr(document, name), ids, pictures) for name in LISTS}
         _link_entries(document.entries, created["entries"], ids)
         for name, rows in created.items():
             for at, row in enumerate(rows, 1):
@@ -104,7 +139,9 @@ def import_campaign(content: bytes, owner: User | None) -> Campaign:
     return campaign
 
 
-def _create(campaign: Campaign, name: str, rows: list[Any], ids: dict[tuple[str, int], int]) -> list[Any]:
+def _create(
+    campaign: Campaign, name: str, rows: list[Any], ids: dict[tuple[str, int], int], pictures: PicturesInFile
+) -> list[Any]:
     record, created = LISTS[name], []
     model = record.model
     for at, data in enumerate(rows, 1):
@@ -114,6 +151,8 @@ def _create(campaign: Campaign, name: str, rows: list[Any], ids: dict[tuple[str,
                 for column, field in columns(record).items()
                 if column != "id"
             }
+            if "jpeg" in values:
+                values["jpeg"] = pictures.read(data.jpeg)
             row = model(**values, **({"campaign": campaign} if record.campaign_path == "campaign" else {}))
             if isinstance(row, Entry):
                 search.index(row, Facts.of(row))
@@ -121,7 +160,8 @@ def _create(campaign: Campaign, name: str, rows: list[Any], ids: dict[tuple[str,
             # Skips save(), whose checks are on changes of status; a file holds only the last. `checks` has the rest.
             model._base_manager.bulk_create([row])
         ids[model._meta.label_lower, data.id] = row.pk
-        created.append(row)
+        if "jpeg" not in values:
+            created.append(row)
     return created
 
 

@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from typing import Annotated, Any, ClassVar, Literal, Self, get_args, get_origin
 
 from django.db.models import Model
-from pydantic import AwareDatetime, Base64Bytes, BaseModel, ConfigDict, Field, StrictBool, model_validator
+from pydantic import AwareDatetime, BaseModel, ConfigDict, Field, StrictBool, model_validator
 
 from campaigns.house import HouseRules
 from campaigns.models import Campaign, Seat
@@ -35,6 +35,8 @@ def id_of(model: type[Model]) -> Ids:
 
 Whole = Annotated[int, Field(strict=True, ge=0, lt=2**31)]
 Time = Annotated[AwareDatetime, Field(gt=datetime(1970, 1, 2, tzinfo=UTC), lt=datetime(9000, 1, 1, tzinfo=UTC))]
+# In base 64. See `campaign_pictures`.
+Jpeg = str
 
 
 class Record(BaseModel):
@@ -84,7 +86,7 @@ class PortraitRecord(Record):
     left_out = ("campaign_id",)
 
     id: Whole
-    jpeg: Base64Bytes
+    jpeg: Jpeg
 
 
 class VoidableRecord(Record):
@@ -250,7 +252,7 @@ class PictureRecord(Record):
     left_out = ("campaign_id",)
 
     id: Whole
-    jpeg: Base64Bytes
+    jpeg: Jpeg
     digest: Annotated[str, Field(pattern=r"^[0-9a-f]{32}$")]
     width: Whole
     height: Whole

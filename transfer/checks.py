@@ -8,15 +8,18 @@ from django.utils.translation import gettext as _
 
 from campaigns.house import HouseRules
 from campaigns.models import Campaign
-from characters.models import Character, Item, Portrait, Status
+from characters.models import Character, Item, Status
 from characters.models.portrait import to_jpeg
-from core import regions
+from core import pictures, regions
 from sessions.engine import lines
-from sessions.models import Action, Death, Entry, Mission
+from sessions.models import Action, Death, Entry, Mission, Plan
 from sessions.rules.pool import MAX_DICE
+from story.models import Clock, Picture, Scene, Showing
+from story.models.dossier import PICTURE_SIDE
+from story.moves.scenes import SceneEntered
 from table import reader
 from table.pages import gm
-from transfer.campaign_schema import RECORDS, columns
+from transfer.campaign_schema import RECORDS, PictureRecord, PortraitRecord, columns
 
 
 def check_fields(row: Any) -> None:
@@ -32,12 +35,48 @@ def check_fields(row: Any) -> None:
 def check_row(row: Any, position: int) -> None:
     if isinstance(row, Entry):
         _check_entry(row, position)
-    elif isinstance(row, Portrait):
-        to_jpeg(bytes(row.jpeg))
+    elif isinstance(row, Scene):
+        _check_scene(row)
+    elif isinstance(row, Showing):
+        _check_showing(row)
     elif isinstance(row, Action):
         _check_action(row)
     elif isinstance(row, Character | Item) and not row.void:
         row.check_stored()
+
+
+def check_picture(record: PictureRecord | PortraitRecord, jpeg: bytes) -> None:
+    if isinstance(record, PortraitRecord):
+        to_jpeg(jpeg)
+        return
+    if not pictures.size_if_bare(jpeg, PICTURE_SIDE):
+        raise ValidationError(_("This is not a whole JPEG such as the app stores."))
+    real = Picture.of_jpeg(jpeg)
+    if (real.digest, real.width, real.height) != (record.digest, record.width, record.height):
+        raise ValidationError(_("The picture does not match its digest or its size."))
+
+
+def _check_scene(scene: Scene) -> None:
+    """It began with entries of its mission, and links to no other mission's things and to no player's character."""
+    starts = Entry.objects.filter(mission=scene.mission_id, kind=SceneEntered.kind, sequence__in=scene.entered_at)
+    if starts.count() != len(scene.entered_at):
+        raise ValidationError(_("The log does not say that this scene began there."))
+    allowed = {
+        "character": Character._base_manager.filter(is_npc=True),
+        "plan": Plan._base_manager.filter(mission=scene.mission_id),
+        "clock": Clock._base_manager.filter(mission=scene.mission_id),
+    }
+    for kind, pk in (token.split("-") for token in scene.links.values()):
+        if kind in allowed and not allowed[kind].filter(pk=pk).exists():
+            raise ValueError
+
+
+def _check_showing(showing: Showing) -> None:
+    subjects = [subject for subject in (showing.text, showing.dossier_id, showing.npc_id) if subject]
+    if len(subjects) != 1 or (showing.npc and not showing.npc.is_npc):
+        raise ValidationError(_("What is shown is one passage, one dossier or one NPC."))
+    if not showing.campaign.entries.filter(sequence=showing.sequence).exists():
+        raise ValueError
 
 
 def _check_action(action: Action) -> None:

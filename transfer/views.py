@@ -1,20 +1,24 @@
-"""Spreadsheets of characters and whole campaigns, in and out."""
+"""Spreadsheets of characters, missions and whole campaigns, in and out."""
 
 import base64
 import binascii
+import hashlib
+from functools import partial
 
 from django.core.exceptions import ValidationError
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
-from campaigns.access import gm_or_404, user_or_log_in
+from campaigns.access import Viewer, gm_or_404, user_or_log_in
 from characters.models import Character
 from characters.models.character import LIVING
 from core import files, limits, spreadsheets
 from core.http import refusal
 from core.keys import request_key
-from transfer import campaign_file, squad_sheet
+from sessions.models import Mission
+from transfer import campaign_file, mission_file, mission_import, squad_sheet
 
 
 def _spreadsheet(request: HttpRequest) -> bytes:
@@ -59,8 +63,9 @@ def export_characters(request: HttpRequest, slug: str) -> HttpResponse:
 
 
 @require_safe
-def export_campaign(request: HttpRequest, slug: str) -> HttpResponse:
-    return files.download(campaign_file.export(gm_or_404(request, slug).campaign), f"{slug}.json", "application/json")
+def export_campaign(request: HttpRequest, slug: str) -> HttpResponseBase:
+    viewer = gm_or_404(request, slug)
+    return files.LargeDownload(partial(campaign_file.write, viewer.campaign), f"{slug}.json", "application/json")
 
 
 @require_POST
@@ -68,6 +73,44 @@ def import_campaign(request: HttpRequest) -> HttpResponse:
     user = user_or_log_in(request)
     limits.PRINTS.spend(user.pk)  # It is as heavy.
     try:
-        return redirect(campaign_file.import_campaign(files.uploaded(request, campaign_file.MAX_SIZE), user))
+        file = files.upload(request, files.MAX_WITH_PICTURES)
+        return redirect(campaign_file.read(file, user, campaign_file.MAX_WITHOUT_PICTURES))
+    except ValidationError as error:
+        return refusal(request, error.messages)
+
+
+def import_mission(request: HttpRequest, slug: str) -> HttpResponse:
+    viewer, faults = gm_or_404(request, slug), []
+    if request.method == "POST":
+        limits.PRINTS.spend(viewer.user_id)
+        try:
+            return redirect("play:scenario", slug, _draft_from(request, viewer).pk)
+        except ValidationError as error:
+            faults = error.messages
+    example = _(
+        "# The mission's title\n\nYour notes.\n\n## The first scene\n\n> To read aloud.\n\n[[Climb: Agility, Medium]]"
+    )
+    context = {"faults": faults, "text": request.POST.get("text", ""), "example": example}
+    return render(request, "transfer/import_mission.html", context, status=422 if faults else 200)
+
+
+def _draft_from(request: HttpRequest, viewer: Viewer) -> Mission:
+    key = request_key(request)
+    if "text" in request.POST and "file" not in request.FILES:
+        return mission_import.from_text(viewer, request.POST["text"], key=key)
+    file = files.upload(request, files.MAX_WITH_PICTURES)
+    # Another file, chosen after Back, is not the same request sent again.
+    key = key and hashlib.sha256(key.encode() + hashlib.file_digest(file, "sha256").digest()).hexdigest()
+    file.seek(0)
+    return mission_import.from_file(viewer, file, file.name or "", key)
+
+
+@require_safe
+def export_mission(request: HttpRequest, slug: str, pk: int) -> HttpResponseBase:
+    mission = get_object_or_404(Mission.visible_to(gm_or_404(request, slug)), pk=pk)
+    try:
+        return files.LargeDownload(
+            partial(mission_file.write, mission), mission_file.name_for(mission), "application/zip"
+        )
     except ValidationError as error:
         return refusal(request, error.messages)

@@ -2,6 +2,7 @@ import asyncio
 import gc
 import io
 import os
+import re
 import signal
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -18,9 +19,9 @@ from core import error_views, files, live, pdf, relay
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "trash_site.settings")
 
-# The largest file that any page takes, and with its form.
+# The largest file that a page takes, except those that import a campaign or a mission.
 MAX_FILE = 100 * files.MEGABYTE
-MAX_REQUEST = MAX_FILE + files.MEGABYTE
+_TAKES_PICTURES = re.compile(r"/(?:c/[^/]+/missions/)?import/")
 
 _django = get_asgi_application()
 # Django keeps a thread for each request until it ends, and a stream lasts all evening: streams share one.
@@ -30,7 +31,7 @@ _streams = ThreadPoolExecutor(1, "streams")
 async def application(scope: Any, receive: Any, send: Any) -> None:
     if scope["type"] == "lifespan":
         await _lifespan(receive, send)
-    elif _is_too_large(dict(scope["headers"])):  # Django would write it all to disk before looking.
+    elif _is_too_large(scope):  # Django would write it all to disk before looking.
         await _refuse(ASGIRequest(scope, io.BytesIO()), send)
     elif scope["path"].endswith("/stream/"):
         async with ThreadSensitiveContext(executor=_streams):
@@ -39,14 +40,19 @@ async def application(scope: Any, receive: Any, send: Any) -> None:
         await _django(scope, receive, send)
 
 
-def _is_too_large(headers: dict[bytes, bytes]) -> bool:
-    return int(headers.get(b"content-length", 0)) > MAX_REQUEST or b"transfer-encoding" in headers
+def _largest_file(path: str) -> int:
+    return files.MAX_WITH_PICTURES if _TAKES_PICTURES.fullmatch(path) else MAX_FILE
+
+
+def _is_too_large(scope: Any) -> bool:
+    headers, with_its_form = dict(scope["headers"]), _largest_file(scope["path"]) + files.MEGABYTE
+    return int(headers.get(b"content-length", 0)) > with_its_form or b"transfer-encoding" in headers
 
 
 async def _refuse(request: ASGIRequest, send: Any) -> None:
     request.htmx = HtmxDetails(request)  # type: ignore[attr-defined]
     with translation.override(translation.get_language_from_request(request)):
-        response = error_views.too_large(request, MAX_FILE)
+        response = error_views.too_large(request, _largest_file(request.path))
     await _django.send_response(response, send)
 
 

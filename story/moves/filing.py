@@ -60,7 +60,7 @@ def _jpegs(written: Outline, source: PictureSource) -> Iterator[Jpegs]:
     def ready(names: list[str], kind: str, convert: Callable[[bytes], bytes]) -> dict[str, Path]:
         paths = {name: folder / f"{kind}{at}" for at, name in enumerate(dict.fromkeys(filter(None, names)))}
         for name, path in paths.items():
-            with _about(name):
+            with files.about(name):
                 files.write(path, convert(source(name)))
         return paths
 
@@ -81,14 +81,6 @@ def _as_picture(content: bytes) -> bytes:
     return content if pictures.size_if_bare(content, PICTURE_SIDE) else bytes(Picture.of_file(content).jpeg)
 
 
-@contextlib.contextmanager
-def _about(name: str) -> Iterator[None]:
-    try:
-        yield
-    except ValidationError as error:
-        raise ValidationError([f"{name} — {fault}" for fault in error.messages]) from error
-
-
 @declare("file-outline", has_own_page=True)
 def file(move: Move, *, written: Annotated[Outline, AlreadyRead()], jpegs: Annotated[Jpegs, AlreadyRead()]) -> Entry:
     """Each thing is new, even if the campaign has a namesake, and players know of none."""
@@ -99,7 +91,7 @@ def file(move: Move, *, written: Annotated[Outline, AlreadyRead()], jpegs: Annot
     # By the identity of each thing in the outline, since two may be alike in everything.
     rows: dict[int, Any] = {}
     for npc in written.npcs:
-        with _about(npc.name):
+        with files.about(npc.name):
             rows[id(npc)] = open_file(move, _sheet(move, npc, jpegs))
             for item in npc.gear:
                 rows[id(item)] = move.add(Item.from_gear(item.gear, campaign=move.campaign, carrier=rows[id(npc)]))
@@ -152,5 +144,5 @@ def _add_scenes(move: Move, mission: Mission, written: Outline, tokens: Mapping[
         meant = {**tokens, **{fold(name): tokens[fold(reference)] for name, reference in one.links.items()}}
         names = map(fold, marks.names_in(scene.text, move.campaign.house))
         scene.links = links.as_written(scene) | {name: meant[name] for name in names if name in meant}
-        with _about(scene.title):
+        with files.about(scene.title):
             move.add(scene)

@@ -199,8 +199,10 @@ def test_hosted_behind_nginx_with_invitations_and_streams(cluster, install, tmp_
 
 
 def test_an_upload_over_the_limit_is_refused_unread_in_the_readers_language(install):
-    with contextlib.closing(http.client.HTTPConnection("127.0.0.1", install().start().port)) as connection:
-        connection.request("POST", "/import/", headers={"Content-Length": str(2**30), "Accept-Language": "fr"})
-        response = connection.getresponse()
-        assert response.status == 413
-        assert "la limite est de 100,0\xa0Mio" in response.read().decode()
+    port = install().start().port
+    for path, limit in {"/import/": "1,0\xa0Gio", "/c/a/missions/import/": "1,0\xa0Gio", "/": "100,0\xa0Mio"}.items():
+        with contextlib.closing(http.client.HTTPConnection("127.0.0.1", port)) as connection:
+            connection.request("POST", path, headers={"Content-Length": str(2**31), "Accept-Language": "fr"})
+            response = connection.getresponse()
+            assert response.status == 413
+            assert f"la limite est de {limit}" in response.read().decode()

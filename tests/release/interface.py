@@ -16,6 +16,7 @@ from tetro import deck_file, house_deck
 from tetro.views.games import MOVES as TETRO_MOVES
 from transfer import backup
 from transfer.campaign_schema import CampaignFile
+from transfer.mission_file import MissionFile
 from transfer.rules_file import RulesFile
 
 RULES = """campaigns.words campaigns.powers characters.rules sessions.rules.action sessions.rules.dice
@@ -87,6 +88,7 @@ def _settings():
 
 def _formats():
     heads = [backup.MANIFEST, RulesFile(rules={}).model_dump(), deck_file.to_data(house_deck.DECK)]
+    heads.append(MissionFile().model_dump())
     for head in [*heads, {name: field.default for name, field in CampaignFile.model_fields.items()}]:
         yield f"format {head['format']}", [str(version) for version in range(1, head["version"] + 1)]
 

@@ -40,7 +40,7 @@ PIE = {
         {"name": "Goose", "scores": 1},
     ],
     "encounters": [{"name": "Geese", "cast": ["Sœur Brioche", {"npc": "goose", "number": 2}], "dice": 9}],
-    "loot": [{"name": "Rolling pin", "price": 4, "power": {"name": "Rolling pin", "effect": "add"}}],
+    "loot": [{"name": "Rolling pin", "price": 4, "power": {"effect": "add"}}],
     "dossiers": [{"name": "Map", "kind": "place", "text": "North is up.", "notes": "Wrong.", "picture": "map.png"}],
     "clocks": [{"name": "Minuit", "segments": 6}],
 }

@@ -54,6 +54,7 @@ EXPECTED = {
     **dict.fromkeys(["kit", "play:booklet"], GMS),
     **dict.fromkeys(["import_characters", "export_characters", "export_campaign"], GMS),
     **dict.fromkeys(["armoury", "characters:portrait", "play:mission", "play:entry", "play:csv", "play:md"], MEMBERS),
+    **dict.fromkeys(["import_mission", "export_mission"], GMS),
     "play:missions": MEMBERS,
     "play:picture": MEMBERS,
     "play:dossiers": MEMBERS,
@@ -125,6 +126,7 @@ def scene(afield, campaign, owner, phones, squad, monkeypatch):
 
     tokens = {"join": campaign.invitation_token, "return_to_seat": seat.return_token}
     ids = {
+        "export_mission": afield.mission.pk,
         "change_co_gm": co_gm.pk,
         **dict.fromkeys(["play:dossier", "play:dossier_picture"], campaign.dossiers.first().pk),
         **dict.fromkeys(["play:scenario", "play:new_scene", "play:add_document"], afield.mission.pk),

@@ -17,4 +17,4 @@ class Command(CampaignCommand):
         parser.description = _("Write a whole campaign to a file.")
 
     def run(self, *, output: Path, **options: Any) -> None:
-        files.write(output, campaign_file.export(self.viewer.campaign).encode())
+        files.write_from(output, lambda file: campaign_file.write(self.viewer.campaign, file))

@@ -18,4 +18,6 @@ class Command(commands.Command):
 
     def handle(self, *args: Any, file: Path, owner: str | None, **options: Any) -> None:
         user = account_named(owner) if owner else User.objects.filter(is_demo=False).order_by("pk").first()
-        self.stdout.write(campaign_file.import_campaign(files.read(file, campaign_file.MAX_SIZE), user).slug)
+        with files.seekable(file) as opened:
+            campaign = campaign_file.read(opened, user)
+        self.stdout.write(campaign.slug)

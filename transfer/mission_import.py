@@ -1,0 +1,98 @@
+"""Whatever a GM has a mission in, as a draft: a text, a document, a mission file or its folder."""
+
+import base64
+import binascii
+import re
+from pathlib import Path
+from typing import IO, Any
+
+from django.core.exceptions import ValidationError
+from django.utils.translation import gettext as _
+
+from campaigns.access import Viewer
+from core import files
+from core.text import fold
+from sessions.models import Mission
+from sessions.models.mission import TITLE_LENGTH
+from story import document, marks
+from story.links import Links
+from story.moves.filing import file_outline
+from story.outline import Outline
+from transfer import mission_file
+from transfer.parts import ZIP_SIGNATURES, Parts
+
+_NOT_PLAIN_TEXT = re.compile(rb"%PDF-|\{\\rtf|\s*<(?:!doctype|html)", re.IGNORECASE)
+_JSON = re.compile(r'\s*\{\s*"')
+
+
+def from_path(viewer: Viewer, path: Path) -> Mission:
+    with files.reading(path):
+        if path.is_dir():
+            return file_outline(viewer, *mission_file.read(Parts.of_folder(path)))
+    with files.seekable(path) as file:
+        return from_file(viewer, file, path.name)
+
+
+def from_file(viewer: Viewer, file: IO[bytes], name: str, key: str = "") -> Mission:
+    """It goes by what the file holds. Its name is only the title of a document that has none."""
+    start = file.read(100)
+    if start.startswith(ZIP_SIGNATURES):
+        files.check_size(files.size_of(file), files.MAX_WITH_PICTURES)
+        return file_outline(viewer, *mission_file.read(Parts.of_zip(file)), key)
+    content = start + file.read(document.MAX_SIZE)
+    files.check_size(len(content), document.MAX_SIZE)
+    refusal = ValidationError(
+        _("This is neither a mission file nor plain text. Save it as Markdown or text, in UTF-8.")
+    )
+    if _NOT_PLAIN_TEXT.match(start):
+        raise refusal
+    try:
+        text = files.decode(content)
+    except ValidationError as error:
+        raise refusal from error
+    return from_text(viewer, text, " ".join(Path(name).stem.split())[:TITLE_LENGTH], key)
+
+
+def from_text(viewer: Viewer, text: str, default_title: str = "", key: str = "") -> Mission:
+    if _JSON.match(text):
+        raise ValidationError(_("This is JSON, not a scenario. For a mission file, give its whole zip or its folder."))
+    cut = document.split(text)
+    if not (cut.title or cut.notes or cut.scenes):
+        raise ValidationError(_("There is no text to import."))
+    fields = {
+        "title": cut.title or default_title or _("Untitled mission"),
+        "notes": cut.notes,
+        "secondary_names": viewer.campaign.house.secondary_names,
+        "scenes": [{"title": title, "text": text} for title, text in cut.scenes],
+        "dossiers": [{"name": name, "picture": name} for name in cut.pictures],
+    }
+
+    def picture(name: str) -> bytes:
+        try:
+            return base64.b64decode(cut.pictures[name])
+        except binascii.Error as error:
+            raise ValidationError(_("This file is damaged, or cannot be read.")) from error
+
+    return file_outline(viewer, files.validated(Outline, fields), picture, key)
+
+
+def summary(mission: Mission) -> dict[str, Any]:
+    """What a command prints of a draft."""
+    links, scenes = Links.read(mission.campaign, mission), list(mission.scenes.all())
+    unknown: dict[str, str] = {}
+    for name in (name for scene in scenes for name in links.unknown_in(scene)):
+        unknown.setdefault(fold(name), name)
+    return {
+        "id": mission.pk,
+        "title": mission.title,
+        "scenes": [
+            {"title": scene.title, "rolls": [_roll(roll) for roll in marks.rolls_in(scene.text, links.house)]}
+            for scene in scenes
+        ],
+        "unknown": list(unknown.values()),
+    }
+
+
+def _roll(roll: marks.PreparedRoll) -> dict[str, Any]:
+    against: dict[str, Any] = {"difficulty": roll.difficulty} if roll.difficulty else {"threshold": roll.threshold}
+    return {"characteristic": roll.characteristic, **against}
