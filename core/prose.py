@@ -5,6 +5,7 @@ import unicodedata
 
 from django.utils.safestring import SafeString, mark_safe
 from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock
 from markdown_it.rules_core import StateCore
 from markdown_it.rules_inline import StateInline
 from markdown_it.tree import SyntaxTreeNode
@@ -46,11 +47,17 @@ def _mark_directions(state: StateCore) -> None:
             tokens[0].attrSet("dir", "rtl")
 
 
+def _end_hollow_table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """Short rows under a wide header are filled with empty cells, and a page of them would take a minute to draw."""
+    return silent and state.parentType == "table" and len(state.tokens) > 1000 + 2 * len(state.src)
+
+
 def new_parser() -> MarkdownIt:
     # No raw HTML. No pictures, which would be fetched from elsewhere. No definitions, which would hide « [Bob]: mort ».
     parser = MarkdownIt("commonmark", {"html": False, "breaks": True})
     parser.enable(["table", "strikethrough"]).disable(["image", "reference"])
     parser.inline.ruler.before("emphasis", "plain_stars", _keep_plain_stars)
+    parser.block.ruler.before("paragraph", "hollow_table", _end_hollow_table, {"alt": ["blockquote"]})
     parser.core.ruler.before("inline", "directions", _mark_directions)
     return parser
 

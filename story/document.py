@@ -4,6 +4,7 @@ Bytes become text with `core.files.decode`.
 """
 
 import re
+import unicodedata
 from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import NamedTuple
@@ -33,11 +34,10 @@ _PICTURE_DEFINITION = re.compile(rf"^\[(?P<key>[^\[\]\n]{{1,60}})\]: *{_PICTURE_
 _PICTURE = re.compile(rf"!\[(?P<words>[^\[\]\n]{{0,300}})\](?:\[(?P<key>[^\[\]\n]{{1,60}})\]|\({_PICTURE_DATA}\))")
 _PICTURE_FILE = re.compile(r"\.(?:png|jpe?g|webp|gif|bmp|svg|avif|heic|pdf)\Z", re.IGNORECASE)
 _LINK = re.compile(rf"(?P<embedded>(?<!\w)!)?{marks.MARK.pattern}")
-_COMMENT = re.compile(r"%%.*?%%|<!--(?:(?!<!--).)*?-->", re.DOTALL)
 _SPACED_HEADING = re.compile(r"^#{1,6} +\S", re.MULTILINE)
 _TYPED_SIGNS = re.compile(r"^(?:\\?#){1,6}(?= )", re.MULTILINE)
 _NUMBERED_SCENE = re.compile(r"(?:sc[eè]ne|acte?|chapitre|chapter)\s+(?:\d+|[IVX]+)\s*(?:[:.–—-].*)?", re.IGNORECASE)
-_BLOCKS = prose.new_parser().disable(["inline", "directions"])
+_BLOCKS = prose.new_parser().disable(["inline", "directions", "table"])
 _INLINE = prose.new_parser()
 
 
@@ -70,7 +70,7 @@ def split(text: str) -> Document:
         raise ValidationError(
             _("The document is too long: a mission holds %(scenes)s scenes of %(length)s characters.") % limits
         )
-    title, properties, text = _front_matter(text.lstrip("\n"))
+    title, properties, text = _front_matter(unicodedata.normalize("NFC", text).lstrip("\n"))
     lines = _as_typed(text).split("\n")
     headings = _headings(lines) or _numbered_scenes(lines)
     if not headings:
@@ -152,7 +152,7 @@ def _plain_link(found: re.Match[str]) -> str:
 
 def _headings(lines: list[str]) -> list[_Heading]:
     """Not those in code, quotations, lists or comments."""
-    text = _COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), "\n".join(lines))
+    text = marks.COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), "\n".join(lines))
     is_tidy = bool(_SPACED_HEADING.search(text))
     spaced = [_spaced(line, is_tidy and number > 0) for number, line in enumerate(text.split("\n"))]
     tokens = _BLOCKS.parse("\n".join(spaced))
@@ -165,7 +165,7 @@ def _headings(lines: list[str]) -> list[_Heading]:
             lines[end - 1] = f"\n{lines[end - 1]}"  # A rule drawn right under a paragraph.
         elif title := _plain(inline.content):
             headings.append(_Heading(int(token.tag[1]), title, start, end))
-            if comments := _COMMENT.findall(lines[start]):  # They stay, in the text below.
+            if comments := marks.COMMENT.findall(lines[start]):  # They stay, in the text below.
                 lines[start:end] = [""] * (end - start - 1) + [" ".join(comments)]
                 headings[-1] = headings[-1]._replace(end=end - 1)
     return headings

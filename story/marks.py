@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from django.conf import settings
 from django.utils import translation
 from django.utils.safestring import SafeString, mark_safe
+from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
@@ -21,13 +22,16 @@ from core.text import fold
 
 # Google Docs escapes the brackets.
 MARK = re.compile(r"\\?\[\\?\[((?:[^\[\]\n\\]|\\[^\[\]\n]){1,300})\\?\]\\?\]")
-_ROLL = re.compile(r"(?P<characteristic>.+?)[ ,;]+\(?(?P<threshold>[0-9]{1,6})\)?")
-# Markdown would take a line that follows a quotation into it, and the GM's own words would go on the screens.
-_AFTER_A_QUOTATION = re.compile(r"^([ \t]*(?:(?:[-*+]|\d+[.)]) +)?>.*\n)(?=[ \t]*[^>\s])", re.MULTILINE)
+# Between a characteristic and its difficulty.
+_SEPARATORS = " ,;(-–—"
+# « Force -2 » is a penalty, not a threshold.
+_SIGNS = ("-", "–", "—")
 _QUOTATION_SIGN = re.compile(r"^[^>]*> ?")
 # Obsidian's boxes are asides for the GM, and its comments are for nobody.
-_CALLOUT = re.compile(r"\[![\w-]+\]")
-_COMMENT = re.compile(r"%%.*?%%", re.DOTALL)
+_CALLOUT = re.compile(r"\s*\[![\w-]+\]")
+_INNER_CALLOUT = re.compile(r"^ {0,3}>[> ]*\[![\w-]+\].*(?:\n {0,3}>.*)*", re.MULTILINE)
+COMMENT = re.compile(r"%%.*?%%|<!--(?:(?!<!--).)*?-->", re.DOTALL)
+_TABLE_ROW = re.compile(r"^[ >]*\|.*", re.MULTILINE)
 # Markdown replaces this character, so no text can hold it.
 _CUT = "\0"
 
@@ -67,9 +71,11 @@ Piece = SafeString | Mark
 @functools.lru_cache(maxsize=512)
 def read(text: str, house: HouseRules) -> tuple[Piece, ...]:
     """HTML and marks in turn. The pieces of HTML are whole only when they are put back together."""
-    text = _AFTER_A_QUOTATION.sub(r"\1\n", text)
-    tokens = _PARSER.parse(text)
-    marks = list(_cut_at_marks(tokens, text.split("\n"), house))
+    text = re.sub(r"\r\n?", "\n", text)
+    tokens = _PARSER.parse(_TABLE_ROW.sub(lambda row: MARK.sub(_kept_in_its_cell, row[0]), text))
+    # A comment may begin or end outside a quotation. Each line keeps its number.
+    uncommented = COMMENT.sub(lambda comment: "\n>" * comment[0].count("\n"), text)
+    marks = list(_cut_at_marks(tokens, uncommented.split("\n"), house))
     first, *others = map(mark_safe, _PARSER.renderer.render(tokens, _PARSER.options, {}).split(_CUT))
     return (first, *(piece for pair in zip(marks, others, strict=True) for piece in pair))
 
@@ -99,7 +105,8 @@ def with_names(text: str, house: HouseRules, name_for: Callable[[str], str]) -> 
         mark = _mark(found[1], house)
         if not isinstance(mark, Name) or fold(name := name_for(mark.name)) == fold(mark.name):
             return found[0]
-        return f"[[{name}|{mark.label}]]" if mark.label else f"[[{name}]]"
+        bar = "\\|" if "\\|" in found[1] else "|"  # In a table.
+        return f"[[{name}{bar}{mark.label}]]" if mark.label else f"[[{name}]]"
 
     return MARK.sub(renamed, text)
 
@@ -111,11 +118,10 @@ def for_house(text: str, written_for: HouseRules, house: HouseRules) -> str:
         roll = _mark(found[1], written_for)
         if not isinstance(roll, PreparedRoll) or _mark(found[1], house) == roll:
             return found[0]
-        target, bar, shown = found[1].partition("|")
-        label = "".join(target.rpartition(":")[:2])
+        label = roll.label and roll.label + (" : " if " :" in fold(found[1]) else ": ")
         against = f", {Difficulty(roll.difficulty).label}" if roll.difficulty else f" {roll.threshold}"
         for name in (house.name_of(roll.characteristic), roll.characteristic):
-            if _mark(source := f"{label} {name}{against}{bar}{shown}".strip(), house) == roll:
+            if _mark(source := f"{label}{name}{against}", house) == roll:
                 return f"[[{source}]]"
         return found[0]
 
@@ -129,7 +135,11 @@ def for_players(text: str, house: HouseRules) -> str:
         mark = _mark(found[1], house)
         return mark.label or (mark.name if isinstance(mark, Name) else house.name_of(mark.characteristic))
 
-    return MARK.sub(words, _COMMENT.sub("", text)).strip()
+    return MARK.sub(words, COMMENT.sub("", text)).strip()
+
+
+def _kept_in_its_cell(mark: re.Match[str]) -> str:
+    return re.sub(r"(?<!\\)\|", r"\\|", mark[0])
 
 
 def _cut_at_marks(tokens: list[Token], lines: list[str], house: HouseRules) -> Iterator[Mark]:
@@ -140,12 +150,16 @@ def _cut_at_marks(tokens: list[Token], lines: list[str], house: HouseRules) -> I
             if child.type == "mark":
                 yield _mark(child.content, house)
                 child.type, child.content = "html_inline", _CUT
+            else:  # An address is shown decoded, and may hold %00.
+                child.content = child.content.replace(_CUT, "")
         if token.type == "blockquote_open":
             quotations.append(token)
         elif token.type == "blockquote_close":
             start, end = quotations.pop().map or (0, 0)
-            quoted = "\n".join(_QUOTATION_SIGN.sub("", line) for line in lines[start:end])
-            if not quotations and not _CALLOUT.match(quoted) and (passage := for_players(quoted, house)):
+            if quotations:
+                continue
+            quoted = _INNER_CALLOUT.sub("", "\n".join(_QUOTATION_SIGN.sub("", line) for line in lines[start:end]))
+            if not _CALLOUT.match(quoted) and (passage := for_players(quoted, house)):
                 yield Passage(passage)
                 token.type, token.content = "html_block", f"{_CUT}</blockquote>\n"
 
@@ -154,18 +168,27 @@ def _mark(source: str, house: HouseRules) -> PreparedRoll | Name:
     source = " ".join(re.sub(r"\\(.)", r"\1", source).split())
     target, _bar, shown = (part.strip() for part in source.partition("|"))
     label, _colon, challenge = target.rpartition(":")
-    return _roll(shown or label.strip(), fold(challenge), house) or Name(target, shown)
+    roll = _roll(shown or label.strip(), fold(challenge), house)
+    if not roll and label:  # As in « Force : 12 ».
+        label, _colon, characteristic = label.rpartition(":")
+        roll = _roll(shown or label.strip(), fold(f"{characteristic} {challenge}"), house)
+    return roll or Name(target, shown)
 
 
 def _roll(label: str, challenge: str, house: HouseRules) -> PreparedRoll | None:
     characteristics, difficulties = _words()
     characteristics = characteristics | {fold(name): str(key) for key, name in house.secondary_names.items()}
-    if (found := _ROLL.fullmatch(challenge)) and (key := characteristics.get(found["characteristic"])):
-        threshold = int(found["threshold"])
-        return PreparedRoll(label, key, threshold=threshold) if threshold <= MAX_THRESHOLD else None
-    for word, difficulty in difficulties.items():
-        if challenge.endswith(word) and (key := characteristics.get(challenge.removesuffix(word).rstrip(" ,;"))):
-            return PreparedRoll(label, key, difficulty)
+    challenge = challenge.removesuffix(")")
+    number = re.search(r"(?<![0-9])[0-9]{1,6}\Z", challenge)
+    for word in [number[0]] if number else filter(challenge.endswith, difficulties):
+        before = challenge.removesuffix(word)
+        name = before.rstrip(_SEPARATORS)
+        if name == before or not (key := characteristics.get(name)):
+            continue
+        if not number:
+            return PreparedRoll(label, key, difficulties[word])
+        if int(word) <= MAX_THRESHOLD and not before.endswith(_SIGNS):
+            return PreparedRoll(label, key, threshold=int(word))
     return None
 
 
@@ -191,5 +214,11 @@ def _take_mark(state: StateInline, silent: bool) -> bool:
     return True
 
 
+def _end_quotation(state: StateBlock, start: int, end: int, silent: bool) -> bool:
+    """Markdown would take the line under a quotation into it, and the GM's own words would go on the screens."""
+    return silent and state.parentType == "blockquote"
+
+
 _PARSER = prose.new_parser()
 _PARSER.inline.ruler.before("escape", "mark", _take_mark)
+_PARSER.block.ruler.before("paragraph", "end_quotation", _end_quotation, {"alt": ["blockquote"]})

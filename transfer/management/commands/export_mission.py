@@ -17,10 +17,10 @@ class Command(CampaignCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         super().add_arguments(parser)
         parser.description = _("Write a mission to a file: its scenes and all that they name.")
-        parser.add_argument("mission", metavar="ID", help=_("the mission's id, as in its address"))
+        parser.add_argument("id", metavar="ID", help=_("the mission's id, as in its address"))
 
-    def run(self, *, mission: str, output: Path, **options: Any) -> None:
-        found = self.viewer.campaign.missions.filter(pk=whole_number(mission)).first()
+    def run(self, *, id: str, output: Path, **options: Any) -> None:
+        found = self.viewer.campaign.missions.filter(pk=whole_number(id)).first()
         if found is None:
-            raise ValidationError(_("This campaign has no mission with the id “%s”.") % mission)
+            raise ValidationError(_("This campaign has no mission with the id “%s”.") % id)
         files.write_from(output, lambda file: mission_file.write(found, file))
