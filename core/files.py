@@ -8,6 +8,7 @@ import os
 import re
 import shutil
 import tempfile
+import weakref
 from collections.abc import AsyncIterator, Callable, Iterator, Mapping
 from functools import partial
 from pathlib import Path
@@ -140,6 +141,7 @@ def write_from(path: Path, writer: Writer) -> None:
 class LargeDownload(StreamingHttpResponse):
     def __init__(self, writer: Writer, name: str, content_type: str) -> None:
         self._file = _written(writer)
+        weakref.finalize(self, self._file.close)  # For a response that is never sent.
         headers = {"Content-Disposition": content_disposition_header(True, name), "Content-Length": size_of(self._file)}
         super().__init__(chunks(self._file), content_type=content_type, headers=headers)
 
