@@ -81,6 +81,8 @@ class Outliner:
         return self._thing(npc, "carry_capacity", "griffes", "in_bestiary", "description") | {
             "scores": npc.secondaries,
             "family": npc.family or None,
+            "emblem": npc.emblem or None,
+            "face": npc.face or None,
             "power": npc.power if npc.effect else None,
             "gear": [self._item(item) for item in npc.items.all()],
             "notes": npc.gm_notes,

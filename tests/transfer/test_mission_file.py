@@ -10,6 +10,7 @@ from django.utils import translation
 
 from campaigns.access import Role, Viewer
 from campaigns.models import Campaign
+from campaigns.words import Emblem
 from core import files
 from sessions.moves import gear, preparation
 from story import marks
@@ -105,6 +106,12 @@ def test_namesakes_stay_apart_in_an_encounter(pie, game, elsewhere):
     rename(game, game.campaign.characters.get(name="Goose"), "Sœur Brioche")
     cast = imported(elsewhere, exported(pie)).plans.get().cast
     assert [elsewhere.characters.get(pk=pk).strength for pk, _number in cast] == [4, 1]
+
+
+def test_an_npc_keeps_its_looks(pie, campaign, elsewhere):
+    campaign.characters.update(face=7, emblem=Emblem.values[0])
+    imported(elsewhere, exported(pie))
+    assert set(elsewhere.characters.values_list("face", "emblem")) == {(7, Emblem.values[0])}
 
 
 def test_a_shredded_npc_leaves_its_encounter(pie, campaign, elsewhere):
