@@ -20,6 +20,7 @@ from sessions.moves.actions import Cancelled
 from sessions.moves.calls import who_passed
 from sessions.moves.undo import Undone
 from sessions.rules.pool import Pool
+from story.moves.whispers import Whispered
 from story.progress import current_scene
 from table import scenario
 from table.state import RECENT_ENTRIES, LastSession, Table, is_fresh
@@ -30,7 +31,7 @@ from table.values import ActionValue, DeathValue, EncounterValue, MissionValue, 
 # Among the recent public ones. The GM's come first, so the rest are only for those that were confided to a seat.
 MAX_SECRET_ENTRIES = 100
 # What may come between taking an action back and putting it right.
-ASIDES = (Group.HEALTH, Group.GEAR, Group.POWER, Group.NOTE, Group.REINFORCEMENT)
+ASIDES = (Group.HEALTH, Group.GEAR, Group.POWER, Group.NOTE, Group.REINFORCEMENT, Group.STORY)
 
 
 def read(campaign: Campaign, open_sheets: Collection[int] = (), *, with_scenario: bool = False) -> Table:
@@ -125,9 +126,11 @@ def _last_session(
 
 
 def _to_undo(campaign: Campaign, entries: tuple[LogLine, ...]) -> LogLine | None:
-    if entries and entries[0].can_be_undone:
+    """Not a player's whisper, which may have come just before the GM's tap. The log's page can undo one."""
+    if entries and entries[0].can_be_undone and entries[0].kind != Whispered.kind:
         return entries[0]
-    return next(iter(lines.read_whole(Entry.objects.filter(campaign=campaign).in_force().reverse()[:1])), None)
+    log = Entry.objects.filter(campaign=campaign).in_force().exclude(kind=Whispered.kind, by_seat__isnull=False)
+    return next(iter(lines.read_whole(log.reverse()[:1])), None)
 
 
 def _taken_back(mission: Mission | None, entries: tuple[LogLine, ...]) -> ActionValue | None:

@@ -188,8 +188,9 @@ class Table:
 
     @property
     def result(self) -> LogLine | None:
-        """The roll just settled, for as long as only its damage has followed."""
-        latest = next((line for line in self.entries if line.can_be_undone and not line.facts.is_aftermath), None)
+        """The roll just settled, for as long as only its damage and secrets, such as a whisper, have followed."""
+        in_force = (line for line in self.entries if line.can_be_undone)
+        latest = next((line for line in in_force if not (line.facts.is_aftermath or line.secret)), None)
         return latest if latest and isinstance(latest.facts, Settled) else None
 
     @property

@@ -86,7 +86,7 @@ def test_each_difficulty_gives_its_odds_for_the_dice_that_are_chosen(gm, afield,
     chosen = {"characteristic": "strength", "difficulty": "hard", "participants": squad[0].pk}
     answer = gm.get(afield.url("play:odds"), chosen).text
     assert "odds with 3 dice" in answer
-    assert re.search(r'id="odds-easy"[^>]*>74%', answer)  # 160 throws of 216 beat 8.
+    assert re.search(r'#odds-easy">74%', answer)  # 160 throws of 216 beat 8.
 
 
 def test_a_prepared_roll_waits_while_dice_are_out_and_leads_to_a_plain_action_in_a_fight(gm, afield, play):
@@ -171,3 +171,12 @@ def test_a_scenes_queries_do_not_grow_with_its_names(gm, afield, play):
         return count(lambda: gm.get(afield.url("play:table")))
 
     assert [queries(1), queries(3)] == [25, 25]
+
+
+def test_a_players_whisper_takes_neither_the_damage_card_nor_the_undo_button(gm, afield, campaign, phones):
+    afield.guards()
+    afield.round()
+    settled = afield.settle()
+    phones[0].post(afield.url("play:whisper"), {"text": "I hide"})
+    assert 'id="suggested-damage"' in page(gm, afield)
+    assert reader.read(campaign).to_undo.pk == settled.pk
