@@ -67,7 +67,7 @@ def read(campaign: Campaign, open_sheets: Collection[int] = (), *, with_scenario
         players_see_odds=campaign.players_see_odds,
         shown=on_the_screens(campaign, running, current_scene(scenes), entries),
         clocks=tuple(map(ClockValue.of, clocks)),
-        whispers=tuple(map(WhisperValue.of, campaign.whispers.filter(is_read=False))),
+        whispers=tuple(map(WhisperValue.of, campaign.whispers.filter(is_read=False, seat__is_removed=False))),
         is_paused=campaign.is_paused,
         screen_invitation=campaign.screen_invitation,
         is_gm=True,

@@ -10,7 +10,7 @@ from office.demo.game_master import GameMaster
 from office.demo.stories import Story, marked, marked_name
 from sessions.models import Mission
 from story import marks
-from story.models import Clock, Dossier, Picture, Scene
+from story.models import Dossier, Picture, Scene
 
 PLAN = Path(__file__).with_name("plan.webp")
 
@@ -85,8 +85,8 @@ def write(gm: GameMaster, story: Story) -> Mission:
     mission = gm.campaign.missions.get(status=Mission.Status.DRAFT)
     _cast(gm, mission, names)
     _dossiers(gm, names)
-    Clock.objects.create(mission=mission, name=names["dawn"], segments=6)
-    Clock.objects.create(mission=mission, name=names["alarm"], segments=4)
+    gm.send("add-clock", mission=mission.pk, name=names["dawn"], segments=6)
+    gm.send("add-clock", mission=mission.pk, name=names["alarm"], segments=4)
     gm.do("add-typed-item", name=names["peg"], weight=0, price=12)
     for title, passage, text in _scenes():
         gm.send(
@@ -110,26 +110,23 @@ def _cast(gm: GameMaster, mission: Mission, names: dict[str, str]) -> None:
 
 
 def _dossiers(gm: GameMaster, names: dict[str, str]) -> None:
-    picture = Picture.of_file(PLAN.read_bytes())
-    picture.campaign = gm.campaign
-    picture.save()
-    gm.campaign.dossiers.create(
-        name=names["plan"],
-        kind=Dossier.Kind.PLACE,
+    def dossier(name: str, kind: str, **texts: str) -> int:
+        gm.send("add-dossier", name=name, kind=kind)
+        made = gm.campaign.dossiers.get(name=name).pk
+        gm.send("edit-dossier", dossier=made, name=name, kind=kind, **texts)
+        return made
+
+    plan = dossier(
+        names["plan"],
+        Dossier.Kind.PLACE,
         text=_("Drawn on a pillowcase. “Follow the dots, and do not look the geese in the eye.”"),
         gm_notes=marked(_("She has circled the wrong foot.")),
-        picture=picture,
     )
-    gm.campaign.dossiers.create(
-        name=names["list"],
-        kind=Dossier.Kind.CLUE,
-        text=_("Six shirts, one tabard, seven right socks. **No left sock for eleven years.**"),
-    )
-    gm.campaign.dossiers.create(
-        name=names["vow"],
-        kind=Dossier.Kind.THREAD,
-        text=marked(_("“May my faith last as long as this sock stays on my foot.” Embroidered by his mother.")),
-    )
+    gm.send("dossier-picture", dossier=plan, picture=Picture.of_file(PLAN.read_bytes()))
+    laundry = _("Six shirts, one tabard, seven right socks. **No left sock for eleven years.**")
+    dossier(names["list"], Dossier.Kind.CLUE, text=laundry)
+    vow = _("“May my faith last as long as this sock stays on my foot.” Embroidered by his mother.")
+    dossier(names["vow"], Dossier.Kind.THREAD, text=marked(vow))
 
 
 def play(gm: GameMaster, mission: Mission) -> None:

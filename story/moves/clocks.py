@@ -22,13 +22,15 @@ class ClockAdvanced(Facts, kind="clock", public=always, group=Group.STORY):
     # It follows from a roll more often than not, and must not close that roll's damage.
     is_aftermath = True
 
-    clock: str
+    clock: Prose
     before: int
     after: int
     segments: int
 
     @property
     def sentence(self) -> str:
+        if not self.clock:
+            return _("A clock, since withdrawn.")
         if self.after == self.segments:
             return _("The clock “%(clock)s” is full.") % vars(self)
         if self.after < self.before:

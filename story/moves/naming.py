@@ -19,6 +19,7 @@ from sessions.moves import gear, recruits
 from sessions.moves.preparation import USUAL_SCORE, Planned
 from story.links import Links
 from story.models import Clock, Dossier, Scene
+from story.models.drafted import Drafted
 from story.models.scene import MAX_CLOCKS
 from story.moves.drafting import add_once, link_names, worked_on
 
@@ -44,7 +45,9 @@ def make(
     """It is hidden from the players, and has only its name: the rest is filled in on its own page."""
     scene, entry = move.fetch(scene), None
     mission = move.fetch(scene.mission)
-    if Links.read(move.campaign, mission).find(scene, name):
+    if found := Links.read(move.campaign, mission).find(scene, name):
+        if move.key and isinstance(found, Drafted) and found.creation_key == move.key:  # This request, sent again.
+            return None
         raise Stale(_("“%s” already exists.") % name)
     match kind:
         case Makes.NPC:

@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy, pgettext
 
 from campaigns.models import Seat
 from characters.models import Character
-from core.errors import Unchanged
+from core.errors import Stale, Unchanged
 from core.forms import Paragraphs
 from sessions.engine.declaration import declare
 from sessions.engine.facts import Facts, Group, Prose, always, never
@@ -107,6 +107,9 @@ def _names(seats: Sequence[Seat], privately: bool) -> tuple[str, ...]:
 
 def _show(move: Move, facts: Shown, seats: Sequence[Seat], **what: Any) -> Entry:
     ids = [seat.pk for seat in seats]
+    latest = move.campaign.showings.filter(sequence=move.next_sequence - 1, is_taken_down=False)
+    if latest.filter(confided_to=seat_list(ids), **what).exists():
+        raise Stale(_("That is already being shown."))
     where = {"campaign": move.campaign, "mission": move.mission, "sequence": move.next_sequence}
     move.add(Showing(confided_to=seat_list(ids), **where, **what))
     about = [what["npc"]] if "npc" in what else []

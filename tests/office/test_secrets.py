@@ -9,8 +9,9 @@ from campaigns.models import Campaign
 from office import demo
 from sessions.models import Entry, Mission, Session
 from sessions.moves import combat, missions, notes, preparation
+from story.moves import showing, whispers
 from table.live import Page
-from tests.support import Game, give, magic, text_of
+from tests.support import JPEG, Game, give, magic, text_of
 from tests.table.listening import as_screen, as_seat, pushed
 from tests.trash_site.test_access import routes
 
@@ -26,7 +27,10 @@ def game(db):
 def everything_seen_by(client, game):
     """Each route of the campaign, with each id that it could take."""
     ids = dict.fromkeys(["play:session", "play:replay"], Session.objects.order_by("-pk")[:2])
-    ids |= dict.fromkeys(["play:mission", "play:mission_report"], Mission.objects.order_by("-pk")[:2])
+    ids |= dict.fromkeys(
+        ["play:mission", "play:mission_report", "play:scenario", "play:booklet"], Mission.objects.order_by("-pk")[:2]
+    )
+    ids["play:dossier"] = game.campaign.dossiers.all()
     ids["play:certificate"] = game.campaign.characters.filter(status="dead", is_npc=False)[:1]
     seen = {}
     for name, parameters in routes():
@@ -34,7 +38,10 @@ def everything_seen_by(client, game):
             rows = ids.get(name, game.campaign.characters.exclude(status="dead")) if "pk" in parameters else [None]
             if "sequence" in parameters:
                 rows = [Entry(pk=one.sequence) for one in Entry.objects.filter(secret=True).reverse()[:3]]
-            for url in (game.url(name, *([row.pk] if row else [])) for row in rows):
+            arguments = [[row.pk] if row else [] for row in rows]
+            if "digest" in parameters:
+                arguments = game.campaign.pictures.values_list("digest")
+            for url in (game.url(name, *values) for values in arguments):
                 seen[url] = text_of(client.get(url, {"reserve": 1}))
     return seen
 
@@ -48,6 +55,8 @@ def test_the_gm_sees_a_secret_of_each_kind(game):
         game.url(name)
         for name in ("campaign", "play:table", "play:log", "play:jsonl", "play:files", "characters:squad_pdf")
     ]
+    pages += [game.url(name, game.mission.pk) for name in ("play:scenario", "play:booklet", "play:mission")]
+    pages += [game.url("play:dossier", one.pk) for one in game.campaign.dossiers.filter(confided_to="")]
     pages += [
         game.mission.sessions.get().get_absolute_url(),
         game.campaign.characters.filter(is_npc=False).exclude(gm_notes="").get().get_absolute_url(),
@@ -78,6 +87,11 @@ def test_no_secret_reaches_a_player_or_the_screen(game):
         game.do(notes.star, entry=starred)
     game.do(notes.note, text=MARK, secret=True)
     game.undo()  # An undone secret, and the entry that says so, stay secret.
+    other = campaign.seats.exclude(pk=seat.pk).first()
+    picture = campaign.pictures.create(jpeg=JPEG + MARK.encode(), digest=MARK, width=8, height=8)
+    game.do(showing.show_dossier, dossier=campaign.dossiers.create(name=MARK, picture=picture), seats=[other])
+    game.do(notes.star, entry=game.do(showing.show_passage, text=MARK, seats=[other]))
+    game.do(whispers.whisper, text=MARK, seat=other)
     guard, _other = game.guards()
     give(guard, magic(name=MARK))
     guard.description = MARK

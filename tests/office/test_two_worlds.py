@@ -12,18 +12,22 @@ import pytest
 from django.core.cache import caches
 from django.db import transaction
 from django.test import Client
+from django.urls import reverse
 from django.utils import timezone
 
+from campaigns.access import Role, Viewer
 from campaigns.models import Campaign
 from campaigns.powers import Effect, Gear, Power, Reach
 from characters.models import Item
 from core import pdf
-from sessions.engine.declaration import MOVES
+from sessions.engine.declaration import MOVES, execute
 from sessions.models import Mission
-from sessions.moves import combat, deaths, gear, griffes, health, missions, notes, npcs, preparation, uses
+from sessions.moves import combat, deaths, gear, griffes, health, missions, notes, npcs, preparation, sheets, uses
 from sessions.moves.undo import undo
+from story.models import Dossier
+from story.moves import clocks, scenes, showing, shredding, whispers, writing
 from table.live import Page, Wanted
-from tests.support import AVERAGE, BRUTE, give, make, move_fields, scores, text_of
+from tests.support import AVERAGE, BRUTE, JPEG, give, make, move_fields, scores, text_of
 from tests.table.listening import as_gm, as_screen, as_seat, pushed
 from tests.trash_site.test_access import EXPECTED, routes
 
@@ -40,10 +44,57 @@ class Secrets:
     griffes: int
     face: int
     build: str
+    # How many of each thing that is drafted outside the log, and never shown.
+    drafted: int
 
 
-WORLDS = Secrets("Aardvark", 23, 3, 7, 731, 1, AVERAGE), Secrets("Zucchini", 29, 17, 9, 842, 6, BRUTE)
+WORLDS = Secrets("Aardvark", 23, 3, 7, 731, 1, AVERAGE, 1), Secrets("Zucchini", 29, 17, 9, 842, 6, BRUTE, 3)
 SEARCHES = ["aardvark", "22/25", "731", "23", "ogre"]
+# Those of the pictures: one for everybody, one for the confidant, one shown by mistake, and one never shown.
+DIGESTS = ["map", *(f"{kind}-{secret.word}" for secret in WORLDS for kind in ("clue", "slip", "hidden"))]
+
+
+def story(game, confidant, secret):
+    """What stays hidden is written first, so that the ids and the ranks of what is shown differ too."""
+    campaign, mission, word = game.campaign, game.mission, secret.word
+
+    def dossier(name, digest, text=word):
+        picture = campaign.pictures.create(jpeg=JPEG + digest.encode(), digest=digest, width=8, height=8)
+        return campaign.dossiers.create(name=name, text=text, gm_notes=word, picture=picture)
+
+    for number in range(secret.drafted):
+        game.do(writing.add, mission=mission, title=f"{word} {number}", text=f"> {word}\n\n[[Cunning {secret.score}]]")
+        dossier(f"{word} {number}", f"hidden-{word}")
+        mission.clocks.create(name=f"{word} {number}", segments=secret.uses)
+    text = f"> The moon\n\n{word} [[Map]] [[Midnight]] [[{word} 0]] [[Ogre]] [[{word} crown]] [[Strength, Easy]]"
+    game.do(writing.add, mission=mission, title=word, text=text)
+    known, slip = dossier("Map", "map", text="North"), dossier(word, f"slip-{word}")
+    midnight, ticking = mission.clocks.create(name="Midnight"), mission.clocks.first()
+    spy = make(campaign, f"{word} spy", is_npc=True, status="reserve")
+    game.do(sheets.set_portrait, character=spy, jpeg=JPEG + word.encode())
+
+    game.do(scenes.go_to, scene=mission.scenes.first())
+    game.do(notes.star, entry=game.do(scenes.go_to, scene=mission.scenes.last()))
+    game.do(showing.show_passage, text="The moon")
+    game.do(showing.show_dossier, dossier=known)
+    game.do(clocks.reveal, clock=midnight)
+    game.do(clocks.advance, clock=midnight)
+    game.do(clocks.advance, clock=ticking, by=secret.face)
+    for mistake in (
+        lambda: game.do(scenes.go_to, scene=mission.scenes.first()),
+        lambda: game.do(showing.show_passage, text=word),
+        lambda: game.do(showing.show_dossier, dossier=slip),
+        lambda: game.do(showing.show_npc, npc=spy),
+        lambda: game.do(clocks.reveal, clock=ticking),
+        lambda: game.do(shredding.shred, subject=slip),
+    ):
+        game.do(undo, entry=mistake())
+    if confidant:
+        game.do(showing.show_npc, npc=spy, seats=[confidant])
+        game.do(notes.star, entry=game.do(showing.show_passage, text=word, seats=[confidant]))
+        game.do(showing.show_dossier, dossier=dossier(f"{word} clue", f"clue-{word}"), seats=[confidant])
+        game.do(whispers.whisper, text=word, seat=confidant)
+        execute(Viewer(campaign, Role.PLAYER, confidant), "whisper", {"text": word})
 
 
 def evening(game, squad, confidant, secret):
@@ -82,6 +133,8 @@ def evening(game, squad, confidant, secret):
     starred = game.do(notes.note, text=word)
     game.do(notes.star, entry=starred)
     game.do(undo, entry=starred)
+    story(game, confidant, secret)
+    yield "a scene"
     game.do(npcs.send_in, npcs=[ogre], numbers=[1])
     game.do(uses.use, holder=ring)
     for item in (club, crown):
@@ -110,18 +163,31 @@ def addresses(game, *, members_only):
     campaign = game.campaign
     characters = campaign.characters.exclude(name__in=["Bob", "Dot"])
     ids = dict.fromkeys(["play:session", "play:replay"], game.mission.sessions.all())
-    ids |= dict.fromkeys(["play:mission", "play:mission_report"], Mission.objects.all())
+    ids |= dict.fromkeys(
+        ["play:mission", "play:mission_report", "play:scenario", "play:booklet"], Mission.objects.all()
+    )
+    ids["play:dossier"] = [Dossier(pk=pk) for pk in range(1, 7)]
     posts_only = {f"play:{name}" for name in move_fields()} | {"play:stream"}
     for name, parameters in routes():
         if members_only and "this player" not in EXPECTED[name]:
             continue
         if "slug" in parameters and "sequence" not in parameters and name not in posts_only:
             rows = [[row.pk] for row in ids.get(name, characters)] if "pk" in parameters else [[]]
+            if "digest" in parameters:
+                rows = [[digest] for digest in DIGESTS]
             yield from ((game.url(name, *row), {"reserve": 1, "gm": 1, "step": 999}) for row in rows)
     yield game.url("play:entry", campaign.entries.filter(secret=True).last().sequence), {}
     for name in ("play:log", "play:jsonl"):
         yield from ((game.url(name), {"q": words}) for words in SEARCHES)
+    yield game.url("play:log"), {"scene": 3}
     yield "/summons/", {}
+
+
+def screen_addresses(campaign):
+    token = campaign.screen_token
+    yield campaign.screen_path, {}
+    yield from ((reverse("screen_picture", args=[token, digest]), {}) for digest in DIGESTS)
+    yield from ((reverse("screen_portrait", args=[token, one.pk]), {}) for one in campaign.characters.all())
 
 
 def steady(response):
@@ -135,19 +201,19 @@ class Onlooker:
     client: Client
     ticket: object = None
     query: dict | None = None
-    # The screen has only its own page.
-    address: str = ""
+    # The screen has only its own addresses.
+    is_screen: bool = False
 
     def look(self, game, *, at_every_page):
         caches["limits"].clear()
         # The GM's own pages are no part of a preview, but the way out of it.
         pages = addresses(game, members_only=bool(self.query)) if at_every_page else []
         seen = {
-            f"{url} {query.get('q')}": steady(self.client.get(url, query | (self.query or {})))
-            for url, query in ([(self.address, {})] if self.address else pages)
+            f"{url} {query.get('q') or query.get('scene')}": steady(self.client.get(url, query | (self.query or {})))
+            for url, query in (screen_addresses(game.campaign) if self.is_screen else pages)
         }
-        sheets = [{"page": Page.SHEET, "character": one.pk} for one in game.campaign.characters.all()]
-        wanted = [*({"page": page} for page in Page), *sheets] if self.ticket else []
+        open_sheets = [{"page": Page.SHEET, "character": one.pk} for one in game.campaign.characters.all()]
+        wanted = [*({"page": page} for page in Page), *open_sheets] if self.ticket else []
         streams = pushed(*(self.ticket(**one) for one in wanted)) if wanted else {}
         return seen | {str(ticket.wanted): html for ticket, html in streams.items()}
 
@@ -178,7 +244,7 @@ def onlookers(gm, afield, campaign, phones, monkeypatch):
         "this player": Onlooker(phones[0], seat(ana)),
         "another player": Onlooker(phones[1], seat(bob)),
         "previewing GM": Onlooker(gm, preview, {"as": ana.pk}),
-        "screen": Onlooker(Client(), screen, address=campaign.screen_path),
+        "screen": Onlooker(Client(), screen, is_screen=True),
         "removed player": Onlooker(gone, seat(removed)),
         "stranger": Onlooker(Client()),
     }
@@ -199,7 +265,7 @@ def differing(first, second):
     return sorted(road for road in first.keys() | second.keys() if first.get(road) != second.get(road))
 
 
-MOMENTS = ["a call", "dice on the table", "damage", "adjourned", "the Realms"]
+MOMENTS = ["a scene", "a call", "dice on the table", "damage", "adjourned", "the Realms"]
 OTHERS = ["this player", "another player", "previewing GM", "screen", "removed player", "stranger"]
 
 
@@ -215,6 +281,7 @@ def test_no_secret_makes_any_difference_to(afield, squad, phones, onlookers, rol
     first, second = both_worlds(afield, squad, onlookers[role], confidant, every_page_at)
     assert differing(first, second) == []
     assert any("Ogre takes a hit." in text for text in first.values()) == (role not in ("removed player", "stranger"))
+    assert any("The moon" in text for text in first.values()) == (role not in ("removed player", "stranger"))
 
 
 @pytest.mark.slow
@@ -223,6 +290,25 @@ def test_the_secrets_do_make_a_difference_to_the_gm(afield, squad, onlookers):
     roads = " ".join(road for _moment, road in differing(first, second))
     for road in ("log.jsonl None", "log/ 22/25", "log/ aardvark", "loot/", "report.pdf", "Page.GM:", "Page.SHEET"):
         assert road in roads
+    for road in (
+        "booklet.pdf",
+        "kit.pdf",
+        "scenario/",
+        "dossiers/ ",
+        "dossiers/1/",
+        "pictures/hidden-",
+        "portrait.jpg",
+    ):
+        assert road in roads
+
+
+@pytest.mark.slow
+def test_what_is_confided_does_make_a_difference_to_the_confidant(afield, squad, phones, onlookers):
+    first, second = both_worlds(afield, squad, onlookers["this player"], phones[0].seat, ["a scene"])
+    roads = " ".join(road for _moment, road in differing(first, second))
+    for road in ("log/ None", "dossiers/ ", "pictures/clue-", "portrait.jpg", "Page.PHONE:"):
+        assert road in roads
+    assert not re.search("pictures/(hidden|slip)|report.pdf", roads)
 
 
 @pytest.mark.parametrize("move", [name for name in move_fields() if MOVES[name].players])
