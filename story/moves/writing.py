@@ -1,6 +1,7 @@
 """Writing scenes."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Mapping, Sequence
 from typing import Annotated
 
 from django.core.exceptions import ValidationError
@@ -11,6 +12,8 @@ from django.utils.translation import gettext_lazy
 from campaigns.models.campaign import NOTES_LENGTH
 from core.errors import Unchanged
 from core.forms import Line, Paragraphs, too_long
+from core.models import token_of
+from core.text import fold
 from sessions.engine.declaration import declare
 from sessions.engine.fields import AlreadyRead, AsShown
 from sessions.engine.move import Move
@@ -19,12 +22,14 @@ from sessions.moves import missions, notes
 from story import document
 from story.links import Links
 from story.merging import merge_line, merge_text, started_from
-from story.models import Scene
+from story.models import Dossier, Picture, Scene
 from story.models.scene import MAX_SCENES, TEXT_LENGTH, TITLE_LENGTH
-from story.moves.drafting import add_once, link_names, worked_on
+from story.moves import dossiers
+from story.moves.drafting import link_names, worked_on
 
 UNTITLED = gettext_lazy("Untitled mission")
 
+Pictures = Mapping[str, Picture]
 SceneTitle = Annotated[str, Line(label=gettext_lazy("Title"), max_length=TITLE_LENGTH)]
 SceneText = Annotated[str, Paragraphs(label=gettext_lazy("Text"), max_length=TEXT_LENGTH)]
 
@@ -35,17 +40,21 @@ def add(move: Move, *, mission: Mission, title: SceneTitle = "", text: SceneText
     _append(move, move.fetch(mission), [(title, text)])
 
 
-def _append(move: Move, mission: Mission, scenes: Sequence[tuple[str, str]]) -> None:
+def _append(move: Move, mission: Mission, scenes: Sequence[tuple[str, str]], pictures: Pictures | None = None) -> None:
+    """Each picture becomes a dossier, to which its name in these scenes leads."""
+    if move.key and Scene._base_manager.filter(mission=mission, creation_key=move.key).exists():
+        return
     positions = list(mission.scenes.values_list("position", flat=True))
     if len(positions) + len(scenes) > MAX_SCENES:
         raise ValidationError(_("A mission has %s scenes at most.") % MAX_SCENES)
+    links = {}
+    for name, picture in (pictures or {}).items():
+        dossier = Dossier.objects.create(campaign=move.campaign, name=name)
+        dossiers.set_picture(move, dossier=dossier, picture=picture)
+        links[fold(name)] = token_of(dossier)
     for number, (title, text) in enumerate(scenes, 1):
-        title = title or _("Scene %s") % (len(positions) + number)
-        scene = Scene(mission=mission, position=max(positions, default=0) + number, title=title, text=text)
-        if number > 1:
-            scene.save()
-        elif add_once(move, scene) is not scene:
-            return
+        title, position = title or _("Scene %s") % (len(positions) + number), max(positions, default=0) + number
+        mission.scenes.create(position=position, title=title, text=text, links=links, creation_key=move.key)
     link_names(move, mission)
     worked_on(mission)
 
@@ -88,24 +97,33 @@ def reorder(
 
 @declare("add-document", has_own_page=True)
 def add_document(
-    move: Move, *, mission: Mission, read: Annotated[document.Document, AlreadyRead()], blank: Scene | None = None
+    move: Move,
+    *,
+    mission: Mission,
+    read: Annotated[document.Document, AlreadyRead()],
+    pictures: Annotated[Pictures | None, AlreadyRead()] = None,
+    blank: Scene | None = None,
 ) -> Entry | None:
-    """Its scenes go after the others. `blank` is the scene that it was pasted into, which goes if it is still empty."""
+    """Its scenes go after the others. `blank` is the scene that it was pasted into, which goes if it was new."""
     mission, entry = move.fetch(mission), None
     if not (read.scenes or read.notes or read.title):
         raise ValidationError(_("Paste a text, or choose a file."))
     scenes, all_notes = read.scenes, "\n\n".join(filter(None, [mission.gm_notes, read.notes]))
     if not scenes or len(all_notes) > NOTES_LENGTH:
         scenes, all_notes = [("" if scenes else read.title, read.notes), *scenes], mission.gm_notes
-    if blank and blank.mission_id == mission.pk and not (blank.text or blank.entered_at):
+    if blank and blank.mission_id == mission.pk and _is_untouched(blank):
         Scene.objects.filter(pk=blank.pk).update(void=True)
     if read.title and mission.is_draft and mission.title == UNTITLED != read.title:
         orders = {"objective": mission.objective, "briefing": mission.briefing}
         entry = missions.edit(move, mission=mission, title=read.title, seen=None, **orders)
     if read.notes not in mission.gm_notes and all_notes != mission.gm_notes:
         entry = notes.write_gm_notes(move, subject=mission, gm_notes=all_notes)
-    _append(move, mission, scenes)
+    _append(move, mission, scenes, pictures)
     return entry
+
+
+def _is_untouched(scene: Scene) -> bool:
+    return not (scene.text or scene.entered_at) and bool(re.fullmatch(_("Scene %s") % r"\d+", scene.title))
 
 
 @declare("scenes-from-notes")

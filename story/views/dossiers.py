@@ -5,6 +5,7 @@ from itertools import groupby
 from typing import Any
 
 from django.core.exceptions import ValidationError
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
@@ -34,7 +35,7 @@ SHELVES = {
 }
 
 
-def _dossiers(viewer: Viewer) -> Any:
+def _dossiers(viewer: Viewer) -> "QuerySet[Dossier]":
     return Dossier.visible_to(viewer).select_related("picture").defer("picture__jpeg")
 
 

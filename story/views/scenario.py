@@ -1,10 +1,14 @@
 """The page on which a mission is written."""
 
+import base64
+import binascii
 from typing import Any
 
+from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from campaigns.access import Viewer, gm_or_404
@@ -17,13 +21,15 @@ from sessions.models import Entry, Mission
 from story import document, preview, props
 from story.links import Links, things_of
 from story.merging import has_clash
-from story.models import Scene
+from story.models import Picture, Scene
 from story.models.scene import MAX_SCENES, TEXT_LENGTH, TITLE_LENGTH
 from story.moves.naming import KINDS
 from story.moves.shredding import Shredded
 from story.moves.writing import UNTITLED
 from story.progress import current_scene
 from story.views.answers import gm_write, go_to, just_made, last_deletion
+
+MAX_PICTURES = 50
 
 
 def _address(mission: Mission, scene: Scene | None = None) -> str:
@@ -103,9 +109,23 @@ def add_document(request: HttpRequest, viewer: Viewer, pk: int) -> HttpResponse:
     """From a file, or from pasted text."""
     mission, key = get_object_or_404(Mission.visible_to(viewer), pk=pk), request_key(request)
     text = files.decode(files.uploaded(request, document.MAX_SIZE)) if request.FILES else request.POST.get("text", "")
-    data = {"mission": pk, "read": document.split(text), "blank": request.POST.get("blank")}
+    read = document.split(text)
+    data = {"mission": pk, "read": read, "pictures": _pictures_of(read), "blank": request.POST.get("blank")}
     execute(viewer, "add-document", data, key)
     return go_to(request, _address(mission, just_made(mission.scenes.all(), key)))
+
+
+def _pictures_of(read: document.Document) -> dict[str, Picture]:
+    if len(read.pictures) > MAX_PICTURES:
+        raise ValidationError(_("A document may hold %s pictures at most.") % MAX_PICTURES)
+    pictures = {}
+    for name, data in read.pictures.items():
+        with files.about(name):
+            try:
+                pictures[name] = Picture.of_file(base64.b64decode(data))
+            except binascii.Error as error:
+                raise ValidationError(_("This file is damaged, or cannot be read.")) from error
+    return pictures
 
 
 @gm_write

@@ -100,6 +100,20 @@ def the_office(inspector):
     inspector.check(gm)
 
 
+def the_scenario(inspector):
+    gm, phone = inspector.set_scene()
+    inspector.check_campaign_pages(gm, "missions/1/scenario/")
+    kinds = ("npc", "encounter", "item", "clock", "place")
+    text = "> La lune.\n\n[[Grimper : Force, Facile]] [[Rien]] " + " ".join(f"[[{kind * 5}]]" for kind in kinds)
+    post(gm, "moves/add-scene", mission=1, title="W" * 80, text=text)
+    for kind in kinds:
+        post(gm, "moves/make-named", scene=1, name=kind * 5, kind=kind)
+    post(gm, "moves/show-dossier", dossier=1, seats=1)
+    post(gm, "moves/show-passage", text="La lune.")
+    inspector.check_campaign_pages(gm, "missions/1/scenario/", "dossiers/", "dossiers/1/")
+    inspector.check_campaign_pages(phone, "dossiers/")
+
+
 def the_characters(inspector):
     gm, _phone = inspector.set_scene()
     pages = ("", "1/", "4/", "5/", "new/", "new-npc/", "1/edit/", "import/")
@@ -141,7 +155,7 @@ def the_table(inspector):
     inspector.routes_due = list(pages_of(gm))  # Here, where the campaign has the most to show.
 
 
-WALKS = [arriving, slow(the_office), slow(the_characters), slow(the_log), slow(the_table)]
+WALKS = [arriving, slow(the_office), slow(the_scenario), slow(the_characters), slow(the_log), slow(the_table)]
 
 
 @pytest.mark.parametrize("walk", WALKS)

@@ -149,11 +149,10 @@ def test_a_note_whose_answer_was_lost_is_not_logged_twice(gm_afield, site):
 @pytest.mark.slow
 def test_a_briefing_outlasts_the_log_in_for_its_author_alone(gm_afield):
     page = gm_afield()
-    page.goto(OFFICE)
-    tap(page, "Préparer une mission")
+    page.goto("/c/jeudi/missions/1/scenario/")
     page.locator("#mission-briefing").fill("Le pont")
     page.context.clear_cookies(name="trash_session")
-    page.locator("#draft-form .primary").click()
+    page.locator("#edit-mission-form .primary").click()
     page.wait_for_url("**/login/**")
     log_in(page)
     expect(page.locator("#mission-briefing")).to_have_value("Le pont")

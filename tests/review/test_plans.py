@@ -27,8 +27,12 @@ def plan(afield, ogre):
     return Plan.objects.get()
 
 
+def scenario_of(plan):
+    return f"{plan.mission.get_absolute_url()}scenario/"
+
+
 def edit_form(gm, plan):
-    return forms(gm.get(plan.mission.get_absolute_url()), "edit-plan")[0]
+    return forms(gm.get(scenario_of(plan)), "edit-plan")[0]
 
 
 def test_a_plan_is_edited_from_what_it_holds(gm, afield, plan, ogre, rat):
@@ -69,7 +73,7 @@ def test_undo_does_not_bring_back_a_plan_without_its_npc(afield, plan, ogre, rat
 
 def test_a_plan_that_lost_its_npc_in_an_older_version_says_so_and_can_be_mended(gm, plan, ogre, rat):
     Character.objects.filter(pk=ogre.pk).update(void=True)
-    assert "A deleted NPC" in gm.get(plan.mission.get_absolute_url()).text
+    assert "A deleted NPC" in gm.get(scenario_of(plan)).text
     edit_form(gm, plan).send(gm, numbers=[1])
     assert fresh(plan).cast == [[rat.pk, 1]]
 

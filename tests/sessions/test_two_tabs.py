@@ -19,7 +19,7 @@ def open_tab(gm, url, move):
 
 
 def test_different_fields_of_a_mission_both_persist(gm, afield):
-    first, second = (open_tab(gm, afield.mission.get_absolute_url(), "edit-mission") for _tab in range(2))
+    first, second = (open_tab(gm, afield.url("play:scenario", afield.mission.pk), "edit-mission") for _tab in range(2))
     first(title="Brie", objective="")
     second(title="Cheese", objective="Whole")
     assert (afield.mission.title, afield.mission.objective) == ("Brie", "Whole")
@@ -28,7 +28,7 @@ def test_different_fields_of_a_mission_both_persist(gm, afield):
 @pytest.mark.parametrize(("move", "field"), [("edit-mission", "title"), ("epitaph", "cause"), ("gm-notes", "gm_notes")])
 def test_the_same_field_is_a_conflict_that_shows_both_values(gm, afield, squad, move, field):
     row = afield.kill(squad[0]) if move == "epitaph" else afield.mission
-    url = (squad[0] if move == "epitaph" else row).get_absolute_url()
+    url = squad[0].get_absolute_url() if move == "epitaph" else afield.url("play:scenario", row.pk)
     first, second = (open_tab(gm, url, move) for _tab in range(2))
     first(**{field: "Brie"})
     refused = second(**{field: "Gouda"})
