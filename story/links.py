@@ -67,26 +67,23 @@ class Links:
 
     def current_text(self, scene: Scene) -> str:
         """With today's names. This is what is shown, edited and exported."""
+        return marks.with_names(scene.text, self.house, lambda written: self._name_today(scene, written))
 
-        def name_for(written: str) -> str:
-            thing = self.find(scene, written)
-            return thing.name if thing and marks.can_be_a_name(thing.name, self.house) else written
-
-        return marks.with_names(scene.text, self.house, name_for)
+    def _name_today(self, scene: Scene, written: str) -> str:
+        thing = self.find(scene, written)
+        return thing.name if thing and marks.can_be_a_name(thing.name, self.house) else written
 
     def as_written(self, scene: Scene) -> dict[str, str]:
         """The `links` for its text as it is stored."""
-        return self._links(scene, scene.text, {})
-
-    def after_edit(self, scene: Scene, text: str) -> dict[str, str]:
-        """The `links` for a text that was edited from `current_text`."""
-        return self._links(scene, text, {fold(thing.name): thing for thing in self.things_in(scene)})
-
-    def _links(self, scene: Scene, text: str, first: dict[str, Thing]) -> dict[str, str]:
         links = {}
-        for name in map(fold, marks.names_in(text, self.house)):
-            if thing := first.get(name) or self.find(scene, name):
+        for name in map(fold, marks.names_in(scene.text, self.house)):
+            if thing := self.find(scene, name):
                 links[name] = token_of(thing)
             elif name in scene.links:  # It was deleted, and undo may bring it back.
                 links[name] = scene.links[name]
         return links
+
+    def after_edit(self, scene: Scene, text: str) -> dict[str, str]:
+        """The `links` for a text that was edited from `current_text`. In it, a thing's former name is free again."""
+        shown = {fold(self._name_today(scene, name)): token for name, token in self.as_written(scene).items()}
+        return self.as_written(Scene(text=text, links=shown))

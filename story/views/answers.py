@@ -7,12 +7,14 @@ from typing import Any, TypeVar
 from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRedirect
 
 from campaigns.access import Viewer, gm_or_404
-from core.errors import Refusal
+from core.errors import Refusal, Stale
 from core.http import is_htmx, refusal
+from core.text import whole_number
 from sessions.models import Entry
 from sessions.moves.gear import ItemDiscarded
 from sessions.moves.preparation import Planned
@@ -46,6 +48,12 @@ def go_to(request: HttpRequest, url: str) -> HttpResponse:
 
 def just_made(rows: "QuerySet[D]", key: str) -> D | None:
     return (key and rows.filter(creation_key=key).first()) or rows.order_by("pk").last()
+
+
+def check_not_shredded(rows: "QuerySet[D]", pk: str) -> None:
+    """For an editor that is still open on it."""
+    if not rows.filter(pk=whole_number(pk)).exists():
+        raise Stale(_("This was deleted elsewhere. Your text is kept in this browser: undo the deletion in the log."))
 
 
 def last_deletion(viewer: Viewer) -> Entry | None:

@@ -25,7 +25,7 @@ from story.links import Links
 from story.merging import has_clash
 from story.models import Dossier, Picture, Scene, Showing
 from story.models.dossier import PICTURE_SIDE, TEXT_LENGTH
-from story.views.answers import gm_write, go_to, just_made, last_deletion
+from story.views.answers import check_not_shredded, gm_write, go_to, just_made, last_deletion
 
 SHELVES = {
     Dossier.Kind.PERSON: gettext_lazy("People"),
@@ -112,6 +112,7 @@ def new(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 @gm_write
 def save(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     """`edit-dossier`, answered with what the dossier now holds. See `autosave.js`."""
+    check_not_shredded(Dossier.visible_to(viewer), request.POST.get("dossier", ""))
     execute(viewer, "edit-dossier", request.POST)
     return JsonResponse(_as_edited(get_object_or_404(Dossier.visible_to(viewer), pk=request.POST["dossier"])))
 

@@ -27,7 +27,7 @@ from story.moves.naming import KINDS
 from story.moves.shredding import Shredded
 from story.moves.writing import UNTITLED
 from story.progress import current_scene
-from story.views.answers import gm_write, go_to, just_made, last_deletion
+from story.views.answers import check_not_shredded, gm_write, go_to, just_made, last_deletion
 
 MAX_PICTURES = 50
 
@@ -131,6 +131,7 @@ def _pictures_of(read: document.Document) -> dict[str, Picture]:
 @gm_write
 def save_scene(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     """`edit-scene`, answered with what the scene now holds. See `autosave.js`."""
+    check_not_shredded(Scene.visible_to(viewer), request.POST.get("scene", ""))
     execute(viewer, "edit-scene", request.POST)
     scene = get_object_or_404(Scene.visible_to(viewer), pk=request.POST["scene"])
     return JsonResponse(_as_edited(scene, Links.read(viewer.campaign, scene.mission)))

@@ -141,13 +141,14 @@ def test_words_left_unsaved_in_one_scene_are_saved_from_another_page(editing):
 
 
 @pytest.mark.slow
-def test_another_gms_line_comes_in_and_the_caret_stays(editing):
-    page, text = editing("mur\ncour")
-    post(page, "moves/edit-scene", scene=1, text="Un très haut mur\ncour")
+def test_another_gms_lines_come_in_and_the_caret_stays(editing):
+    page, text = editing("mur\ncour\nfour")
+    post(page, "moves/edit-scene", scene=1, text="Un très haut mur\ncour\nfour à pain")
+    page.keyboard.press("ArrowUp")
     page.keyboard.type(" des")
     is_saved(page, "cour des")
     page.keyboard.type(" oies")
-    expect(text).to_have_value("Un très haut mur\ncour des oies")
+    expect(text).to_have_value("Un très haut mur\ncour des oies\nfour à pain")
 
 
 @pytest.mark.slow

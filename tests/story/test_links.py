@@ -60,6 +60,14 @@ def test_a_newcomer_with_the_old_name_does_not_take_the_link(game, draft, cook):
     assert things_in(scene) == [cook]
 
 
+def test_a_former_name_typed_afresh_means_its_new_owner(gm, game, draft, cook):
+    scene = add_scene(game, draft, "[[Cook]]")
+    rename(game, cook, "Chef")
+    newcomer = game.campaign.dossiers.create(name="Cook")
+    Editor(gm, game, scene).save(text="[[Chef]] hires [[Cook]]")
+    assert things_in(scene) == [cook, newcomer]
+
+
 def test_a_new_name_that_reads_as_a_roll_leaves_the_link_as_written(game, draft, cook):
     scene = add_scene(game, draft, "[[Cook]]")
     rename(game, cook, "Strength 12")

@@ -92,6 +92,12 @@ def test_a_shredded_scene_is_brought_back_from_its_page_even_later(gm, game, dra
     assert titles(draft) == ["A", "B", "C"]
 
 
+def test_an_editor_is_told_that_its_scene_was_shredded(gm, game, draft):
+    editor = Editor(gm, game, add_scene(game, draft))
+    form_for(gm, draft, "shred").send(gm)
+    assert "deleted elsewhere" in editor.save(text="Late").text
+
+
 def test_the_page_opens_on_the_scene_being_played(gm, afield):
     _first, second = (add_scene(afield, afield.mission) for _each in range(2))
     afield.do(scenes.go_to, scene=second)

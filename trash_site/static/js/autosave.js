@@ -1,6 +1,6 @@
 // Saves a form with `data-autosave` as it is typed in. The server merges in what others wrote, and answers with the result.
-// Until it has, the work is kept in this browser as { url, about, seen, sent, values }: where it goes, the form's hidden
-// fields, what the edit started from, the values of a request that got no answer, and the latest values.
+// Until it has, the work is kept in this browser as { url, about, seen, sent, values, at }: where it goes, the form's
+// hidden fields, what the edit started from, the values of a request that got no answer, the latest values, and when.
 import { newKey } from "./forms.js";
 import { refresh } from "./page.js";
 
@@ -10,6 +10,8 @@ const RETRY_MS = 4000;
 const ANSWER_PATIENCE_MS = 15000;
 const LEAVING_PATIENCE_MS = 1500;
 const KEEPALIVE_CHARACTERS = 16000; // Browsers refuse such a request above 64 kB.
+const CONTEXT_CHARACTERS = 64;
+const KEPT_MS = 90 * 24 * 3600 * 1000;
 const PREFIX = `autosave ${document.body.dataset.author} `;
 
 // Storage can be full or forbidden.
@@ -40,7 +42,7 @@ async function send({ url, about, seen }, values) {
     });
     if (response.headers.has("HX-Redirect") || [403, 404].includes(response.status)) return { state: "out" };
     if (response.ok) return { state: "saved", now: await response.json() };
-    if (![409, 422].includes(response.status)) return { state: "offline" };
+    if (![400, 409, 413, 422].includes(response.status)) return { state: "offline" };
     const { body: faults } = new DOMParser().parseFromString(await response.text(), "text/html");
     return { state: "refused", reason: faults.textContent.trim() };
   } catch {
@@ -48,14 +50,24 @@ async function send({ url, about, seen }, values) {
   }
 }
 
-// Changes only the part that differs, so that the caret stays with its words.
-function rewrite(field, text) {
-  if (!field.setRangeText) return (field.value = text);
-  const old = field.value;
-  let [start, kept] = [0, 0];
-  while (start < old.length && old[start] === text[start]) start++;
-  while (kept < Math.min(old.length, text.length) - start && old.at(-1 - kept) === text.at(-1 - kept)) kept++;
-  field.setRangeText(text.slice(start, text.length - kept), start, old.length - kept, "preserve");
+// Where a caret goes in a newer text: after the words that it followed, or as many of them as are left.
+function placeOf(caret, old, text) {
+  for (let length = Math.min(caret, CONTEXT_CHARACTERS); length; length >>= 1) {
+    const words = old.slice(caret - length, caret);
+    const places = [text.lastIndexOf(words, caret - length), text.indexOf(words, caret - length)].filter((at) => at >= 0);
+    const [nearest] = places.map((at) => at + length).sort((one, other) => Math.abs(one - caret) - Math.abs(other - caret));
+    if (nearest) return nearest;
+  }
+  return Math.min(caret, text.length);
+}
+
+function rewrite(field, merged) {
+  const { value: old, selectionEnd, scrollTop } = field;
+  const text = merged + old.slice(old.trimEnd().length); // The server drops the line that was just begun.
+  field.value = text;
+  if (selectionEnd === undefined) return;
+  field.selectionStart = field.selectionEnd = placeOf(selectionEnd, old, text);
+  field.scrollTop = scrollTop;
 }
 
 class Editor {
@@ -94,7 +106,7 @@ class Editor {
   }
 
   keep() {
-    const work = JSON.stringify({ ...this.work, values: this.values() });
+    const work = JSON.stringify({ ...this.work, values: this.values(), at: Date.now() });
     this.isKept = attempt(() => (this.isBehind() ? localStorage.setItem(this.name, work) : localStorage.removeItem(this.name))) !== null;
   }
 
@@ -102,6 +114,7 @@ class Editor {
     Object.assign(this.work, { seen, sent });
     for (const field of this.fields) field.value = values[field.name];
     this.keep();
+    this.say("saving");
     this.save();
   }
 
@@ -202,6 +215,7 @@ function watchForms() {
 // What was left unsaved on another page, such as the scene before.
 async function saveLeftovers() {
   for (const [name, work] of keptWork()) {
+    if (Date.now() - work.at > KEPT_MS) localStorage.removeItem(name);
     if (work.sent && !(await send(work, work.sent)).now) continue;
     if ((await send({ ...work, seen: { ...work.seen, ...work.sent } }, work.values)).now) localStorage.removeItem(name);
   }
@@ -226,7 +240,9 @@ addEventListener("focus", saveAll);
 addEventListener("pageshow", ({ persisted }) => persisted && saveAll().then(refresh));
 addEventListener("online", () => saveAll().then(saveLeftovers));
 // A move may have renamed something that the text names.
-document.addEventListener("htmx:afterRequest", ({ detail }) => detail.successful && detail.requestConfig.verb === "post" && !detail.xhr.getResponseHeader("HX-Redirect") && saveAll());
+document.addEventListener("htmx:afterRequest", ({ detail: { successful, requestConfig, xhr } }) => {
+  if (successful && requestConfig.verb === "post" && !xhr.getResponseHeader("HX-Redirect")) saveAll();
+});
 document.addEventListener("refreshed", watchForms);
 // A file needs no button of its own.
 document.addEventListener("change", ({ target }) => target.matches("[data-sends]") && target.files.length && target.form.requestSubmit());
