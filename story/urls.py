@@ -12,7 +12,6 @@ in_a_campaign = [
     path("dossiers/new/", dossiers.new, name="new_dossier"),
     path("dossiers/save/", dossiers.save, name="save_dossier"),
     path("dossiers/shred/", dossiers.shred, name="shred_dossier"),
-    path("dossiers/confide/", dossiers.confide, name="confide_dossier"),
     path("dossiers/<int:pk>/", dossiers.page, name="dossier"),
     path("dossiers/<int:pk>/picture/", dossiers.set_picture, name="dossier_picture"),
     path("pictures/<slug:digest>.jpg", pictures.picture, name="picture"),

@@ -113,7 +113,7 @@ def add_document(
         scenes, all_notes = [("" if scenes else read.title, read.notes), *scenes], mission.gm_notes
     if blank and blank.mission_id == mission.pk and _is_untouched(blank):
         Scene.objects.filter(pk=blank.pk).update(void=True)
-    if read.title and mission.is_draft and mission.title == UNTITLED != read.title:
+    if read.title and mission.is_draft and mission.title == str(UNTITLED) != read.title:
         orders = {"objective": mission.objective, "briefing": mission.briefing}
         entry = missions.edit(move, mission=mission, title=read.title, seen=None, **orders)
     if read.notes not in mission.gm_notes and all_notes != mission.gm_notes:

@@ -4,12 +4,10 @@ from collections.abc import Iterable
 from itertools import groupby
 from typing import Any
 
-from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
-from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_safe
 
@@ -122,15 +120,6 @@ def set_picture(request: HttpRequest, viewer: Viewer, pk: int) -> HttpResponse:
     picture = None if "remove" in request.POST else Picture.of_file(files.uploaded(request, pictures.MAX_SIZE))
     execute(viewer, "dossier-picture", {"dossier": pk, "picture": picture})
     return go_back(request, reverse("play:dossier", args=[viewer.campaign.slug, pk]))
-
-
-@gm_write
-def confide(request: HttpRequest, viewer: Viewer) -> HttpResponse:
-    """`show-dossier`, which would show it to everybody if no seat were ticked."""
-    if not request.POST.get("seats"):
-        raise ValidationError(_("Pick a player."))
-    execute(viewer, "show-dossier", request.POST, request_key(request))
-    return go_back(request, reverse("play:dossiers", args=[viewer.campaign.slug]))
 
 
 @gm_write

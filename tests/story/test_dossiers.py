@@ -23,6 +23,11 @@ def kept(client, game, query=""):
     return re.search("<main.*</main>", client.get(game.url("play:dossiers") + query).text, re.S)[0]
 
 
+def confiding(gm, game):
+    _to_all, to_some = forms(gm.get(game.url("play:dossiers")), "show-dossier")
+    return to_some
+
+
 def test_a_new_dossier_opens_and_a_second_tap_adds_none(gm, game):
     data = {"name": "Abbey", "kind": "place", "key": "k"}
     first, second = (gm.post(game.url("play:new_dossier"), data) for _tap in range(2))
@@ -69,7 +74,7 @@ def test_what_is_no_picture_is_refused_and_the_old_one_stays(gm, game, letter):
 
 
 def test_a_confided_dossier_reaches_that_seat_alone_until_it_is_taken_back(gm, game, letter, phones):
-    gm.post(game.url("play:confide_dossier"), {"dossier": letter.pk, "seats": phones[0].seat.pk})
+    confiding(gm, game).send(gm, seats=phones[0].seat.pk)
     assert "Dear Gontran" in kept(phones[0], game)
     assert "Forged" not in kept(phones[0], game)
     assert "Letter" not in kept(phones[1], game)
@@ -77,8 +82,9 @@ def test_a_confided_dossier_reaches_that_seat_alone_until_it_is_taken_back(gm, g
     assert "Letter" not in kept(phones[0], game)
 
 
-def test_confiding_to_nobody_does_not_show_it_to_all(gm, game, letter):
-    assert "Pick a player" in gm.post(game.url("play:confide_dossier"), {"dossier": letter.pk}).text
+def test_confiding_to_nobody_does_not_show_it_to_all(gm, game, letter, phones):
+    form = confiding(gm, game)
+    assert gm.post(form.action, form.fields).status_code == 422
     assert not fresh(letter).is_public
 
 

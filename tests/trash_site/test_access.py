@@ -58,7 +58,7 @@ EXPECTED = {
     "play:missions": MEMBERS,
     "play:picture": MEMBERS,
     "play:dossiers": MEMBERS,
-    **dict.fromkeys(["play:save_scene", "play:confide_dossier", "play:shred_dossier"], GMS),
+    **dict.fromkeys(["play:save_scene", "play:shred_dossier"], GMS),
     **dict.fromkeys(["play:dossier", "play:new_dossier", "play:save_dossier", "play:dossier_picture"], GMS),
     **dict.fromkeys(
         ["play:scenario", "play:new_mission", "play:new_scene", "play:add_document", "play:save_scene"], GMS
