@@ -61,7 +61,7 @@ class Filters(forms.Form):
         }
         played = Scene.visible_to(viewer).exclude(entered_at=[]).order_by("mission__number", "position")
         choices["scene"] = [
-            (pk, f"{mission} · {title}") for pk, mission, title in played.values_list("pk", "mission__title", "title")
+            (pk, f"{title} ({mission})") for pk, mission, title in played.values_list("pk", "mission__title", "title")
         ]
         for name, found in choices.items():
             self.fields[name].choices = _any(found)  # type: ignore[attr-defined]

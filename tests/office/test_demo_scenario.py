@@ -11,10 +11,10 @@ from story import marks
 from story.links import Links
 from story.models import Dossier
 from story.progress import current_scene
-from tests.marks import slow
 
 
-@pytest.mark.parametrize("language", ["fr", slow("en")])
+@pytest.mark.slow
+@pytest.mark.parametrize("language", ["fr", "en"])
 def test_the_demo_stops_in_a_scene_that_has_one_of_everything(db, language):
     with translation.override(language):
         demo.install(seed=1, rolls=0)
