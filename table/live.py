@@ -14,7 +14,7 @@ from campaigns.models import Campaign, User
 from core import regions
 from core.regions import Region, Rendered
 from table import reader
-from table.pages import gm, people, players, sheet
+from table.pages import gm, people, players, screen, sheet, summons
 from table.secrets import seen_by
 
 
@@ -41,6 +41,8 @@ class Wanted:
     addresses: people.Addresses = field(default_factory=people.Addresses)
     # A GM wants it as that seat sees it.
     is_preview: bool = False
+    # The room's screen, laid over a video stream.
+    is_overlay: bool = False
 
 
 @dataclass(frozen=True)
@@ -79,7 +81,7 @@ class Pages:
         table, seat = seen_by(viewer, self.table), viewer.seat
         match wanted.page:
             case _ if seat and seat.is_removed:  # Its live pages reload and so learn why, but the others would not.
-                return [players.shut_out()] if wanted.page in (Page.SUMMONS, Page.SUMMONS_AWAY) else []
+                return [summons.shut_out()] if wanted.page in (Page.SUMMONS, Page.SUMMONS_AWAY) else []
             case Page.GM | Page.GM_PLAIN if viewer.is_gm:
                 is_that_fight = wanted.fight in (None, table.encounter and table.encounter.pk)
                 return [gm.page(table, wants_plain_action=wanted.page == Page.GM_PLAIN and is_that_fight)]
@@ -87,15 +89,16 @@ class Pages:
                 return [people.page(table, viewer, self.access, wanted.addresses, wanted.seat)]
             case Page.PHONE if not viewer.is_gm:
                 return [players.phone(table, seat)]
-            case Page.SCREEN if not viewer.is_gm:
-                return [players.screen(table)]
+            case Page.SCREEN if viewer.role == Role.SCREEN:
+                token, origin = self.campaign.screen_token, wanted.addresses.best
+                return [screen.page(table, token, origin, is_overlay=wanted.is_overlay)]
             case Page.SHEET if one := table.sheet(wanted.character):
                 return [
                     sheet.page(table, viewer, one),
-                    *([players.summons(table, seat, is_away=False)] if seat else []),
+                    *([summons.banner(table, seat, is_away=False)] if seat else []),
                 ]
             case Page.SUMMONS | Page.SUMMONS_AWAY if seat and not self.campaign.is_archived:
-                return [players.summons(table, seat, is_away=wanted.page == Page.SUMMONS_AWAY)]
+                return [summons.banner(table, seat, is_away=wanted.page == Page.SUMMONS_AWAY)]
         return []
 
 

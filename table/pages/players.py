@@ -1,4 +1,4 @@
-"""A player's phone, the room's screen, and the banner that calls a player back to the table."""
+"""A player's page, on a phone or a laptop."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -8,6 +8,7 @@ from characters.models import Status
 from core.regions import MAIN, Region, group, region
 from sessions.moves.draws import hand_of
 from sessions.rules.action import UNROLLED
+from story.models.showing import WHISPER_LENGTH
 from table.pages import action, requisitions, shared
 from table.pages.shared import part
 from table.state import Table
@@ -15,48 +16,43 @@ from table.values import ActionValue, Sheet
 
 
 def phone(table: Table, seat: Seat | None) -> Region:
-    turns = [turn for turn, _is_awaited in _turns(table, seat)] if seat else []
+    turns = [turn for turn, _is_awaited in turns_of(table, seat)] if seat else []
     return region(
         MAIN,
-        "table/phone.html",
+        "table/phone/page.html",
         briefing=shared.briefing(table),
         pools=shared.pools(table) or "",
+        clocks=region("clocks", "table/phone/story.html#clocks", clocks=table.clocks),
+        told=group("told", _told(table)),
         stage=group("stage", _stage(table)),
         seat=group("seat", _own_cards(table, seat)) if seat else "",
+        whisper=_whisper(table) if seat else "",
         roster=_roster(table),
         log=shared.log(table),
         turns=turns,
+        dock=part(table, "dock", "phone/page.html#dock", has_a_seat=bool(seat)),
+        pause=region("pause", "table/phone/page.html#pause", is_paused=table.is_paused),
     )
 
 
-def screen(table: Table) -> Region:
-    return region(
-        MAIN,
-        "table/screen.html",
-        briefing=shared.briefing(table, with_link=False),
-        pools=shared.pools(table) or "",
-        stage=group("stage", _stage(table)),
-        roster=_roster(table),
-        log=shared.log(table),
-    )
+def _told(table: Table) -> Iterator[Region]:
+    """The GM's whispers, then the latest thing shown to this seat and the latest shown to everybody."""
+    if answers := tuple(one.text for one in table.whispers if one.from_gm):
+        yield part(table, "answers", "phone/whisper.html#answers", answers=answers)
+    latest = {bool(one.seat_ids): one for one in reversed(table.shown)}
+    happened = table.result or table.news
+    for one in sorted(latest.values(), key=lambda one: -one.sequence):
+        # It folds into a line, to leave the room to the dice or to what has happened since.
+        is_folded = bool(table.action or (happened and happened.sequence > one.sequence))
+        name, template = f"shown{one.sequence}", "phone/story.html"
+        whole = part(table, f"{name}-whole", f"{template}#whole", shown=one)
+        card = part(table, f"{name}-card", f"{template}#{'folded' if is_folded else 'unfolded'}", shown=one)
+        yield part(table, name, f"{template}#shown", shown=one, card=card, whole=whole)
 
 
-def summons(table: Table, seat: Seat, *, is_away: bool) -> Region:
-    """Above a player's other pages. They are away when the page is no part of the campaign: Têtrô, say."""
-    mine, is_open = _mine(table, seat), bool(table.session and table.session.is_open)
-    return part(
-        table,
-        "summons",
-        "summons.html",
-        has_a_turn=any(is_awaited for _turn, is_awaited in _turns(table, seat)),
-        is_declaring=bool(table.action and table.action.is_declaring),
-        is_away=is_away,
-        in_play=mine[0].name if mine and is_open else "",
-    )
-
-
-def shut_out() -> Region:
-    return region("summons", "table/shut_out.html")
+def _whisper(table: Table) -> Region:
+    sent = tuple(one.text for one in table.whispers if not one.from_gm)
+    return part(table, "whisper", "phone/whisper.html#form", sent=sent, length=WHISPER_LENGTH)
 
 
 def _stage(table: Table) -> Iterator[Region | None]:
@@ -66,10 +62,10 @@ def _stage(table: Table) -> Iterator[Region | None]:
     if table.mission and not table.pool.pot:
         yield region("empty-pot", "table/parts/public.html#empty_pot")
     news = table.news and region("news", "table/parts/public.html#news", entry=table.news)
-    yield action.result(table) or news or shared.previously(table) or _idle(table)
+    yield action.result(table) or news or shared.previously(table) or idle(table)
 
 
-def _idle(table: Table) -> Region:
+def idle(table: Table) -> Region:
     if table.mission:
         return region(
             "idle",
@@ -95,12 +91,12 @@ def _health(one: Sheet) -> Region:
     return region(f"health{one.pk}", "table/parts/company.html#health", tracks=one.tracks)
 
 
-def _mine(table: Table, seat: Seat) -> list[Sheet]:
+def characters_of(table: Table, seat: Seat) -> list[Sheet]:
     return [one for one in table.squad + table.absent if one.seat_id == seat.pk]
 
 
 def _own_cards(table: Table, seat: Seat) -> Iterator[Region]:
-    mine, dead = _mine(table, seat), table.waiting_of(seat.pk, seat.name)
+    mine, dead = characters_of(table, seat), table.waiting_of(seat.pk, seat.name)
     ready = None if mine else next((one for one in table.reserve if one.seat_id == seat.pk), None)
     for death in dead:
         yield part(table, f"own-death{death.pk}", "parts/seat.html#death", death=death, ready=ready)
@@ -148,11 +144,11 @@ def _turn(table: Table, now: ActionValue, one: Sheet) -> Turn:
     )
 
 
-def _turns(table: Table, seat: Seat) -> Iterator[tuple[Region, bool]]:
+def turns_of(table: Table, seat: Seat) -> Iterator[tuple[Region, bool]]:
     """A region for each of the player's characters that the action concerns, and whether it has something to do."""
     if (now := table.action) is None:
         return
-    mine = _mine(table, seat)
+    mine = characters_of(table, seat)
     for one in mine:
         turn, powers = _turn(table, now, one), action.powers_of(table, now, one.pk)
         if now.is_declaring or turn.to_roll or powers:

@@ -29,12 +29,14 @@ from table.live import Page, Pages, Right, Ticket, Wanted
 from table.pages.people import Addresses
 from table.seats import current_seat
 
+FRAMES = {Page.PHONE: "table/phone/base.html", Page.SCREEN: "table/screen/base.html"}
+
 
 def _wanted(request: HttpRequest, page: Page, character: int = 0) -> Wanted:
     seat = whole_number(request.GET.get("seat", "")) or None
-    if page == Page.PEOPLE:
-        own = f"{request.scheme}://{request.get_host()}"
-        return Wanted(page, seat=seat, addresses=Addresses(tuple(network.shareable_origins(request)), own))
+    if page in (Page.PEOPLE, Page.SCREEN):
+        addresses = Addresses(tuple(network.shareable_origins(request)), f"{request.scheme}://{request.get_host()}")
+        return Wanted(page, seat=seat, addresses=addresses, is_overlay="overlay" in request.GET)
     fight = whole_number(request.GET.get("plain", "")) or None
     return Wanted(page, character or None, seat, fight=fight, is_preview=preview.PARAMETER in request.GET)
 
@@ -58,7 +60,7 @@ def _live_page(request: HttpRequest, viewer: Viewer, wanted: Wanted, version: in
         "stream": reverse("play:stream", args=[campaign.slug], query=query),
         "version": version,
     }
-    response = render(request, "table/live.html", defaults | context)
+    response = render(request, FRAMES.get(wanted.page, "table/live.html"), defaults | context)
     response["X-Version"] = version
     return response
 
@@ -108,8 +110,9 @@ def screen(request: HttpRequest, token: str) -> HttpResponse:
     version, campaign = streams.version(), Campaign.objects.filter(screen_token=token).first()
     if campaign is None:
         return expired_link(request)
-    stream = reverse("screen_stream", args=[token])
-    return _live_page(request, Viewer(campaign, Role.SCREEN), Wanted(Page.SCREEN), version, stream=stream)
+    wanted = _wanted(request, Page.SCREEN)
+    stream = reverse("screen_stream", args=[token], query={"overlay": ""} if wanted.is_overlay else None)
+    return _live_page(request, Viewer(campaign, Role.SCREEN), wanted, version, stream=stream)
 
 
 def _listen(campaign: Campaign, wanted: Wanted, right: Right) -> HttpResponseBase:
@@ -135,7 +138,7 @@ def stream(request: HttpRequest, slug: str) -> HttpResponseBase:
 @require_safe
 def screen_stream(request: HttpRequest, token: str) -> HttpResponseBase:
     campaign = Campaign.objects.filter(screen_token=token).first()
-    return _listen(campaign, Wanted(Page.SCREEN), Right(secret=token)) if campaign else streams.farewell()
+    return _listen(campaign, _wanted(request, Page.SCREEN), Right(secret=token)) if campaign else streams.farewell()
 
 
 def _summoned(request: HttpRequest) -> tuple[Seat | None, Wanted]:

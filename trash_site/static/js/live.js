@@ -70,7 +70,11 @@ function follow(url, { onPage, onDown = () => {}, onLost = () => {}, onBye = () 
 }
 
 function showSummons(regions) {
-  if (regions.has("summons")) Idiomorph.morph(summons, regions.get("summons"), { morphStyle: "innerHTML" });
+  if (!regions.has("summons")) return;
+  const lines = Object.assign(document.createElement("div"), { innerHTML: regions.get("summons") });
+  // `phone.js` notes what this tab has already shown.
+  for (const line of lines.querySelectorAll("[data-shown]")) if (sessionStorage.getItem(`seen ${line.dataset.shown}`)) line.remove();
+  Idiomorph.morph(summons, lines.innerHTML, { morphStyle: "innerHTML" });
 }
 
 function showMain(regions, version) {

@@ -65,8 +65,16 @@ function awaitPush(version) {
   setTimeout(() => page.version > version || refresh(), PUSH_PATIENCE_MS);
 }
 
+const csrfToken = () => document.cookie.match(/(?:^|; )csrftoken=([^;]*)/)?.[1];
+
+// Pushed HTML has no token, not even in a form that the browser posts by itself.
+document.addEventListener("formdata", ({ target, formData }) => {
+  const lacksOne = target.matches("[method=post]:not([hx-post])") && !formData.has("csrfmiddlewaretoken");
+  if (lacksOne) formData.set("csrfmiddlewaretoken", csrfToken());
+});
+
 document.addEventListener("htmx:configRequest", ({ detail }) => {
-  if (detail.verb === "post") detail.headers["X-CSRFToken"] = document.cookie.match(/(?:^|; )csrftoken=([^;]*)/)?.[1];
+  if (detail.verb === "post") detail.headers["X-CSRFToken"] = csrfToken();
   if (!isMove(detail.elt)) return;
   detail.parameters.key = draftKeyOf(detail.elt) ?? key;
   if (page.isLive) detail.headers["X-Live"] = "true";
