@@ -49,11 +49,15 @@ def passage(game, text):
     return game
 
 
-def handout(game, size, text=""):
+def filed(game, size, text):
     drawn = Picture.of_file(picture(size=size))
     drawn.campaign = game.campaign
     drawn.save()
-    game.do(showing.show_dossier, dossier=game.campaign.dossiers.create(name="Le plan", text=text, picture=drawn))
+    return game.campaign.dossiers.create(name="Le plan", text=text, picture=drawn)
+
+
+def handout(game, size, text=""):
+    game.do(showing.show_dossier, dossier=filed(game, size, text))
     return game
 
 

@@ -81,7 +81,7 @@ def arriving(inspector):
     phone = inspector.new_page(NARROW)
     inspector.check(phone, "/")
     gm = inspector.gm_afield(NARROW)
-    for path in ("/accounts/login/", "/nowhere/", "/guide/gm/", "/guide/player/", link(gm, ".address")):
+    for path in ("/accounts/login/", "/tv/", "/nowhere/", "/guide/gm/", "/guide/player/", link(gm, ".address")):
         inspector.check(phone, path)
     take_a_seat(phone)
     inspector.check(phone)

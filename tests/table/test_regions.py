@@ -172,7 +172,11 @@ def test_a_live_pages_templates_run_no_query(gm, afield, campaign, phones, squad
     }
     (MOMENTS | more)[moment](afield)
     campaign.refresh_from_db()
-    viewers = [Viewer(campaign, Role.OWNER), Viewer(campaign, Role.PLAYER, phones[0].seat)]
+    viewers = [
+        Viewer(campaign, Role.OWNER),
+        Viewer(campaign, Role.PLAYER, phones[0].seat),
+        Viewer(campaign, Role.SCREEN),
+    ]
     wanted = [Wanted(page, character=one.pk) for page in Page for one in (squad[0], squad[3])]
     pages = Pages(campaign, wanted)
     regions._render.cache_clear()
