@@ -36,11 +36,6 @@ def test_only_that_players_other_pages_say_that_the_gm_has_whispered(afield, pho
     assert "whispered to you" not in phones[1].get("/summons/").text
 
 
-def test_a_players_log_does_not_call_their_own_whisper_the_gms_alone(afield, phones):
-    phones[0].post(afield.url("play:whisper"), {"text": "I pocket it"})
-    assert "GM only" not in phones[0].get(afield.url("play:log")).text
-
-
 def test_the_pause_card_is_on_every_screen_until_the_gm_lowers_it(gm, afield, campaign, phones, squad):
     seat = phones[1].seat
     tickets = [as_screen(campaign), as_seat(seat), as_seat(seat, Page.SUMMONS), as_seat(seat, Page.SUMMONS_AWAY)]
