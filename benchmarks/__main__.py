@@ -17,6 +17,7 @@ TARGETS = {
     "pdf": ("sheet_ms", "chromium_sheet_ms", 2),
     "memory_mb": ("memory_mb", None, 200),
     "page_kb": ("page_kb", None, 200),
+    "rehearsal_ms": ("rehearsal_ms", None, 200),
 }
 
 
@@ -26,7 +27,7 @@ def measure() -> dict[str, float]:
         measures, tables = (importlib.import_module(f"benchmarks.{name}") for name in ("measures", "tables"))
         table, long_table = tables.seed("short"), tables.seed("long", entries=100_000)
         crowd = [tables.seed(f"crowd-{number}") for number in range(100)]
-        figures: dict[str, float] = measures.odds()
+        figures: dict[str, float] = measures.odds() | measures.rehearsal()
         figures |= asyncio.run(measures.pages(port, table, long_table))
         figures |= asyncio.run(measures.rolls(port, table))
         figures |= asyncio.run(measures.crowd(port, crowd, process.pid))

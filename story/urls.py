@@ -1,12 +1,13 @@
 from django.urls import path
 
-from story.views import booklet, dossiers, pictures, portraits, scenario
+from story.views import booklet, dossiers, pictures, portraits, rehearsal, scenario
 
 in_a_campaign = [
     path("missions/new/", scenario.new_mission, name="new_mission"),
     path("missions/<int:pk>/scenario/", scenario.page, name="scenario"),
     path("missions/<int:pk>/scenario/new-scene/", scenario.new_scene, name="new_scene"),
     path("missions/<int:pk>/scenario/document/", scenario.add_document, name="add_document"),
+    path("missions/<int:pk>/rehearsal/", rehearsal.page, name="rehearsal"),
     path("scenes/save/", scenario.save_scene, name="save_scene"),
     path("dossiers/", dossiers.every_dossier, name="dossiers"),
     path("dossiers/new/", dossiers.new, name="new_dossier"),

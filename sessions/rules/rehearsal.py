@@ -5,7 +5,7 @@ dice can fall is counted, in floating point.
 """
 
 import functools
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from itertools import accumulate, pairwise
 from math import comb, fsum
@@ -41,29 +41,28 @@ class PotLaw:
 
     @property
     def empty(self) -> float:
-        return min(self.chances[0], 1.0)
+        return self.chances[0] / fsum(self.chances)
 
     def quantile(self, share: float) -> int:
         """The smallest Pot that is not exceeded that often. 0.5 gives the median."""
         # The slack keeps a rounding error from deciding an exact half.
         return next(pot for pot, so_far in enumerate(accumulate(self.chances)) if so_far >= share - 1e-9)
 
-    def draws(self, dice: int) -> list[tuple[int, float]]:
-        """Each number of dice that somebody who wants that many may get, with its chance."""
-        short = list(enumerate(self.chances[:dice]))
-        return [(drawn, chance) for drawn, chance in [*short, (dice, fsum(self.chances[dice:]))] if chance]
-
     def success(self, dice: int, threshold: int, *, ties_succeed: bool) -> float:
         needed = threshold if ties_succeed else threshold + 1
-        return min(fsum(chance * _reaches(drawn, needed) for drawn, chance in self.draws(dice) if drawn), 1.0)
+        return self._over_draws(dice, lambda drawn: _reaches(drawn, needed) if drawn else 0)
 
     def victory(self, dice: int, npc_dice: int, *, ties_succeed: bool) -> float:
         """In one round of combat. A round with no die on either side is for the GM to rule, and is not counted."""
-        wins = (
-            chance * (odds.success(drawn, ties_succeed=ties_succeed, npc_dice=npc_dice) or 0)
-            for drawn, chance in self.draws(dice)
+        return self._over_draws(
+            dice, lambda drawn: float(odds.success(drawn, ties_succeed=ties_succeed, npc_dice=npc_dice) or 0)
         )
-        return min(fsum(wins), 1.0)
+
+    def _over_draws(self, dice: int, chance_with: Callable[[int], float]) -> float:
+        """For those who want that many dice, and get them or what is left."""
+        weighted = (chance * chance_with(min(dice, pot)) for pot, chance in enumerate(self.chances) if chance)
+        # The sum is 1 but for rounding. Dividing by it makes what is certain come out as exactly 1.
+        return fsum(weighted) / fsum(self.chances)
 
     def after(self, dice: int) -> "PotLaw":
         """`Pool.settle`, for every Pot and every throw at once."""

@@ -57,7 +57,7 @@ def magnitude(number: float) -> float:
 
 
 @register.filter
-def percent(chance: Fraction) -> str:
+def percent(chance: Fraction | float) -> str:
     """Only what is certain reads 0 or 100."""
     rounded = int(chance * 100 + Fraction(1, 2))
     shown = "<\xa01" if rounded == 0 < chance else ">\xa099" if rounded == 100 and chance < 1 else rounded

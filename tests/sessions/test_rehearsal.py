@@ -72,6 +72,7 @@ def test_a_6_does_not_bring_back_a_die_buried_by_the_same_roll():
     assert outcome.pot.chances[2] == pytest.approx((4 / 6) ** 2)
 
 
+@pytest.mark.slow
 def test_the_largest_pot_keeps_its_precision():
     first, second = rehearse(MAX_DICE, [(MAX_DICE, 700), (MAX_DICE, 400)])
     assert first.success == pytest.approx(odds.against_threshold(MAX_DICE, 700)[0], abs=1e-12)
@@ -89,6 +90,10 @@ def test_a_round_of_combat_is_fought_with_what_is_left_in_the_pot(npc_dice, ties
         for theirs in every_throw(npc_dice)
     )
     assert law.victory(2, npc_dice, ties_succeed=ties_succeed) == pytest.approx(wins)
+
+
+def test_a_roll_that_cannot_fail_has_a_chance_of_exactly_one():
+    assert {outcome.success for outcome in rehearse(60, [(3, 2)] * 15)} == {1}
 
 
 @pytest.mark.parametrize(("share", "pot"), [(0.1, 0), (0.11, 2), (0.5, 2), (0.9, 3)])

@@ -51,7 +51,7 @@ EXPECTED = {
     **dict.fromkeys(["resign", "set_door", "dismiss_seat"], GMS),
     **dict.fromkeys(["archive", "delete_campaign"], OWNER),
     **dict.fromkeys(["rules", "borrow_rules", "apply_rules", "rules_file", "kit_pdf"], GMS),
-    **dict.fromkeys(["kit", "play:booklet"], GMS),
+    **dict.fromkeys(["kit", "play:booklet", "play:rehearsal"], GMS),
     **dict.fromkeys(["import_characters", "export_characters", "export_campaign"], GMS),
     **dict.fromkeys(["armoury", "characters:portrait", "play:mission", "play:entry", "play:csv", "play:md"], MEMBERS),
     **dict.fromkeys(["import_mission", "export_mission"], GMS),
@@ -135,6 +135,7 @@ def scene(afield, campaign, owner, phones, squad, monkeypatch):
         **dict.fromkeys(["play:session", "play:replay"], afield.mission.sessions.get().pk),
         **dict.fromkeys(["play:mission", "play:mission_report"], afield.mission.pk),
         "play:booklet": afield.mission.pk,
+        "play:rehearsal": afield.mission.pk,
     }
 
     def url(name, parameters):
