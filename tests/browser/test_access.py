@@ -112,6 +112,7 @@ def the_scenario(inspector):
     post(gm, "moves/show-passage", text="La lune.")
     inspector.check_campaign_pages(gm, "missions/1/scenario/", "dossiers/", "dossiers/1/")
     inspector.check_campaign_pages(phone, "dossiers/")
+    inspector.check_campaign_pages(gm, "missions/1/rehearsal/")
 
 
 def the_characters(inspector):
