@@ -187,7 +187,7 @@ def _plain(heading: str) -> str:
     heading = marks.MARK.sub(lambda found: found[1].rpartition("|")[2], heading)
     heading = re.sub(r"\A\*\*([^*]*)\*\* *\Z", r"\1", heading)  # Markdown refuses « **Title ** ».
     words = _INLINE.parseInline(heading)[0].children or []
-    return re.sub(r"[ \t]+", " ", "".join(" " if word.type == "softbreak" else word.content for word in words)).strip()
+    return " ".join("".join(" " if word.type == "softbreak" else word.content for word in words).split())
 
 
 def _numbered_scenes(lines: list[str]) -> list[_Heading]:

@@ -68,7 +68,7 @@ def test_some_headings_start_no_scene_and_stay_as_written(inside):
 
 
 @pytest.mark.parametrize(
-    "heading", [r"**1\. Le mur \!** {#1.-le-mur-!}", "1. *Le* [[mur]] !", "**1. Le mur ! **", "1. Le [[x|mur]] ! ##"]
+    "heading", [r"**1\. Le mur \!** {#1.-le-mur-!}", "1.\xa0*Le* [[mur]] !", "**1. Le mur ! **", "1. Le [[x|mur]] ! ##"]
 )
 def test_a_title_is_plain_words(heading):
     assert titles(f"# T\n## {heading}") == ["1. Le mur !"]

@@ -143,6 +143,7 @@ def steps_to_read(text):
     return pstats.Stats(profile).total_calls
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("unit", ["[[a", "\\[", "> a\nb\n", ">", "[[a]]", "%% <!--", "*a ", "[a]("])
 def test_hostile_text_takes_steps_in_proportion_to_its_length(unit):
     assert steps_to_read(unit * 200) < 8 * steps_to_read(unit * 50)

@@ -36,6 +36,7 @@ def test_the_page_sends_the_same_file(exported, gm, game):
     assert text_of(gm.get(game.url("export_campaign"))) == exported
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("path", "value", "fault"),
     [

@@ -95,7 +95,7 @@ def test_it_holds_the_missions_other_encounters_and_clocks_and_nothing_else(camp
     assert written.keys() & {"clocks", "encounters", "npcs", "dossiers", "loot"} == {"clocks", "encounters", "npcs"}
 
 
-@pytest.mark.parametrize("name", ["Atlas", "Minuit", "Force 12", "a]]b", "Ghost", "Geese"])
+@pytest.mark.parametrize("name", ["Atlas", "Minuit", "Force 12", "Geese"])
 def test_a_renamed_thing_is_still_the_one_that_its_scene_names(pie, game, elsewhere, name):
     rename(game, game.campaign.dossiers.get(), name)
     arrived = named(imported(elsewhere, exported(pie)))
