@@ -76,7 +76,8 @@ def _places_in_a_roll(
     facts = entry.facts
     squad = [pk for pk, row in characters.items() if row["status"] == "squad" and not row["void"]]
     if entry.kind == "hand_rolled":
-        yield "/name", _take(squad, facts["name"], characters)
+        # Among those who were dealt dice, one of whom may have gone on leave since.
+        yield "/name", _take([hand["character"] for hand in roll["squad"]["hands"]], facts["name"], characters)
         return
     for path, told, side in [("", facts, roll["squad"]), ("/npcs", facts.get("npcs"), roll["against"])]:
         for at, (_participant, hand) in enumerate(

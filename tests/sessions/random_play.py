@@ -38,7 +38,7 @@ from sessions.moves import (
     uses,
 )
 from sessions.moves.undo import undo
-from story.models import Clock, Scene
+from story.models import Clock, Dossier, Scene
 from story.moves import clocks, naming, scenes, showing, whispers, writing
 from tests.support import AVERAGE, BRUTE, JPEG, scores
 
@@ -206,6 +206,11 @@ class Chooser:
                 lambda: {"gear": pick(list(self.campaign.house.gear.values())), "carrier": pick([None, member()])},
             ),
             (3, gear.hand_over, lambda: {"item": row(Item), "to": pick([None, member(), member()])}),
+            (
+                6 if Item.objects.filter(is_hidden=True) else 0.2,
+                gear.edit,
+                lambda: {"item": row(Item, is_hidden=True), "gear": listed()},
+            ),
             (1, gear.discard, lambda: {"item": row(Item)}),
             (
                 2,
@@ -247,6 +252,12 @@ class Chooser:
             (2, scenes.go_to, lambda: {"scene": row(Scene, mission__status="running")}),
             (3 if in_realms else 0.2, scenes.start, lambda: {"draft": row(Mission, status="draft")}),
             (2, clocks.advance, lambda: {"clock": row(Clock, mission__status="running"), "by": number(-1, 3)}),
+            (2, showing.show_dossier, lambda: {"dossier": row(Dossier)}),
+            (
+                3 if Dossier.objects.filter(is_public=True) else 0.2,
+                showing.hide_dossier,
+                lambda: {"dossier": row(Dossier, is_public=True)},
+            ),
             (1, showing.show_npc, lambda: {"npc": row(Character, is_npc=True)}),
             (1, whispers.whisper, lambda: {"text": "Psst", "seat": self.campaign.seats.first()}),
             (1, notes.note, lambda: {"text": "Hm"}),
