@@ -1,6 +1,6 @@
 """A whole scenario in one document, as Obsidian, Google Docs or Notepad save it, cut into scenes.
 
-Bytes become text with `core.files.decode`.
+Bytes become text with `decode`.
 """
 
 import re
@@ -14,7 +14,7 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
 from campaigns.models.campaign import NOTES_LENGTH
-from core import prose
+from core import files, prose
 from core.files import MAX_FAULTS, MEGABYTE
 from sessions.models.mission import TITLE_LENGTH as MISSION_TITLE_LENGTH
 from story import marks
@@ -25,6 +25,7 @@ MAX_SIZE = 30 * MEGABYTE
 MAX_LENGTH = MAX_SCENES * (TITLE_LENGTH + TEXT_LENGTH) + NOTES_LENGTH
 MAX_LINES = 30_000
 
+_NOT_PLAIN_TEXT = re.compile(rb"%PDF-|\{\\rtf|\s*<(?:!doctype|html)", re.IGNORECASE)
 _LINE_BREAK = re.compile("\r\n?|[\v\f\x85\u2028\u2029]")
 _PROPERTY = re.compile(r"^([\w-][\w -]*):(.*(?:\n[ \t-].*)*)", re.MULTILINE)
 # Obsidian's own filing, which says nothing of the story.
@@ -57,6 +58,14 @@ class _Heading(NamedTuple):
     title: str
     start: int
     end: int
+
+
+def decode(content: bytes) -> str | None:
+    """None for what is not plain text, such as a PDF or a word processor's own file."""
+    try:
+        return None if _NOT_PLAIN_TEXT.match(content[:100]) else files.decode(content)
+    except ValidationError:
+        return None
 
 
 def split(text: str) -> Document:

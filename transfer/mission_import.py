@@ -21,7 +21,6 @@ from story.outline import Outline
 from transfer import mission_file
 from transfer.parts import ZIP_SIGNATURES, Parts
 
-_NOT_PLAIN_TEXT = re.compile(rb"%PDF-|\{\\rtf|\s*<(?:!doctype|html)", re.IGNORECASE)
 _JSON = re.compile(r'\s*\{\s*"')
 
 
@@ -41,15 +40,10 @@ def from_file(viewer: Viewer, file: IO[bytes], name: str, key: str = "") -> Miss
         return file_outline(viewer, *mission_file.read(Parts.of_zip(file)), key)
     content = start + file.read(document.MAX_SIZE)
     files.check_size(len(content), document.MAX_SIZE)
-    refusal = ValidationError(
-        _("This is neither a mission file nor plain text. Save it as Markdown or text, in UTF-8.")
-    )
-    if _NOT_PLAIN_TEXT.match(start):
-        raise refusal
-    try:
-        text = files.decode(content)
-    except ValidationError as error:
-        raise refusal from error
+    if (text := document.decode(content)) is None:
+        raise ValidationError(
+            _("This is neither a mission file nor plain text. Save it as Markdown or text, in UTF-8.")
+        )
     return from_text(viewer, text, " ".join(Path(name).stem.split())[:TITLE_LENGTH], key)
 
 

@@ -18,7 +18,7 @@ from core.keys import request_key
 from core.text import whole_number
 from sessions.engine.declaration import execute
 from sessions.models import Entry, Mission
-from story import document, preview, props
+from story import document, marks, preview, props
 from story.links import Links, things_of
 from story.merging import has_clash
 from story.models import Picture, Scene
@@ -108,11 +108,18 @@ def new_scene(request: HttpRequest, viewer: Viewer, pk: int) -> HttpResponse:
 def add_document(request: HttpRequest, viewer: Viewer, pk: int) -> HttpResponse:
     """From a file, or from pasted text."""
     mission, key = get_object_or_404(Mission.visible_to(viewer), pk=pk), request_key(request)
-    text = files.decode(files.uploaded(request, document.MAX_SIZE)) if request.FILES else request.POST.get("text", "")
-    read = document.split(text)
+    read = document.split(_text_of_file(request) if request.FILES else request.POST.get("text", ""))
+    for _title, words in read.scenes:
+        marks.read(words, viewer.campaign.house)  # It is remembered, so the move holds the lock for less long.
     data = {"mission": pk, "read": read, "pictures": _pictures_of(read), "blank": request.POST.get("blank")}
     execute(viewer, "add-document", data, key)
     return go_to(request, _address(mission, just_made(mission.scenes.all(), key)))
+
+
+def _text_of_file(request: HttpRequest) -> str:
+    if (text := document.decode(files.uploaded(request, document.MAX_SIZE))) is None:
+        raise ValidationError(_("This file is not plain text. Paste its text here, or save it as Markdown."))
+    return text
 
 
 def _pictures_of(read: document.Document) -> dict[str, Picture]:

@@ -99,7 +99,7 @@ def test_an_empty_page_is_the_same_with_or_without_secrets(gm, game, phones):
 
 
 def test_a_player_keeps_each_passage_once_until_it_is_undone(afield, phones):
-    for text in ("The moon.", "The moon.", "A slip."):
+    for text in ("The moon.", "A wall.", "The moon.", "A slip."):
         afield.do(showing.show_passage, text=text)
     afield.undo()
     assert kept(phones[0], afield).count("The moon.") == 1

@@ -179,6 +179,11 @@ def test_a_faulty_document_says_why_and_adds_nothing(gm, game, draft, data, faul
     assert draft.scenes.count() == 1
 
 
+@pytest.mark.parametrize("content", [rb"{\rtf1 Wall}", b"PK\3\4\24\0\0\0\x81\x8d\0word/document.xml"])
+def test_a_word_processors_file_is_refused_with_a_way_round(gm, game, draft, content):
+    assert "Paste its text here" in gm.post(game.url("play:add_document", draft.pk), upload(content)).text
+
+
 @pytest.mark.parametrize(
     ("written", "made", "left"),
     [("Secret.\n## Wall\nHigh.\n## Yard", ["Wall", "Yard"], "Secret."), ("Just prose.", ["Scene 1"], "")],
