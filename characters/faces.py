@@ -7,6 +7,7 @@ of a shared layer, a shape of class "pair" is drawn again in the mirror, and `$s
 
 import functools
 import hashlib
+import re
 import zlib
 from collections.abc import Collection, Sequence
 from pathlib import Path
@@ -14,6 +15,8 @@ from random import Random
 from string import Template
 from typing import TypeVar
 from xml.etree import ElementTree
+
+from django.urls import reverse
 
 from campaigns.words import Emblem, Family
 
@@ -51,7 +54,7 @@ _COLOURS = {
     "hat": _CLOTH,
     "horn": ("#fbf0d4", "#5a4a5c", "#f2c13d"),
     "wing": ("#b9a2f2", "#7fd6e8", "#ffb3d1", "#ffd966", "#a5e08c"),
-    "back": ("#f9e3a1", "#bfe0f2", "#f8c9c4", "#cfe9c2", "#dccdf2", "#fbd0a0", "#b5e5dc", "#eee6d6"),
+    "back": ("#f9e3a1", "#bfe0f2", "#f8c9c4", "#cfe9c2", "#dccdf2", "#fbd0a0", "#b5e5dc", "#d9cdb8"),
 }
 
 
@@ -71,8 +74,26 @@ def draw(family: str, source: Random, unlike: Collection[int] = ()) -> int:
     return min((source.randint(1, MAX_FACE) for _try in range(_TRIES)), key=likeness)
 
 
+def drawing_of(family: str, face: int, emblem: str = "") -> str:
+    """Names the picture of a character who has no portrait, as in "goblin-7" or "guard"."""
+    return emblem or (f"{family}-{face}" if family else STRANGER)
+
+
+@functools.lru_cache(maxsize=4096)
+def url(drawing: str) -> str:
+    return reverse("face", args=[drawing])
+
+
 @functools.lru_cache(maxsize=512)
-def face_svg(family: str, face: int) -> str:
+def svg(drawing: str) -> str | None:
+    if drawing in EMBLEMS:
+        (part,) = _read("emblems").iterfind(f"g/g[@class='{drawing}']")
+        return _framed(_markup(part))
+    named = re.fullmatch(r"([a-z]+)-([0-9]{1,6})", drawing)
+    return _face(named[1], int(named[2])) if named and named[1] in Family.values else None
+
+
+def _face(family: str, face: int) -> str:
     features, layers = _features(family, face), _layers(family)
     body = "".join(features[layer] for layer in layers if layer in _UPRIGHT)
     head = "".join(features[layer] for layer in layers if layer not in _UPRIGHT)
@@ -84,12 +105,6 @@ def face_svg(family: str, face: int) -> str:
     skin, shade = features["skins"].split()
     colours = {name: features[f"{name} colour"] for name in (*_COLOURS, "hair")}
     return _framed(Template(drawing).substitute(colours, skin=skin, shade=shade))
-
-
-@functools.cache
-def emblem_svg(emblem: str) -> str:
-    (part,) = _read("emblems").iterfind(f"g/g[@class='{emblem}']")
-    return _framed(_markup(part))
 
 
 def _framed(drawing: str) -> str:

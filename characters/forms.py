@@ -1,4 +1,4 @@
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from random import Random
 from typing import Any, TypedDict
 
@@ -21,9 +21,10 @@ from campaigns.powers import (
     Power,
     Reach,
 )
-from campaigns.words import Family, Secondary
-from characters import names, rules
-from characters.models.character import DESCRIPTION_LENGTH, PLAYER_LENGTH
+from campaigns.words import Emblem, Family, Secondary
+from characters import drawn, faces, oddities, rules
+from characters.models import Character
+from characters.models.character import DESCRIPTION_LENGTH, ODDITY_LENGTH, PLAYER_LENGTH
 from characters.models.power import power_columns
 from core.forms import Line, Paragraphs, too_long
 
@@ -35,6 +36,10 @@ class SheetValues(TypedDict, total=False):
     family: str
     player: str
     description: str
+    quirk: str
+    grudge: str
+    keepsake: str
+    face: int
     strength: int
     agility: int
     endurance: int
@@ -50,6 +55,7 @@ class SheetValues(TypedDict, total=False):
     awarded_points: int
     # An NPC's alone.
     carry_capacity: int
+    emblem: str
     in_bestiary: bool
     power_name: str
     effect: str
@@ -156,6 +162,11 @@ class SheetForm(HouseForm):
     def points_left(self) -> int:
         return rules.POINTS + self.awarded_points - self.build.points
 
+    def clean(self) -> dict[str, Any]:
+        """A request that does not name one of these leaves it as it is."""
+        unnamed = {"emblem", *oddities.KINDS} - self.data.keys()
+        return {name: value for name, value in (super().clean() or {}).items() if name not in unnamed}
+
     def _lenient(self, name: str) -> Any:
         try:
             return self.fields[name].clean(self[name].value())
@@ -165,10 +176,14 @@ class SheetForm(HouseForm):
 
 class PlayerSheetForm(SheetForm):
     player = Line(label=_("Player"), max_length=PLAYER_LENGTH, required=False)
+    quirk = Line(label=_("Quirk"), max_length=ODDITY_LENGTH, required=False)
+    grudge = Line(label=_("Grudge"), max_length=ODDITY_LENGTH, required=False)
+    keepsake = Line(label=_("Worthless possession"), max_length=ODDITY_LENGTH, required=False)
 
 
 class NpcSheetForm(PowerFields, SheetForm):
     family = forms.ChoiceField(label=_("Family"), choices=[("", _("None")), *Family.choices], required=False)
+    emblem = forms.ChoiceField(label=_("Emblem"), choices=[("", _("None")), *Emblem.choices], required=False)
     carry_capacity = forms.IntegerField(
         label=_("Carrying capacity"), min_value=0, max_value=99, initial=rules.STARTING_CAPACITY
     )
@@ -225,6 +240,18 @@ class StartingKitForm(SheetForm):
 class PlayersBuilderForm(PlayerSheetForm):
     """Starting gear is the GM's gift, so a player's own builder has none."""
 
+    face = forms.IntegerField(
+        label=_("Face number"), min_value=1, max_value=faces.MAX_FACE, required=False, widget=forms.HiddenInput
+    )
+
+    @property
+    def drawings(self) -> dict[str, str]:
+        """Its face in each family."""
+        return {family: faces.drawing_of(family, self._lenient("face") or 1) for family in Family.values}
+
+    def clean_face(self) -> int:
+        return self.cleaned_data["face"] or 0
+
     def clean(self) -> dict[str, Any]:
         # Said here as well as by the model, so that every fault shows at the first try.
         if not self.errors.keys() & set(Secondary.values):
@@ -249,9 +276,13 @@ class NpcBuilderForm(NpcSheetForm, StartingKitForm):
 
 
 def rolled(
-    house: HouseRules, typed: Mapping[str, Any], taken: Collection[str], source: Random, *, name_only: bool
+    house: HouseRules, typed: Mapping[str, Any], others: Sequence[Character], source: Random, *, part: str
 ) -> dict[str, Any]:
-    """What the builder's dice buttons fill in."""
-    family = typed["family"] if name_only and typed.get("family") in Family.values else source.choice(Family.values)
-    scores = {} if name_only else rules.random_build(house, source).secondaries
-    return {"family": family, "name": names.random_name(family, source, taken), **scores}
+    """What one of the builder's dice fills in: one of `drawn.PARTS`, or else everything."""
+    family = source.choice(Family.values)
+    if part not in drawn.PARTS:
+        return drawn.sheet(house, family, source, others)
+    if typed.get("family") in Family.values:
+        family = typed["family"]
+    again = {part: drawn.part(part, family, source, others, typed.get(part, ""))}
+    return again | {"family": family} if part == "name" else again

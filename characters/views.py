@@ -4,7 +4,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
 from campaigns.access import Viewer, viewer_or_404
-from characters import forms, printing
+from characters import faces, forms, printing
 from characters.models import Character
 from core import pdf
 from core.text import whole_number
@@ -27,13 +27,26 @@ def tally(request: HttpRequest, slug: str) -> HttpResponse:
 
 @require_safe
 def portrait(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
-    found = character_or_404(viewer_or_404(request, slug), pk).portrait
+    viewer = viewer_or_404(request, slug)
+    return portrait_of(get_object_or_404(Character.visible_to(viewer) | Character.on_offer(viewer.campaign), pk=pk))
+
+
+def portrait_of(character: Character) -> HttpResponse:
+    found = character.portrait
     if found is None:
         raise Http404
     # Its address changes with the picture.
     return HttpResponse(
         bytes(found.jpeg), content_type="image/jpeg", headers={"Cache-Control": "private, max-age=86400"}
     )
+
+
+@require_safe
+def face(request: HttpRequest, drawing: str) -> HttpResponse:
+    """It belongs to no campaign, so anybody may have it."""
+    if (svg := faces.svg(drawing)) is None:
+        raise Http404
+    return HttpResponse(svg, content_type="image/svg+xml", headers={"Cache-Control": "public, max-age=604800"})
 
 
 @require_safe

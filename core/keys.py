@@ -11,11 +11,11 @@ from django.http import HttpRequest
 KEYS_MARK = "<!--keys-->"
 
 
-def request_key(request: HttpRequest) -> str:
-    """Covers the content too, so that a form changed after Back is not taken for a resend."""
+def request_key(request: HttpRequest, *, but_for: str = "") -> str:
+    """Covers the content too, `but_for` one field, so that a form changed after Back is not taken for a resend."""
     if not request.POST.get("key"):
         return ""
-    fields = sorted(field for field in request.POST.lists() if field[0] != "csrfmiddlewaretoken")
+    fields = sorted(field for field in request.POST.lists() if field[0] not in ("csrfmiddlewaretoken", but_for))
     return hashlib.sha256(json.dumps([request.path, fields]).encode()).hexdigest()
 
 

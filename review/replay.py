@@ -9,6 +9,7 @@ from campaigns.access import Viewer
 from campaigns.house import HouseRules
 from campaigns.models import Campaign
 from campaigns.words import SECONDARIES
+from characters.faces import drawing_of
 from characters.models import Character, Status
 from characters.rules import Build
 from core.columns import attribute_of
@@ -20,7 +21,7 @@ from sessions.moves.combat import Engaged, FightEnded, NpcOut
 from sessions.moves.missions import MissionEnded
 from sessions.rules.pool import Pool
 
-_COLUMNS = ("name", "family", "status", "physical_health", "social_health", *SECONDARIES)
+_COLUMNS = ("name", "family", "face", "emblem", "status", "physical_health", "social_health", *SECONDARIES)
 
 
 def pools(entries: Sequence[LogLine]) -> list[Pool]:
@@ -33,8 +34,9 @@ def pools(entries: Sequence[LogLine]) -> list[Pool]:
 
 
 def squad_at(viewer: Viewer, sequence: int) -> list[dict[str, Any]]:
-    stood = _as_they_stood(viewer.campaign, Character.visible_to(viewer).filter(is_npc=False), sequence)
-    return [row for row in stood if row["status"] == Status.SQUAD]
+    characters = Character.visible_to(viewer).filter(is_npc=False)
+    stood, today = _as_they_stood(viewer.campaign, characters, sequence), characters.in_bulk()
+    return [row | {"look": today[row["pk"]]} for row in stood if row["status"] == Status.SQUAD]
 
 
 def fight_after(viewer: Viewer, story: Sequence[LogLine]) -> dict[str, Any] | None:
@@ -55,7 +57,7 @@ def fight_after(viewer: Viewer, story: Sequence[LogLine]) -> dict[str, Any] | No
         return None
     # Shredded ones too: they were there.
     npcs = Character._base_manager.filter(campaign=viewer.campaign, pk__in=is_out).order_by("pk")
-    shown = ("name", "family", "physical_health", "build") if viewer.is_gm else ("name", "family")
+    shown = ("name", "drawing", "physical_health", "build") if viewer.is_gm else ("name", "drawing")
     rows = _as_they_stood(viewer.campaign, npcs, story[-1].sequence)
     return {
         "name": name,
@@ -81,4 +83,7 @@ def _as_they_stood(campaign: Campaign, characters: QuerySet[Character], sequence
                 rows[label, pk][column] = after if number <= sequence else before
                 written.add((label, pk, column))
     house = HouseRules.model_validate(rows.pop(("campaigns.campaign", campaign.pk))["house_settings"])
-    return [row | {"build": Build({key: row[key] for key in SECONDARIES}, house)} for row in rows.values()]
+    for row in rows.values():
+        row["build"] = Build({key: row[key] for key in SECONDARIES}, house)
+        row["drawing"] = drawing_of(row["family"], row["face"], row["emblem"])
+    return list(rows.values())

@@ -26,7 +26,17 @@ from table import scenario
 from table.state import RECENT_ENTRIES, LastSession, Table, is_fresh
 from table.story_reader import on_the_screens
 from table.story_values import ClockValue, WhisperValue
-from table.values import ActionValue, DeathValue, EncounterValue, MissionValue, Named, SeatValue, SessionValue, Sheet
+from table.values import (
+    ActionValue,
+    DeathValue,
+    EncounterValue,
+    MissionValue,
+    Named,
+    Offer,
+    SeatValue,
+    SessionValue,
+    Sheet,
+)
 
 # Among the recent public ones. The GM's come first, so the rest are only for those that were confided to a seat.
 MAX_SECRET_ENTRIES = 100
@@ -60,6 +70,7 @@ def read(campaign: Campaign, open_sheets: Collection[int] = (), *, with_scenario
         passed=frozenset(who_passed(action.pk) if action and action.is_declaring else ()),
         sheets=sheets,
         opponents=tuple(one.badge for one in sheets if one.status == Status.ENGAGED),
+        offers=tuple(Offer.of(one) for one in characters if one.is_offered),
         deaths=_deaths(campaign, last, open_sheets),
         entries=entries,
         last_session=_last_session(campaign, missions, sessions, entries),

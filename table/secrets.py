@@ -27,6 +27,7 @@ def seen_by(viewer: Viewer, table: Table) -> Table:
         passed=table.passed,
         sheets=tuple(sheet for sheet in table.sheets if _may_read(viewer, sheet)),
         opponents=table.opponents,
+        offers=table.offers,
         deaths=table.deaths,
         entries=entries,
         last_session=last and replace(last, story=tuple(lines.seen_by(viewer, last.story))),

@@ -24,6 +24,7 @@ from table.values import (
     EncounterValue,
     MissionValue,
     Named,
+    Offer,
     SeatValue,
     SessionValue,
     Sheet,
@@ -57,6 +58,8 @@ class Table:
     # The living, the NPCs in the fight, and those whose sheet somebody has open.
     sheets: tuple[Sheet, ...]
     opponents: tuple[Badge, ...]
+    # The ready-made characters that a player may pick.
+    offers: tuple[Offer, ...]
     # Those of the last mission, and of the open sheets.
     deaths: tuple[DeathValue, ...]
     # Newest first.

@@ -23,6 +23,7 @@ urlpatterns = [
     path("screen/<slug:token>/stream/", live.screen_stream, name="screen_stream"),
     path("tv/", screen.pair, name="pair_screen"),
     path("join/<slug:token>/", joining.join, name="join"),
+    path("join/<slug:token>/<int:pk>.jpg", joining.offered_portrait, name="offered_portrait"),
     path("seat/<slug:token>/", joining.return_to_seat, name="return_to_seat"),
     path("c/<slug:slug>/people/", live.people, name="people"),
     path("c/<slug:slug>/people/renew-invitation/", people.renew_invitation, name="renew_invitation"),

@@ -13,7 +13,7 @@ from django.urls import reverse
 from campaigns.models import Seat
 from campaigns.powers import Power
 from campaigns.words import Difficulty, Family
-from characters import health
+from characters import faces, health
 from characters.models import Character, Item, Status
 from characters.rules import Build
 from sessions.models import Action, Death, Mission, Reinforcement, Session
@@ -33,16 +33,44 @@ class Badge:
     is_npc: bool
     seat_id: int | None
     portrait_url: str
+    drawing: str
 
     @classmethod
-    def of(cls, row: Character) -> "Badge":
-        return Badge(row.pk, row.name, row.family, row.player, row.status, row.is_npc, row.seat_id, row.portrait_url)
+    def of(cls, row: "Character | Badge") -> "Badge":
+        return Badge(*(getattr(row, field.name) for field in fields(Badge)))
 
     def get_family_display(self) -> str:
         return str(Family(self.family).label) if self.family else ""
 
     def get_status_display(self) -> str:
         return str(Status(self.status).label)
+
+
+@dataclass(frozen=True)
+class Offer:
+    """All that is shown of a ready-made character before it is picked, even to a stranger with the invitation."""
+
+    pk: int
+    name: str
+    family: str
+    status: str
+    portrait_url: str
+    drawing: str
+    quirk: str
+    grudge: str
+    keepsake: str
+    build: Build
+
+    @classmethod
+    def of(cls, row: Character) -> Self:
+        return cls(*(getattr(row, field.name) for field in fields(cls)))
+
+    @property
+    def power(self) -> Power:
+        return self.build.house.power_of(self.family)
+
+    def get_family_display(self) -> str:
+        return str(Family(self.family).label)
 
 
 @dataclass(frozen=True)
@@ -70,6 +98,9 @@ class Sheet(Badge):
     token: str
     rank: str
     description: str
+    quirk: str
+    grudge: str
+    keepsake: str
     build: Build
     physical_health: int
     social_health: int
@@ -89,6 +120,9 @@ class Sheet(Badge):
             token=row.token,
             rank=row.rank,
             description=row.description,
+            quirk=row.quirk,
+            grudge=row.grudge,
+            keepsake=row.keepsake,
             build=row.build,
             physical_health=row.physical_health,
             social_health=row.social_health,
@@ -102,9 +136,7 @@ class Sheet(Badge):
 
     @cached_property
     def badge(self) -> Badge:
-        return Badge(
-            self.pk, self.name, self.family, self.player, self.status, self.is_npc, self.seat_id, self.portrait_url
-        )
+        return Badge.of(self)
 
     @cached_property
     def tracks(self) -> tuple[health.Track, health.Track]:
@@ -113,6 +145,10 @@ class Sheet(Badge):
     @property
     def power(self) -> Power | None:
         return self.own_power or (self.build.house.power_of(self.family) if self.family else None)
+
+    @property
+    def shows_a_face(self) -> bool:
+        return not self.portrait_url and self.drawing not in faces.EMBLEMS
 
     @property
     def max_physical_health(self) -> int:

@@ -14,6 +14,7 @@ from django.utils.translation import gettext as _
 from campaigns.access import Viewer
 from campaigns.models import Campaign
 from campaigns.words import SECONDARIES, Family
+from characters import faces, oddities
 from characters.forms import BuilderForm
 from characters.models import Character
 from characters.models.character import LIVING, MAX_AWARDED_POINTS
@@ -27,7 +28,7 @@ MAX_ROWS = 200
 LEFT_OUT = (
     *("id", "void", "campaign_id", "status", "seat_id", "portrait_id", "gm_notes"),
     *("rank", "carry_capacity", "physical_health", "social_health", "uses_spent"),
-    *("quirk", "grudge", "keepsake", "face", "emblem", "is_offered"),
+    *("emblem", "is_offered"),
     *("is_npc", "in_bestiary", "power_name", "effect", "amount", "reach", "power_text", "max_uses"),
 )
 
@@ -72,7 +73,9 @@ def _read(campaign: Campaign, content: bytes) -> tuple[list[dict[str, Any]], lis
     }
     sheets, faults = [], []
     for number, cells, family in rows:
-        numbers = {column: _number(cells.get(column, "")) for column in (*SECONDARIES, "griffes", "awarded_points")}
+        numbers = {
+            column: _number(cells.get(column, "")) for column in (*SECONDARIES, "griffes", "awarded_points", "face")
+        }
         form = RowForm(campaign.house, cells | numbers | {"family": family})
         if form.errors.get("name") is None and (name := form.cleaned_data["name"]):
             if name.casefold() in taken:
@@ -108,8 +111,11 @@ def import_characters(
 
 def as_csv(campaign: Campaign, characters: Sequence[Character]) -> str:
     headers = squad_table.headers(campaign.house)
-    if not any(one.awarded_points for one in characters):
-        del headers["awarded_points"]
+    for column in ("awarded_points", *oddities.KINDS):
+        if not any(getattr(one, column) for one in characters):
+            del headers[column]
+    if all(one.face == faces.of_name(one.name) for one in characters):  # An import gives them these anyway.
+        del headers["face"]
     rows = [
         [one.get_family_display() if column == "family" else getattr(one, column) for column in headers]
         for one in characters

@@ -11,12 +11,23 @@ from django.utils.translation import gettext as _
 
 from campaigns.house import HouseRules
 from campaigns.words import SECONDARIES, Family
+from characters import oddities
 from core import spreadsheets
 from core.spreadsheets import Grid
 from core.text import fold
 
 REQUIRED = ("name", "family", *SECONDARIES)
-COLUMNS = ("name", "family", "player", *SECONDARIES, "griffes", "description", "awarded_points")
+COLUMNS = (
+    "name",
+    "family",
+    "player",
+    *SECONDARIES,
+    "griffes",
+    "description",
+    "awarded_points",
+    *oddities.KINDS,
+    "face",
+)
 _OTHER_HEADERS = {
     "name": ["personnage", "character", "nom du personnage", "character name"],
     "family": ["race", "espece", "species"],
@@ -60,6 +71,10 @@ def headers(house: HouseRules) -> dict[str, str]:
         "griffes": _("Griffes"),
         "description": _("Description"),
         "awarded_points": _("Awarded points"),
+        "quirk": _("Quirk"),
+        "grudge": _("Grudge"),
+        "keepsake": _("Worthless possession"),
+        "face": _("Face number"),
     }
     return {column: labels.get(column) or house.name_of(column) for column in COLUMNS}
 

@@ -5,6 +5,7 @@ import review.urls
 import sessions.urls
 import story.urls
 import table.urls
+from characters.views import face
 from core import error_views
 from core.views import health
 
@@ -23,6 +24,7 @@ urlpatterns = [
     path("", include("campaigns.urls")),
     path("c/<slug:slug>/", include("characters.urls")),
     path("tetro/", include("tetro.urls")),
+    path("faces/<slug:drawing>.svg", face, name="face"),
     path("health/", health, name="health"),
     path("language/", set_language, name="set_language"),
 ]

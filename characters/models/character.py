@@ -12,7 +12,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from campaigns.access import Viewer
-from campaigns.models import Seat
+from campaigns.models import Campaign, Seat
 from campaigns.models.campaign import notes_field
 from campaigns.powers import MAX_GRIFFES, NAME_LENGTH, Power
 from campaigns.words import SECONDARIES, SECONDARIES_OF, Emblem, Family, Secondary
@@ -39,6 +39,7 @@ class Status(models.TextChoices):
 
 IN_PLAY = (Status.SQUAD, Status.ABSENT)
 LIVING = (*IN_PLAY, Status.RESERVE)
+OFFERABLE = (Status.SQUAD, Status.RESERVE)
 
 
 def _score() -> "models.PositiveSmallIntegerField[int, int]":
@@ -66,7 +67,7 @@ class Character(PowerHolder):
     face = models.PositiveIntegerField(default=0, validators=[MaxValueValidator(faces.MAX_FACE)])
     # An NPC's, shown instead of a face.
     emblem = models.CharField(max_length=10, choices=Emblem, blank=True)
-    # Whether a player may pick it, for as long as nobody plays it.
+    # Whether a player may pick it. The offer ends when it gets a seat, leaves or dies.
     is_offered = models.BooleanField(default=False)
     seat = models.ForeignKey(Seat, models.SET_NULL, null=True, blank=True, related_name="characters")
     gm_notes = notes_field()
@@ -132,6 +133,14 @@ class Character(PowerHolder):
             return ""
         route = "play:npc_portrait" if self.is_npc else "characters:portrait"
         return reverse(route, args=[self.campaign.slug, self.pk], query={"v": self.portrait_id})
+
+    @property
+    def drawing(self) -> str:
+        return faces.drawing_of(self.family, self.face, self.emblem)
+
+    @classmethod
+    def on_offer(cls, campaign: Campaign) -> "models.QuerySet[Character]":
+        return campaign.characters.filter(is_offered=True, is_npc=False, seat=None, status__in=OFFERABLE)
 
     @classmethod
     def visible_to(cls, viewer: Viewer) -> "models.QuerySet[Character]":
@@ -236,6 +245,8 @@ class Character(PowerHolder):
         self._settle_health("social_health", self.max_social_health, stored)
         self._check_uses(stored)
         self.face = self.face or faces.of_name(self.name)
+        if self.seat_id or self.status not in OFFERABLE:
+            self.is_offered = False
 
     def _check_usable(self) -> None:
         self.check_alive()

@@ -2,25 +2,36 @@ from typing import Any
 
 from django import template
 from django.utils.html import format_html
-from django.utils.safestring import SafeString
+from django.utils.safestring import SafeString, mark_safe
 
 from campaigns.house import HouseRules
-from campaigns.templatetags.emblems import emblem
 from campaigns.words import SECONDARIES_OF, Family
-from characters import health
+from characters import faces, health
 from characters.forms import TypedGearForm
 from characters.models import Character
 from characters.rules import Build
+from characters.tempers import TEMPERS
 
 register = template.Library()
 
 
 @register.simple_tag
 def face(character: Character) -> SafeString:
-    """The portrait, or else the family's emblem."""
+    """The portrait, or else the face or the emblem."""
     if character.portrait_url:
         return format_html('<img class="emblem photo" src="{}" alt="">', character.portrait_url)
-    return emblem(character.family)
+    return drawn(character.drawing)
+
+
+@register.simple_tag
+def drawn(drawing: str) -> SafeString:
+    """By its address, so that live pages stay light and the browser fetches it once."""
+    return format_html('<img class="emblem drawn" src="{}" alt="">', faces.url(drawing))
+
+
+@register.simple_tag
+def drawn_on_paper(drawing: str) -> SafeString:
+    return mark_safe(faces.svg(drawing) or "")
 
 
 @register.simple_tag
@@ -39,7 +50,10 @@ def characteristics(house: HouseRules, build: Build | str | None = None) -> list
 
 @register.simple_tag
 def families(house: HouseRules) -> list[dict[str, Any]]:
-    return [{"key": key, "name": label, "power": house.power_of(key)} for key, label in Family.choices]
+    return [
+        {"key": key, "name": label, "power": house.power_of(key), "temper": TEMPERS[key]}
+        for key, label in Family.choices
+    ]
 
 
 @register.simple_tag

@@ -12,7 +12,7 @@ from campaigns.access import Role, Viewer
 from campaigns.models import Campaign, Seat
 from campaigns.powers import Effect, Power, Reach
 from campaigns.words import Family, Secondary
-from characters import names, rules
+from characters import drawn
 from characters.models import Character, Item, Status
 from core.models import token_of
 from office.demo.stories import Story, epitaphs, interludes, marked, marked_name, plots, secret_notes
@@ -82,8 +82,7 @@ class GameMaster:
     def new_sheet(self) -> dict[str, Any]:
         in_play = {character.family for character in self.squad}
         family = self.dice.choice([family for family in Family.values if family not in in_play])
-        name = names.random_name(family, self.dice, list(self.campaign.characters.values_list("name", flat=True)))
-        return {"name": name, "family": family, **rules.random_build(self.campaign.house, self.dice).secondaries}
+        return drawn.sheet(self.campaign.house, family, self.dice, list(self.campaign.characters.all()))
 
     def keep_secrets(self) -> None:
         """One of each thing that only the GM may see. The scenario has its own."""

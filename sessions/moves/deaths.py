@@ -141,6 +141,7 @@ def arrive(move: Move, *, request: Reinforcement, newcomer: Character, hand_over
         newcomer,
         status=Status.SQUAD,
         social_health=NEWCOMER_SOCIAL_HEALTH,
+        is_offered=False,
         player=dead.player if hand_over else newcomer.player or dead.player,
         seat_id=dead.seat_id if hand_over else newcomer.seat_id or dead.seat_id,
     )

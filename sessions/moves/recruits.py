@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 
 from campaigns.words import Family
-from characters import names, rules
+from characters import drawn
 from characters.forms import (
     BuilderForm,
     PlayersBuilderForm,
@@ -90,18 +90,30 @@ def _post(move: Move, character: Character, to_squad: bool, request: Reinforceme
 
 
 @declare("roll-reserve")
-def roll_reserve(move: Move, *, number: HowMany) -> Entry:
+def roll_reserve(move: Move, *, number: HowMany, offer: bool = False) -> Entry:
+    """With `offer`, players may pick them."""
+    return log_files(move, _ready_made(move, number, offer))
+
+
+@declare("roll-squad")
+def roll_squad(move: Move, *, number: HowMany, offer: bool = False) -> Entry:
+    """Ready-made characters, straight into the squad. With `offer`, players may pick them."""
+    if move.mission:
+        raise ValidationError(_("A mission is already under way."))
+    characters = _ready_made(move, number, offer)
+    log_files(move, characters)
+    return [roster.join(move, character=character) for character in characters][-1]
+
+
+def _ready_made(move: Move, number: int, offer: bool) -> list[Character]:
     check_number(number)
-    taken = list(move.campaign.characters.values_list("name", flat=True))
-    families = list(move.campaign.characters.filter(is_npc=False, status__in=LIVING).values_list("family", flat=True))
-    characters = []
+    everybody = list(move.campaign.characters.all())
     for _each in range(number):
+        families = [one.family for one in everybody if not one.is_npc and one.status in LIVING]
         family = min(move.dice.sample(Family.values, len(Family)), key=families.count)  # The rarest, for variety.
-        families.append(family)
-        taken.append(names.random_name(family, move.dice, taken))
-        build = rules.random_build(move.campaign.house, move.dice)
-        characters.append(open_file(move, build.secondaries, name=taken[-1], family=family))
-    return log_files(move, characters)
+        sheet = drawn.sheet(move.campaign.house, family, move.dice, everybody)
+        everybody.append(open_file(move, sheet, is_offered=offer))
+    return everybody[-number:]
 
 
 def check_number(number: int) -> None:

@@ -8,12 +8,13 @@ from django.utils.translation import gettext as _
 
 from campaigns.access import Viewer
 from campaigns.words import Secondary
+from characters import drawn
 from characters.forms import NpcSheetForm, PlayerSheetForm, SheetValues
 from characters.models import Character, Portrait, Status
 from characters.rules import MAX_SCORE
 from core.errors import Conflict, Unchanged
 from sessions.engine.declaration import declare
-from sessions.engine.facts import Facts, Who, unless_sheet_is_secret
+from sessions.engine.facts import Facts, Who, never, unless_sheet_is_secret
 from sessions.engine.fields import AlreadyRead, AsShown
 from sessions.engine.move import Move, aspect
 from sessions.engine.phrases import joined
@@ -135,3 +136,24 @@ def set_portrait(move: Move, *, character: Character, jpeg: Annotated[bytes | No
     character = move.fetch(character)
     move.change(character, portrait=Portrait.objects.create(campaign=move.campaign, jpeg=jpeg) if jpeg else None)
     return move.log(PortraitChanged(name=Who.of(character)))
+
+
+class FaceRedrawn(Facts, kind="face_redrawn", public=never):
+    """For the GM, who may undo it. A player may try twenty faces, which would bury the table's log."""
+
+    name: Who
+
+    @property
+    def sentence(self) -> str:
+        return _("%(name)s gets another face.") % vars(self)
+
+
+@declare("redraw-face", players=_plays)
+def redraw_face(move: Move, *, character: Character) -> Entry:
+    character = move.fetch(character)
+    character.check_alive()
+    if character.emblem or not character.family:
+        raise ValidationError(_("%s has an emblem rather than a face. Edit the file to change it.") % character.name)
+    others = list(Character.visible_to(move.viewer))
+    move.change(character, face=drawn.part("face", character.family, move.dice, others, str(character.face)))
+    return move.log(FaceRedrawn(name=Who.of(character)))

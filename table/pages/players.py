@@ -9,7 +9,7 @@ from core.regions import MAIN, Region, group, region
 from sessions.moves.draws import hand_of
 from sessions.rules.action import UNROLLED
 from story.models.showing import WHISPER_LENGTH
-from table.pages import action, requisitions, shared
+from table.pages import action, offers, requisitions, shared
 from table.pages.shared import part
 from table.state import Table
 from table.values import ActionValue, Sheet
@@ -107,6 +107,7 @@ def _own_cards(table: Table, seat: Seat) -> Iterator[Region]:
         yield part(table, f"own{one.pk}", "parts/seat.html#own", character=one, health=health, kit=kit)
     if not (mine or dead):
         yield part(table, "no-character", "parts/seat.html#nobody", name=seat.name, ready=ready)
+    yield from offers.to_pick(table, seat)
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,7 @@ from django.views.decorators.http import require_POST
 from campaigns.access import Viewer, gm_or_404, viewer_or_404
 from campaigns.models import Campaign
 from campaigns.words import Secondary
-from characters import forms
+from characters import faces, forms
 from characters.models import Character, Status, portrait
 from characters.views import character_or_404
 from core import files
@@ -76,12 +76,14 @@ def new_character(request: HttpRequest, slug: str) -> HttpResponse:
     if request.method != "POST":
         if viewer.seat and (ready := viewer.seat.characters.filter(status=Status.RESERVE).first()):
             return redirect(ready)
-        form = form_class(house, initial={"player": request.GET.get("player", "")})
+        # Not random, so that a page loaded again shows the same face.
+        face = faces.of_name(" ".join(map(str, [viewer.seat, *Character.visible_to(viewer)])))
+        form = form_class(house, initial={"player": request.GET.get("player", ""), "face": face})
         return _page(request, form, checked=False, enlisted=request.session.pop(ENLISTED, ""), **context)
     if "roll" in request.POST:
         typed = request.POST.dict() | {"gear": request.POST.getlist("gear")}
-        taken = list(Character.visible_to(viewer).values_list("name", flat=True))
-        rolled = forms.rolled(house, typed, taken, SystemRandom(), name_only=request.POST["roll"] == "name")
+        others = list(Character.visible_to(viewer) | Character.on_offer(campaign))
+        rolled = forms.rolled(house, typed, others, SystemRandom(), part=request.POST["roll"])
         return _page(request, form_class(house, initial=typed | rolled), checked=False, **context)
     form = form_class(house, request.POST)
     if not viewer.is_gm:

@@ -1,23 +1,34 @@
 """The links that players open. A chat app's preview opens them too, so only a POST changes anything."""
 
+from collections.abc import Iterator
+from dataclasses import replace
+
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.utils.translation import gettext as _
+from django.views.decorators.http import require_safe
 
-from campaigns.access import find_viewer, hold_seat
+from campaigns.access import Role, Viewer, find_viewer, hold_seat
 from campaigns.forms import JoinForm
 from campaigns.models import Campaign, Seat
 from campaigns.models.seat import MAX_SEATS
+from characters.models import Character
+from characters.views import portrait_of
 from core import limits
 from core.error_views import expired_link
+from core.errors import Refusal
 from core.keys import request_key
+from sessions.engine.declaration import execute
+from table.values import Offer
 
 
 @transaction.atomic
 def _take_seat(request: HttpRequest, campaign: Campaign, form: JoinForm) -> Seat | None:
     campaign.refresh_from_db(from_queryset=Campaign.objects.select_for_update())
-    seats, key, name = list(campaign.present_seats), request_key(request), form.cleaned_data["name"]
+    # A second tap may land on another character: the first one stands.
+    seats, key, name = list(campaign.present_seats), request_key(request, but_for="offer"), form.cleaned_data["name"]
     if earlier := next((seat for seat in seats if key and seat.creation_key == key), None):
         return earlier
     if campaign.is_door_closed:
@@ -30,8 +41,19 @@ def _take_seat(request: HttpRequest, campaign: Campaign, form: JoinForm) -> Seat
         form.add_error("name", _("This table is full: it has %s seats.") % MAX_SEATS)
     else:
         campaign.announce()
-        return campaign.seats.create(name=name, creation_key=key)
+        seat = campaign.seats.create(name=name, creation_key=key)
+        if offer := request.POST.get("offer"):
+            execute(Viewer(campaign, Role.PLAYER, seat), "pick", {"offer": offer})
+        return seat
     return None
+
+
+def _offers(campaign: Campaign) -> Iterator[Offer]:
+    for character in () if campaign.is_door_closed else Character.on_offer(campaign):
+        # A stranger cannot load a portrait from its usual address.
+        args, version = [campaign.invitation_token, character.pk], character.portrait_id
+        address = reverse("offered_portrait", args=args, query={"v": version}) if version else ""
+        yield replace(Offer.of(character), portrait_url=address)
 
 
 def join(request: HttpRequest, token: str) -> HttpResponse:
@@ -43,11 +65,22 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
     form = JoinForm(request.POST if request.method == "POST" else None)
     if form.is_bound:
         limits.JOINS.spend(limits.address(request))
-    if form.is_valid() and (seat := _take_seat(request, campaign, form)):
-        hold_seat(request, seat)
-        return redirect("play:phone", campaign.slug)
+    faults = []
+    try:
+        if form.is_valid() and (seat := _take_seat(request, campaign, form)):
+            hold_seat(request, seat)
+            return redirect("play:phone", campaign.slug)
+    except Refusal as refused:  # No seat was taken either.
+        faults = refused.messages
     context = {"table_name": campaign.name, "form": form, "is_closed": campaign.is_door_closed}
+    context |= {"offers": list(_offers(campaign)), "faults": faults}
     return render(request, "table/join.html", context, status=403 if campaign.is_door_closed else 200)
+
+
+@require_safe
+def offered_portrait(request: HttpRequest, token: str, pk: int) -> HttpResponse:
+    campaign = get_object_or_404(Campaign, invitation_token=token, is_archived=False, is_door_closed=False)
+    return portrait_of(get_object_or_404(Character.on_offer(campaign), pk=pk))
 
 
 def return_to_seat(request: HttpRequest, token: str) -> HttpResponse:

@@ -7,6 +7,8 @@ from django.views.decorators.http import require_safe
 
 from campaigns.access import gm_or_404, viewer_or_404
 from characters.models import Character, Item, Status
+from characters.models.character import OFFERABLE
+from sessions.moves.offers import can_be_offered
 
 
 @require_safe
@@ -15,6 +17,7 @@ def files(request: HttpRequest, slug: str) -> HttpResponse:
     everybody = Character.visible_to(viewer)
     closed = everybody.filter(status__in=[Status.RETIRED, Status.DEAD]).reverse()
     context = {
+        "offerable": list(filter(can_be_offered, everybody.filter(status__in=OFFERABLE).select_related("seat"))),
         "squad": everybody.filter(status__in=[Status.SQUAD, Status.ABSENT]),
         "reserve": everybody.filter(is_npc=False, status=Status.RESERVE),
         "npcs": everybody.filter(is_npc=True, in_bestiary=False, status__in=[Status.RESERVE, Status.ENGAGED]),

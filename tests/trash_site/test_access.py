@@ -13,7 +13,7 @@ from campaigns.models import Campaign, User
 from core import pdf
 from sessions.engine.declaration import MOVES
 from sessions.moves import sheets
-from tests.support import give, move_fields, present
+from tests.support import give, make, move_fields, present
 from tetro import play as tetro
 
 OWNER = {"owner"}
@@ -64,6 +64,8 @@ EXPECTED = {
         ["play:scenario", "play:new_mission", "play:new_scene", "play:add_document", "play:save_scene"], GMS
     ),
     "screen_picture": ANYBODY,
+    **dict.fromkeys(["face", "offered_portrait"], ANYBODY),
+    "play:redraw-face": THIS_PLAYER,
     "play:npc_portrait": MEMBERS,
     **dict.fromkeys(["screen_portrait", "pair_screen"], ANYBODY),
     **dict.fromkeys(["issue_screen_code", "show_invitation"], GMS),
@@ -124,10 +126,15 @@ def scene(afield, campaign, owner, phones, squad, monkeypatch):
         pdf.printer, "render", lambda html: pdf.Printed(b"%PDF", defaultdict(int))
     )  # Only to save time.
 
-    tokens = {"join": campaign.invitation_token, "return_to_seat": seat.return_token}
+    offered = make(campaign, "Eve", status="reserve", is_offered=True, portrait=campaign.portraits.get())
+    tokens = {
+        **dict.fromkeys(["join", "offered_portrait"], campaign.invitation_token),
+        "return_to_seat": seat.return_token,
+    }
     ids = {
         "export_mission": afield.mission.pk,
         "change_co_gm": co_gm.pk,
+        "offered_portrait": offered.pk,
         **dict.fromkeys(["play:dossier", "play:dossier_picture"], campaign.dossiers.first().pk),
         **dict.fromkeys(["play:scenario", "play:new_scene", "play:add_document"], afield.mission.pk),
         "play:certificate": squad[3].pk,
@@ -141,7 +148,7 @@ def scene(afield, campaign, owner, phones, squad, monkeypatch):
     def url(name, parameters):
         token = troll.token if name.startswith("tetro:") else tokens.get(name, campaign.screen_token)
         values = {"sequence": 1, "slug": campaign.slug, "token": token, "pk": ids.get(name, ana.pk)}
-        values["digest"] = picture.digest
+        values |= {"digest": picture.digest, "drawing": "imp-1"}
         return reverse(name, kwargs={parameter: values[parameter] for parameter in parameters})
 
     data = {"action": afield.action.pk, "step": 1, "character": ana.pk, "holder": ana.token, "item": ladle.pk}
