@@ -204,6 +204,13 @@ class Table:
         is_news = isinstance(facts, Died | Answered | Arrived) or (isinstance(facts, Requested) and facts.guaranteed)
         return latest if is_news else None
 
+    @property
+    def newcomer(self) -> Badge | None:
+        """The reinforcement whose arrival is the news."""
+        facts = self.news and self.news.facts
+        sheet = self.sheet(facts.name.id) if isinstance(facts, Arrived) else None
+        return sheet.badge if sheet else None
+
 
 def is_fresh(session: SessionValue, entries: tuple[LogLine, ...]) -> bool:
     """Whether play has yet to begin in it."""

@@ -61,7 +61,7 @@ def _stage(table: Table) -> Iterator[Region | None]:
         return
     if table.mission and not table.pool.pot:
         yield region("empty-pot", "table/parts/public.html#empty_pot")
-    news = table.news and region("news", "table/parts/public.html#news", entry=table.news)
+    news = table.news and region("news", "table/parts/public.html#news", entry=table.news, newcomer=table.newcomer)
     yield action.result(table) or news or shared.previously(table) or idle(table)
 
 

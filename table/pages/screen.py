@@ -69,7 +69,8 @@ def _notices(table: Table, token: str) -> Iterator[Region]:
     if dead := _just_dead(table):
         yield _notice("deaths", *(_obituary(table, line, token) for line in dead))
     elif table.news:
-        yield _notice("paperwork", region("news", "table/parts/public.html#news", entry=table.news))
+        newcomer = _with_face(table.newcomer, token) if table.newcomer else None
+        yield _notice("paperwork", region("news", "table/parts/public.html#news", entry=table.news, newcomer=newcomer))
     if table.action:
         return
     if table.mission and not table.pool.pot:
