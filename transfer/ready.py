@@ -4,11 +4,13 @@ import functools
 from dataclasses import dataclass
 from pathlib import Path
 
+from django.conf import settings
 from django.templatetags.static import static
-from django.utils.translation import get_language
+from django.utils.translation import get_language, override
 from django.utils.translation import gettext as _
 
 from campaigns.access import Viewer
+from campaigns.models import Campaign
 from sessions.models import Mission
 from story.moves.filing import file_outline
 from story.outline import Outline
@@ -44,6 +46,11 @@ class ReadyMission:
         """The address of its cover, which has no words and gives nothing away."""
         return static(f"missions/{self.key}.svg")
 
+    def draft_in(self, campaign: Campaign) -> Mission | None:
+        """One that is filed and not yet played, in any language, unless the GM has given it another title."""
+        titles = [_outline(self.key, language).title for language, _name in settings.LANGUAGES]
+        return campaign.missions.filter(status=Mission.Status.DRAFT, title__in=titles).last()
+
     def file(self, viewer: Viewer, request_key: str = "") -> Mission:
         """As a new draft, in the reader's language."""
         return file_outline(viewer, *mission_file.read(Parts.of_folder(FOLDER / self.key)), request_key)
@@ -71,6 +78,24 @@ def missions() -> list[ReadyMission]:
                 "Keep him alive without his noticing, or his sister takes over."
             ),
         ),
+        ReadyMission(
+            "losing-count",
+            _("Election"),
+            evening,
+            _(
+                "The Realms' candidate for mayor is a vampire, and his first rally is at noon. "
+                "You have until Sunday to get an urn elected."
+            ),
+        ),
+        ReadyMission(
+            "goldfish",
+            _("Whodunnit"),
+            evening,
+            _(
+                "The Lord of Darkness's goldfish has vanished from a spa full of monsters in bathrobes. "
+                "He arrives at dawn, and you were minding the bowl."
+            ),
+        ),
     ]
 
 
@@ -79,5 +104,6 @@ def find(key: str) -> ReadyMission | None:
 
 
 @functools.cache
-def _outline(key: str, _language: str) -> Outline:
-    return mission_file.read(Parts.of_folder(FOLDER / key))[0]
+def _outline(key: str, language: str) -> Outline:
+    with override(language):
+        return mission_file.read(Parts.of_folder(FOLDER / key))[0]

@@ -18,7 +18,7 @@ from core import files, limits, spreadsheets
 from core.http import refusal
 from core.keys import request_key
 from sessions.models import Mission
-from transfer import campaign_file, mission_file, mission_import, squad_sheet
+from transfer import campaign_file, mission_file, mission_import, ready, squad_sheet
 
 
 def _spreadsheet(request: HttpRequest) -> bytes:
@@ -103,6 +103,25 @@ def _draft_from(request: HttpRequest, viewer: Viewer) -> Mission:
     key = key and hashlib.sha256(key.encode() + hashlib.file_digest(file, "sha256").digest()).hexdigest()
     file.seek(0)
     return mission_import.from_file(viewer, file, file.name or "", key)
+
+
+def ready_missions(request: HttpRequest, slug: str) -> HttpResponse:
+    viewer, faults = gm_or_404(request, slug), []
+    if request.method == "POST":
+        try:
+            return redirect("play:scenario", slug, _ready_draft(request, viewer).pk)
+        except ValidationError as error:
+            faults = error.messages
+    context = {"faults": faults, "offers": [(one, one.draft_in(viewer.campaign)) for one in ready.missions()]}
+    return render(request, "transfer/ready_missions.html", context, status=422 if faults else 200)
+
+
+def _ready_draft(request: HttpRequest, viewer: Viewer) -> Mission:
+    chosen = ready.find(request.POST.get("mission", ""))
+    if chosen is None:
+        raise ValidationError(_("There is no such ready mission. Choose one below."))
+    # A page left open, or another GM's, does not know that it is filed already.
+    return chosen.draft_in(viewer.campaign) or chosen.file(viewer, request_key(request))
 
 
 @require_safe

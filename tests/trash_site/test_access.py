@@ -54,7 +54,7 @@ EXPECTED = {
     **dict.fromkeys(["kit", "play:booklet", "play:rehearsal"], GMS),
     **dict.fromkeys(["import_characters", "export_characters", "export_campaign"], GMS),
     **dict.fromkeys(["armoury", "characters:portrait", "play:mission", "play:entry", "play:csv", "play:md"], MEMBERS),
-    **dict.fromkeys(["import_mission", "export_mission"], GMS),
+    **dict.fromkeys(["import_mission", "export_mission", "ready_missions"], GMS),
     "play:missions": MEMBERS,
     "play:picture": MEMBERS,
     "play:dossiers": MEMBERS,
