@@ -66,7 +66,7 @@ def test_the_screen_never_overflows_or_cuts_and_ordinary_play_stays_legible(site
             if name in stages.ORDINARY and (scale := screen.evaluate(SMALLEST_SCALE)) < 0.5:
                 found.append(f"shrunk to {scale}")
             faults += [f"{name} at {width}: {fault}" for fault in found]
-    assert faults == []
+    assert "\n".join(faults) == ""
 
 
 @pytest.mark.slow

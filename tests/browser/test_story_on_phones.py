@@ -134,6 +134,7 @@ def test_a_laptop_shows_the_sheet_the_dice_and_the_squad_side_by_side(table):
     ana.set_viewport_size({"width": 1366, "height": 768})
     post(gm, "moves/show-dossier", dossier=1)
     expect(ana.locator(".plate")).to_be_in_viewport(ratio=1)
+    ana.locator(".plate img").evaluate("(image) => image.decode()")
     look(ana, "laptop-picture")
     post(gm, "moves/throw", characteristic="strength", threshold=9)
     for part in ("#own1 .who", "#verdict", "#company", "#clocks", ".pause-button"):

@@ -21,7 +21,7 @@ document.addEventListener("refreshed", () => {
   const field = document.activeElement;
   const isTyping = field.matches("input:not([type=radio], [type=checkbox])") && field.value;
   // Of a long text, the beginning.
-  const tall = fresh.at(-1)?.offsetHeight > innerHeight / 2;
+  const tall = fresh.at(-1)?.offsetHeight > 0.75 * innerHeight;
   if (!isTyping) fresh.at(-1)?.scrollIntoView({ block: tall ? "start" : "nearest" });
   noteSeen();
 });
