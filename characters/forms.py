@@ -174,16 +174,24 @@ class SheetForm(HouseForm):
             return None
 
 
+class Oddity(Line):
+    # One line, in a box that wraps it, so that a phone shows the end of the joke.
+    widget = forms.Textarea(attrs={"rows": 2})
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(max_length=ODDITY_LENGTH, required=False, **options)
+
+
 class PlayerSheetForm(SheetForm):
     player = Line(label=_("Player"), max_length=PLAYER_LENGTH, required=False)
-    quirk = Line(label=_("Quirk"), max_length=ODDITY_LENGTH, required=False)
-    grudge = Line(label=_("Grudge"), max_length=ODDITY_LENGTH, required=False)
-    keepsake = Line(label=_("Worthless possession"), max_length=ODDITY_LENGTH, required=False)
+    quirk = Oddity(label=_("Quirk"))
+    grudge = Oddity(label=_("Grudge"))
+    keepsake = Oddity(label=_("Worthless possession"))
 
 
 class NpcSheetForm(PowerFields, SheetForm):
     family = forms.ChoiceField(label=_("Family"), choices=[("", _("None")), *Family.choices], required=False)
-    emblem = forms.ChoiceField(label=_("Emblem"), choices=[("", _("None")), *Emblem.choices], required=False)
+    emblem = forms.ChoiceField(label=_("Emblem"), choices=[("", _("No emblem")), *Emblem.choices], required=False)
     carry_capacity = forms.IntegerField(
         label=_("Carrying capacity"), min_value=0, max_value=99, initial=rules.STARTING_CAPACITY
     )

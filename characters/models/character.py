@@ -272,7 +272,7 @@ class Character(PowerHolder):
         if self.status not in LIVING:
             return []
         if not stored or stored.name != self.name or stored.status not in LIVING:
-            seen = Q(status__in=IN_PLAY) | Q(seat=self.seat_id) if self.seat_id else Q()
+            seen = Q(status__in=IN_PLAY) | Q(seat=self.seat_id) | Q(is_offered=True) if self.seat_id else Q()
             return [_("A living character is already called %s.") % self.name] if self._has_namesake(seen) else []
         if stored.status == Status.RESERVE and self.has_namesake_in_play():
             return [_("Another %s is in play: rename one of them first.") % self.name]

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from campaigns.access import Role, Viewer
 from campaigns.models import Campaign, Seat
 from campaigns.powers import Effect, Power, Reach
-from campaigns.words import Family, Secondary
+from campaigns.words import Emblem, Family, Secondary
 from characters import drawn
 from characters.models import Character, Item, Status
 from core.models import token_of
@@ -93,7 +93,9 @@ class GameMaster:
             sheet = self.new_sheet()
             self.do("recruit", **sheet | {"name": marked_name(sheet["name"])})
         boss = {"name": marked(_("Tax inspector")), "description": marked(_("Has been following the squad all along."))}
-        self.do("create-npcs", **boss, number=1, carry_capacity=4, **dict.fromkeys(Secondary.values, 5))
+        self.do(
+            "create-npcs", **boss, emblem=Emblem.CLERK, number=1, carry_capacity=4, **dict.fromkeys(Secondary.values, 5)
+        )
         self.do("free-roll", dice=2, secret=True, description=marked(_("Did anybody hear them?")))
         self.do("note", secret=True, text=marked(_("Somebody heard them.")))
 
@@ -122,7 +124,7 @@ class GameMaster:
             self.persist(*scene)
         self.interludes()
         self.do("star", entry=self.do("note", text=story.note).pk)
-        self.fight(story.foe)
+        self.fight(story.foe, story.emblem)
         self.death(causes[0], refuse=False)
         self.do("close-session")
         self.now = next(self.evenings)
@@ -233,11 +235,11 @@ class GameMaster:
         goal = power.amount if power.effect == Effect.SET else 1 if hostile else 6
         return {"positions": [position], "down": hostile} if (face > goal if hostile else face < goal) else None
 
-    def fight(self, foe: str) -> None:
+    def fight(self, foe: str, emblem: Emblem) -> None:
         if self.mission.pot < 5:
             self.do("rest")
-        scores = dict.fromkeys(Secondary.values, 3)
-        foes = self.do("create-npcs", name=foe, number=2, griffes=3, carry_capacity=4, **scores).characters.all()
+        sheet = {"emblem": emblem, **dict.fromkeys(Secondary.values, 3)}
+        foes = self.do("create-npcs", name=foe, number=2, griffes=3, carry_capacity=4, **sheet).characters.all()
         self.do("engage", npcs=[npc.pk for npc in foes], numbers=[1, 1])
         for _round in range(6):
             if not (npcs := self.npcs):

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from django.utils.translation import gettext as _
 
-from campaigns.words import Secondary
+from campaigns.words import Emblem, Secondary
 from core.models import token_of
 from office.demo.game_master import GameMaster
 from office.demo.stories import Story, marked, marked_name
@@ -96,15 +96,24 @@ def write(gm: GameMaster, story: Story) -> Mission:
 
 
 def _cast(gm: GameMaster, mission: Mission, names: dict[str, str]) -> None:
-    def npc(name: str, scores: list[int], notes: str) -> int:
-        sheet = dict(zip(Secondary.values, scores, strict=True))
+    def npc(name: str, emblem: Emblem, scores: list[int], notes: str) -> int:
+        sheet = {"emblem": emblem, **dict(zip(Secondary.values, scores, strict=True))}
         made = gm.do("create-npcs", name=name, number=1, carry_capacity=4, **sheet).characters.get()
         gm.do("gm-notes", subject=token_of(made), gm_notes=marked(notes))
         return made.pk
 
-    npc(names["washerwoman"], [5, 2, 4, 2, 3, 2, 3, 3, 4], _("Calls everybody “my duck”. Wrings out liars."))
-    goose = npc(names["goose"], [2, 3, 2, 1, 4, 2, 1, 1, 5], _("Goes for the ankles. Can be bought with bread."))
-    paladin = npc(names["paladin"], [5, 2, 5, 2, 1, 1, 5, 2, 4], _("Announces each blow before he strikes it."))
+    npc(
+        names["washerwoman"],
+        Emblem.PEASANT,
+        [5, 2, 4, 2, 3, 2, 3, 3, 4],
+        _("Calls everybody “my duck”. Wrings out liars."),
+    )
+    goose = npc(
+        names["goose"], Emblem.BIRD, [2, 3, 2, 1, 4, 2, 1, 1, 5], _("Goes for the ankles. Can be bought with bread.")
+    )
+    paladin = npc(
+        names["paladin"], Emblem.KNIGHT, [5, 2, 5, 2, 1, 1, 5, 2, 4], _("Announces each blow before he strikes it.")
+    )
     gm.do("plan", mission=mission.pk, name=names["patrol"], npcs=[goose], numbers=[3])
     gm.do("plan", mission=mission.pk, name=names["awakening"], npcs=[paladin, goose], numbers=[1, 1])
 

@@ -4,6 +4,8 @@ from dataclasses import dataclass
 
 from django.utils.translation import gettext as _
 
+from campaigns.words import Emblem
+
 # Whatever only the GM may see bears it, and nothing else does.
 MARK = "CONFIDENTIEL"
 
@@ -21,6 +23,7 @@ class Story:
     title: str
     objective: str
     foe: str
+    emblem: Emblem
     # What is attempted, and with which characteristic.
     scenes: list[tuple[str, str]]
     note: str
@@ -33,6 +36,7 @@ def plots() -> list[Story]:
             _("The Bishop's Cheese"),
             _("Bring back the holy cheese of Saint Gudule. Whole, if possible."),
             _("Verger"),
+            Emblem.PRIEST,
             [
                 (_("Climb the abbey wall"), "agility"),
                 (_("Pass for very small pilgrims"), "patter"),
@@ -47,6 +51,7 @@ def plots() -> list[Story]:
             _("Notice of Eviction"),
             _("Have a dragon sign a receipt for a registered letter."),
             _("Kobold butler"),
+            Emblem.MONSTER,
             [
                 (_("Read the map the right way up"), "knowledge"),
                 (_("Cross the rope bridge"), "endurance"),
@@ -65,6 +70,7 @@ def plots() -> list[Story]:
             _("The Paladin's Left Sock"),
             _("Steal a single sock from Sir Aldebert, so that he loses his faith."),
             _("Guard goose"),
+            Emblem.BIRD,
             [
                 (_("Dig under the laundry"), "strength"),
                 (_("Win over the washerwoman"), "charisma"),

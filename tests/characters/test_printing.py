@@ -68,6 +68,8 @@ def test_a_full_sheet_fits(campaign, paper, filler, items, share):
     campaign.name = text(60)
     set_house(campaign, secondary_names=dict.fromkeys(Secondary.values, text(20)))
     zog = make(campaign, text(50), player=text(30), description=text(500), griffes=999_999)
+    zog.quirk = zog.grudge = zog.keepsake = text(100)
+    zog.save()
     for _each in range(items):
         give(zog, Gear(text(50), 0, 0, Power("", Effect.REROLL, 99, Reach.OTHER, 10, text(100))))
     if share == 1:
@@ -75,7 +77,7 @@ def test_a_full_sheet_fits(campaign, paper, filler, items, share):
         zog = campaign.characters.get()
     with translation.override("fr"):
         letters = check_layout(printing.sheets(campaign, [zog], paper), paper)
-    assert letters.count("¤") == 4 + 9 + 2 * items  # Each text is there to its last letter.
+    assert letters.count("¤") == 7 + 9 + 2 * items  # Each text is there to its last letter.
 
 
 def test_markup_in_a_name_stays_text(campaign):

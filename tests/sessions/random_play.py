@@ -29,6 +29,7 @@ from sessions.moves import (
     missions,
     notes,
     npcs,
+    offers,
     pools,
     preparation,
     recruits,
@@ -174,6 +175,8 @@ class Chooser:
             (4 if fight else 1, combat.put_out, lambda: {"npc": row(Character, status="engaged"), "fled": flip()}),
             (2 if fight else 1, combat.end, dict),
             (2, recruits.roll_reserve, lambda: {"number": number(0, 2)}),
+            (2, offers.offer, lambda: {"characters": [row(Character, is_npc=False, status="reserve")]}),
+            (2, sheets.redraw_face, lambda: {"character": member()}),
             (1, npcs.copy, lambda: {"npc": row(Character, is_npc=True), "number": 1}),
             (1, roster.remove, lambda: {"character": row(Character, status="reserve")}),
             (
