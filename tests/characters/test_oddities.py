@@ -41,7 +41,7 @@ def test_the_builders_dice_draw_all_three_or_just_one(gm, game):
     first = gm.post(url, {"roll": "all"}).context["form"].initial
     assert all(first[kind] in oddities.TEXTS[kind] for kind in oddities.KINDS)
     second = gm.post(url, first | {"roll": "grudge"}).context["form"].initial
-    assert {field for field in first if str(first[field]) != str(second[field])} == {"grudge"}
+    assert {field for field in first if str(first[field]) != str(second[field])} - {"roll"} == {"grudge"}
 
 
 def test_an_edit_clears_only_the_oddities_that_it_names(gm, game, campaign):
