@@ -2,8 +2,6 @@
 
 from collections.abc import Iterator
 
-from django.utils.translation import gettext as _
-
 from characters.models import Status
 from core.regions import MAIN, Region, group, region
 from sessions.moves.draws import on_their_feet
@@ -64,7 +62,8 @@ def _drawers(table: Table) -> Iterator[Region]:
             session=session,
             is_wiped_out=table.is_wiped_out,
             on_leave=_badges(table.absent),
-            notes=[notes(table, f"mission-{mission.pk}", _("Mission")), notes(table, f"session-{session.pk}", session)],
+            shows_invitation=bool(table.screen_invitation),
+            notes=notes(table, f"session-{session.pk}", session),
         )
     yield part(table, "print-tools", "drawers/print.html")
     yield part(table, "shortcuts", "drawers/shortcuts.html")

@@ -126,6 +126,8 @@ def notices(table: Table) -> Iterator[Region]:
 
 def on_show(table: Table) -> Region | None:
     """What they were given to look at last."""
+    if table.screen_invitation:
+        return part(table, "on-show", "scene/notices.html#invitation")
     if not table.shown:
         return None
     names = tuple(seat.name for seat in table.seats if seat.pk in table.shown[0].seat_ids)
