@@ -192,7 +192,7 @@ def the_paladin(table):
     gm.locator("#last-scene summary").click()
     settled(gm)
     tap(gm.locator("#scene"), "L’objectif est atteint")
-    table.everybody_sees("Accomplie")
+    expect(table.screen.locator(".stamp-success")).to_be_visible()
     table.look("end")
 
 
