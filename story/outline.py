@@ -55,6 +55,8 @@ class Thing(Part):
 
 class Clock(Thing):
     segments: int = Field(default=4, ge=scene.MIN_SEGMENTS, le=scene.MAX_SEGMENTS)
+    # Players see it from the start of the mission.
+    is_public: bool = False
 
 
 class Dossier(Thing):

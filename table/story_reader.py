@@ -27,4 +27,6 @@ def on_the_screens(
             showing.npc.campaign = campaign
         if showing.confided_to not in latest and showing.is_still_known:
             latest[showing.confided_to] = Shown.of(showing)
-    return tuple(latest.values())
+    everybodys = latest.get("")
+    # What was confided to a few and is now before everybody is not shown to them twice.
+    return tuple(one for one in latest.values() if not (everybodys and everybodys.repeats(one)))

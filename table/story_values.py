@@ -51,6 +51,10 @@ class Shown:
         dossier, npc = Handout.of(row.dossier) if row.dossier else None, Badge.of(row.npc) if row.npc else None
         return cls(row.sequence, row.text, dossier, npc, row.seat_ids)
 
+    def repeats(self, other: "Shown") -> bool:
+        is_the_same = (self.text, self.dossier, self.npc) == (other.text, other.dossier, other.npc)
+        return is_the_same and self.sequence > other.sequence
+
 
 @dataclass(frozen=True)
 class ClockValue:

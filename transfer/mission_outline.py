@@ -23,6 +23,8 @@ class Outliner:
     def __init__(self, mission: Mission) -> None:
         self.mission, self.links = mission, Links.read(mission.campaign, mission)
         self.scenes = list(mission.scenes.all())
+        # Once a mission has begun, a public clock may be a secret that was revealed.
+        self._publicity = ["is_public"] if mission.is_draft else []
         self.plans, self.clocks = list(mission.plans.all()), list(mission.clocks.all())
         named = list(dict.fromkeys(thing for scene in self.scenes for thing in self.links.things_in(scene)))
         wanted = {thing.pk for thing in named if isinstance(thing, Character)}
@@ -44,7 +46,7 @@ class Outliner:
             "notes": mission.gm_notes,
             "secondary_names": self.links.house.secondary_names,
             "scenes": [self._scene(scene) for scene in self.scenes],
-            "clocks": [self._thing(clock, "segments") for clock in self.clocks],
+            "clocks": [self._thing(clock, "segments", *self._publicity) for clock in self.clocks],
             "encounters": [self._encounter(plan) for plan in self.plans],
             "npcs": [self._npc(npc) for npc in self.npcs.values()],
             "dossiers": [self._dossier(dossier) for dossier in self.dossiers],

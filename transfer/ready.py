@@ -19,6 +19,8 @@ from transfer.parts import Parts
 
 FOLDER = Path(__file__).with_name("missions")
 LESSON = "lesson"
+# They are written for these.
+SQUAD_SIZES = (3, 4, 5, 6)
 
 
 @dataclass(frozen=True)

@@ -7,6 +7,7 @@ from django.views.decorators.http import require_POST
 
 from campaigns.access import owner_or_404, user_or_log_in, viewer_or_404
 from campaigns.forms import CampaignForm
+from campaigns.models import Campaign, User
 from characters.models import Status
 from core import limits
 from core.db import one_at_a_time
@@ -16,26 +17,31 @@ from core.text import fold
 from sessions.models import Mission
 from table import reader
 from table.seats import current_seat
+from transfer import ready
+
+
+def open_campaign(user: User, name: str, key: str) -> Campaign:
+    """Once for each request key."""
+    limits.WRITES.spend(user.pk)
+    with one_at_a_time("campaigns"):
+        earlier = user.all_campaigns.filter(creation_key=key).first() if key else None
+        return earlier or user.campaigns.create(name=name, creation_key=key)
 
 
 def home(request: HttpRequest) -> HttpResponse:
     if not request.user.is_authenticated and (seat := current_seat(request)):
         return redirect("play:phone", seat.campaign.slug)
     user = user_or_log_in(request)
-    mine = user.all_campaigns
     form = CampaignForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
-        key = request_key(request)
-        limits.WRITES.spend(user.pk)
-        with one_at_a_time("campaigns"):
-            earlier = mine.filter(creation_key=key).first() if key else None
-            return redirect(earlier or user.campaigns.create(creation_key=key, **form.cleaned_data))
+        return redirect(open_campaign(user, form.cleaned_data["name"], request_key(request)))
     players = Q(characters__void=False, characters__is_npc=False)
-    campaigns = mine.annotate(
+    campaigns = user.all_campaigns.annotate(
         living=Count("characters", filter=players & Q(characters__status=Status.SQUAD)),
         dead=Count("characters", filter=players & Q(characters__status=Status.DEAD)),
     ).order_by("is_archived", "-pk")
-    return render(request, "office/home.html", {"campaigns": campaigns, "form": form})
+    context = {"campaigns": campaigns, "form": form, "ready": ready.missions(), "sizes": ready.SQUAD_SIZES}
+    return render(request, "office/home.html", context)
 
 
 def campaign(request: HttpRequest, slug: str) -> HttpResponse:

@@ -98,7 +98,9 @@ def file(move: Move, *, written: Annotated[Outline, AlreadyRead()], jpegs: Annot
     for item in written.loot:
         rows[id(item)] = move.add(Item.from_gear(item.gear, campaign=move.campaign, is_hidden=True))
     for clock in written.clocks:
-        rows[id(clock)] = move.add(Clock(mission=mission, name=clock.name, segments=clock.segments))
+        rows[id(clock)] = move.add(
+            Clock(mission=mission, name=clock.name, segments=clock.segments, is_public=clock.is_public)
+        )
     for dossier in written.dossiers:
         rows[id(dossier)] = move.add(_dossier(move, dossier, jpegs))
     npcs = written.by_name(outline.Npc)

@@ -180,3 +180,10 @@ def test_a_players_whisper_takes_neither_the_damage_card_nor_the_undo_button(gm,
     phones[0].post(afield.url("play:whisper"), {"text": "I hide"})
     assert 'id="suggested-damage"' in page(gm, afield)
     assert reader.read(campaign).to_undo.pk == settled.pk
+
+
+def test_a_clue_that_is_then_shown_to_all_is_on_its_first_readers_phone_once(afield, campaign, phones):
+    clue = campaign.dossiers.create(name="Letter")
+    afield.do(showing.show_dossier, dossier=clue, seats=[phones[0].seat])
+    afield.do(showing.show_dossier, dossier=clue)
+    assert phones[0].get(afield.url("play:phone")).text.count("data-shown=") == 1

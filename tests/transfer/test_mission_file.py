@@ -6,6 +6,7 @@ import zipfile
 
 import pytest
 from django.core.exceptions import ValidationError
+from django.core.management import call_command
 from django.utils import translation
 
 from campaigns.access import Role, Viewer
@@ -205,3 +206,10 @@ def test_the_page_sends_the_file(pie, gm, game):
     response = gm.get(game.url("export_mission", pie.pk))
     assert response["Content-Disposition"] == 'attachment; filename="the-pie.zip"'
     assert b"".join(response.streaming_content) == exported(pie)
+
+
+def test_a_drafts_public_clock_is_public_where_it_is_imported(pie, campaign, tmp_path):
+    pie.clocks.update(is_public=True)
+    call_command("export_mission", campaign.slug, pie.pk, "-o", tmp_path / "pie.zip")
+    call_command("import_mission", campaign.slug, tmp_path / "pie.zip")
+    assert campaign.missions.order_by("pk").last().clocks.get().is_public
