@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -47,7 +49,7 @@ def test_from_the_end_of_one_mission_to_the_ambush_of_the_next(gm_afield):
     tap(page, "Combat")
     tap(page, "Péage")
     expect(member(page, "Rat de cave")).to_have_count(2)
-    tap(page, "Combat")
+    tap(page, re.compile("^Combat$"))
     tap(page, "Paladin +1")
     tap(page, "Les envoyer au combat")
     expect(page.locator("#pot-npcs")).to_have_text("12")
