@@ -7,6 +7,8 @@ from sessions.engine.facts import Facts, never
 from sessions.engine.move import Move
 from sessions.models import Entry
 from story.models import Clock, Dossier, Scene
+from story.moves.showing import take_down
+from story.progress import current_scene
 
 
 class Shredded(Facts, kind="shredded", public=never):
@@ -19,4 +21,6 @@ class Shredded(Facts, kind="shredded", public=never):
 
 @declare("shred")
 def shred(move: Move, *, subject: Scene | Dossier | Clock) -> Entry:
+    if isinstance(subject, Scene) and move.mission and subject == current_scene(move.mission.scenes.defer("text")):
+        take_down(move)  # The scene before it takes over, and what it showed would come back.
     return move.log(Shredded(subject=str(move.change(move.fetch(subject), void=True))))

@@ -23,12 +23,16 @@ def tap(scope, name, role="button"):
     settled(target.page)
 
 
-def sign_up(page):
-    page.goto("/")
+def create_account(page):
     page.locator("[name=username]").fill("mj")
     for field in ("password1", "password2"):
         page.locator(f"[name={field}]").fill("un long secret")
     tap(page, "Créer le compte")
+
+
+def sign_up(page):
+    page.goto("/")
+    create_account(page)
     page.get_by_label("Nom de la campagne").fill("Jeudi")
     tap(page, "Ouvrir la campagne")
 

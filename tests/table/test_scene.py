@@ -6,7 +6,7 @@ import pytest
 
 from sessions.models import Plan
 from sessions.moves import combat, notes, preparation, sheets
-from story.moves import naming, scenes, showing, whispers, writing
+from story.moves import naming, scenes, showing, shredding, whispers, writing
 from table import reader
 from table.scenario import NameCue, PassageCue, RollCue
 from tests.support import fresh, give, magic, make
@@ -187,3 +187,10 @@ def test_a_clue_that_is_then_shown_to_all_is_on_its_first_readers_phone_once(afi
     afield.do(showing.show_dossier, dossier=clue, seats=[phones[0].seat])
     afield.do(showing.show_dossier, dossier=clue)
     assert phones[0].get(afield.url("play:phone")).text.count("data-shown=") == 1
+
+
+def test_shredding_the_current_scene_does_not_bring_back_what_the_one_before_showed(afield, campaign, play):
+    play("> Hark.")
+    afield.do(showing.show_passage, text="Hark.")
+    afield.do(shredding.shred, subject=play("", "Yard"))
+    assert reader.read(fresh(campaign)).shown == ()
