@@ -60,7 +60,8 @@ def _piece(table: Table, name: str, piece: Piece, dice: Dice) -> Region:
             kind = _KINDS[type(piece.thing)] if piece.thing else "unknown"
             fight = isinstance(piece.thing, PlanValue) and table.encounter and table.encounter.name
             return part(table, name, f"scene/cues.html#{kind}", cue=piece, thing=piece.thing, fight=fight)
-    return region(name, "table/scene/cues.html#words", html=piece, is_attached=piece.startswith(tuple(".,;:!?)…")))
+    joiner = "\N{WORD JOINER}" if piece.startswith(tuple(".,;:!?)…")) else ""  # A full stop stays with its mark.
+    return region(name, "table/scene/cues.html#words", html=piece, joiner=joiner)
 
 
 def _roll(table: Table, name: str, cue: RollCue, dice: Dice) -> Region:
