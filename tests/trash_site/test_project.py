@@ -69,6 +69,8 @@ def test_a_wheel_works_outside_the_checkout_in_french(tmp_path):
     assert installed.run("--version").stdout == f"{next(tmp_path.glob('*.whl')).name.split('-')[1]}\n"
     installed.run("sheets", "demo", "-o", "sheets.pdf")
     assert "Santé Physique" in pypdf.PdfReader(tmp_path / "sheets.pdf").pages[0].extract_text()
+    lesson = installed.run("import_mission", "demo", str(tmp_path / "site/transfer/missions/lesson"))
+    assert json.loads(lesson.stdout)["title"] == "Période d’essai"
     key = (tmp_path / "data/secret-key").read_text()
     installed.start()
     try:
