@@ -69,6 +69,12 @@ def as_html(text: str) -> SafeString:
     return mark_safe(f'<div class="markdown">{_MARKDOWN.render(text)}</div>')
 
 
+def as_line(text: str) -> str:
+    """Its words alone, without Markdown's signs."""
+    parts = (part for token in _MARKDOWN.parse(text) for part in (*(token.children or [token]), None))
+    return " ".join("".join(" " if not part or part.type.endswith("break") else part.content for part in parts).split())
+
+
 def as_markdown(text: str) -> str:
     """For any Markdown reader to show as `as_html` does. Indent it under a list item, which ends an open fence."""
     inert = _TO_ESCAPE.sub(lambda found: found["escaped"] or "".join(f"\\{sign}" for sign in found[0]), text)

@@ -18,11 +18,11 @@ from characters import npc_cards
 from characters.models import Character, Item, Status
 from core import pdf, pictures
 from core.models import token_of
-from sessions.models import Mission, Plan
+from sessions.models import Mission
 from story import marks
 from story.links import Links, Thing
-from story.models import Clock, Dossier, Picture, Scene
-from story.moves.naming import Makes
+from story.models import Dossier, Picture, Scene
+from story.moves.naming import kind_of
 
 USUAL_SQUADS = (3, 4, 5, 6)
 # In bytes, for all the pictures of one document. The printer holds several copies of them.
@@ -97,7 +97,7 @@ class Booklet:
                 return "roll", _roll(piece, self.campaign.house, self.squad_sizes)
             case marks.Name():
                 if thing := self._links.find(scene, piece.name):
-                    return "name", Mention(piece.label or thing.name, _kind_of(thing), token_of(thing))
+                    return "name", Mention(piece.label or thing.name, kind_of(thing), token_of(thing))
                 return "name", Mention(piece.label or piece.name)
             case marks.Passage():
                 return "passage", piece
@@ -124,12 +124,6 @@ def _roll(roll: marks.PreparedRoll, house: HouseRules, sizes: tuple[int, ...]) -
     thresholds = [roll.against(house, size) for size in (sizes if roll.difficulty else sizes[:1])]
     difficulty = str(Difficulty(roll.difficulty).label) if roll.difficulty else ""
     return Roll(roll.label, house.name_of(roll.characteristic), difficulty, thresholds)
-
-
-def _kind_of(thing: Thing) -> str:
-    if isinstance(thing, Dossier):
-        return thing.get_kind_display()
-    return str({Character: Makes.NPC, Plan: Makes.ENCOUNTER, Item: Makes.ITEM, Clock: Makes.CLOCK}[type(thing)].label)
 
 
 def _data_url(picture: int, most: int) -> str:

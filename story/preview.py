@@ -13,8 +13,8 @@ from core.text import fold
 from sessions.models import Plan
 from story import marks
 from story.links import Links, Thing
-from story.models import Clock, Dossier, Scene
-from story.moves.naming import Makes
+from story.models import Dossier, Scene
+from story.moves.naming import kind_of
 
 
 @dataclass(frozen=True)
@@ -56,12 +56,6 @@ def names(links: Links) -> list[tuple[str, str]]:
     usable = [one for one in links.things.values() if marks.can_be_a_name(one.name, links.house)]
     first = {fold(one.name): (one.name, kind_of(one)) for one in reversed(usable)}
     return [first[name] for name in sorted(first)]
-
-
-def kind_of(thing: Thing) -> str:
-    if isinstance(thing, Dossier):
-        return thing.get_kind_display()
-    return str({Character: Makes.NPC, Plan: Makes.ENCOUNTER, Item: Makes.ITEM, Clock: Makes.CLOCK}[type(thing)].label)
 
 
 def _link(thing: Thing, label: str) -> Drawn:

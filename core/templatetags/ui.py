@@ -8,6 +8,7 @@ from django import template
 from django.utils.crypto import salted_hmac
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
+from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
 from core import network, prose
@@ -40,6 +41,12 @@ def as_id(name: str) -> str:
 @register.filter
 def markdown(text: str) -> SafeString:
     return prose.as_html(text)
+
+
+@register.filter
+def excerpt(text: str) -> str:
+    """The first words of a Markdown text."""
+    return Truncator(prose.as_line(text[:500])).chars(110)
 
 
 @register.simple_tag

@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy
 
 from campaigns.powers import NAME_LENGTH, Gear
 from campaigns.words import Secondary
+from characters.models import Character, Item
 from core.errors import Stale
 from core.forms import Line
 from sessions.engine.declaration import declare
@@ -17,7 +18,7 @@ from sessions.engine.move import Move
 from sessions.models import Entry, Plan
 from sessions.moves import gear, recruits
 from sessions.moves.preparation import USUAL_SCORE, Planned
-from story.links import Links
+from story.links import Links, Thing
 from story.models import Clock, Dossier, Scene
 from story.models.drafted import Drafted
 from story.models.scene import MAX_CLOCKS
@@ -36,6 +37,12 @@ class Makes(TextChoices):
 
 
 KINDS = [*Makes.choices, *Dossier.Kind.choices]
+
+
+def kind_of(thing: Thing) -> str:
+    if isinstance(thing, Dossier):
+        return thing.get_kind_display()
+    return str({Character: Makes.NPC, Plan: Makes.ENCOUNTER, Item: Makes.ITEM, Clock: Makes.CLOCK}[type(thing)].label)
 
 
 @declare("make-named")

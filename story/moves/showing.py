@@ -11,6 +11,7 @@ from campaigns.models import Seat
 from characters.models import Character
 from core.errors import Stale, Unchanged
 from core.forms import Paragraphs
+from core.prose import as_line
 from sessions.engine.declaration import declare
 from sessions.engine.facts import Facts, Group, Prose, always, never
 from sessions.engine.move import Move, aspect
@@ -39,8 +40,8 @@ class PassageShown(Shown, kind="passage", public=always, group=Group.STORY):
         if not self.text:
             return _("A passage, since withdrawn.")
         if self.to:
-            return _("For %(names)s: “%(text)s”") % {"names": listed(self.to), "text": self.text}
-        return pgettext("quotation", "“%s”") % self.text
+            return _("For %(names)s: “%(text)s”") % {"names": listed(self.to), "text": as_line(self.text)}
+        return pgettext("quotation", "“%s”") % as_line(self.text)
 
 
 @declare("show-passage")

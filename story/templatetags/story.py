@@ -1,14 +1,11 @@
-import html
 import json
 import math
 
 from django import template
-from django.utils.html import format_html, format_html_join, strip_tags
+from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
-from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
-from core import prose
 from core.models import token_of
 from sessions.engine.facts import Facts
 from sessions.models import Entry
@@ -43,12 +40,6 @@ def clock_face(now: int, segments: int) -> SafeString:
 def sentence(entry: Entry) -> str:
     """For GMs only."""
     return Facts.of(entry).sentence
-
-
-@register.filter
-def excerpt(text: str) -> str:
-    """The first words of a Markdown text, without its signs."""
-    return Truncator(html.unescape(strip_tags(prose.as_html(text[:500])))).chars(110)
 
 
 @register.filter

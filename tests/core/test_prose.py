@@ -92,3 +92,8 @@ def test_a_description_of_any_shape_fits_its_page(campaign, paper, line):
     description = line * (500 // len(line))
     letters = check_layout(printing.sheets(campaign, [make(campaign, description=description)], paper), paper)
     assert letters.count("¤") == description.count("¤")
+
+
+def test_a_text_on_one_line_keeps_its_words_and_loses_its_signs():
+    text = "# Goose\n\n**Wants** a *calf*,\nR&D <b>\n\n- 2*3 `x`"
+    assert prose.as_line(text) == "Goose Wants a calf, R&D <b> 2*3 x"
