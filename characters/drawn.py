@@ -26,7 +26,9 @@ def part(which: str, family: str, source: Random, others: Sequence[Character], i
     living = [one for one in others if one.status in LIVING and not one.is_npc]
     if which == "face":
         kin = [one.face for one in living if one.family == family]
-        return faces.draw(family, source, [*kin, *filter(None, [whole_number(instead_of)])])
+        return faces.draw(
+            family, source, [*kin, *filter(None, [whole_number(instead_of)])], [one.face for one in living]
+        )
     # The squad comes last, so that it is still spared when a large reserve has used up the list.
-    recent = sorted(living, key=lambda one: not one.is_secret)[-(len(oddities.TEXTS[which]) - 2) :]
-    return oddities.draw(which, source, {instead_of, *(getattr(one, which) for one in recent)})
+    spared = sorted(living, key=lambda one: not one.is_secret)[-(len(oddities.TEXTS[which]) - 2) :]
+    return oddities.draw(which, source, {instead_of, *(getattr(one, which) for one in spared)})

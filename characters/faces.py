@@ -63,13 +63,15 @@ def of_name(name: str) -> int:
     return zlib.crc32(name.encode()) % MAX_FACE + 1
 
 
-def draw(family: str, source: Random, unlike: Collection[int] = ()) -> int:
-    """Of a few faces, the one that has least in common with its nearest among `unlike`."""
+def draw(family: str, source: Random, unlike: Collection[int], beside: Collection[int]) -> int:
+    """Of a few faces, the furthest from those that it must be `unlike`, on a background that none `beside` it has."""
     others = [_features(family, face) for face in unlike]
+    backs = [_features(family, face)["back colour"] for face in beside]
 
     def likeness(face: int) -> int:
-        features = _features(family, face).items()
-        return max((len(features & other.items()) for other in others), default=0)
+        features = _features(family, face)
+        nearest = max((len(features.items() & other.items()) for other in others), default=0)
+        return nearest + 2 * backs.count(features["back colour"])
 
     return min((source.randint(1, MAX_FACE) for _try in range(_TRIES)), key=likeness)
 

@@ -248,8 +248,13 @@ class StartingKitForm(SheetForm):
 class PlayersBuilderForm(PlayerSheetForm):
     """Starting gear is the GM's gift, so a player's own builder has none."""
 
+    # Not of type "hidden", which a draft would not keep.
     face = forms.IntegerField(
-        label=_("Face number"), min_value=1, max_value=faces.MAX_FACE, required=False, widget=forms.HiddenInput
+        label=_("Face number"),
+        min_value=1,
+        max_value=faces.MAX_FACE,
+        required=False,
+        widget=forms.NumberInput({"hidden": True}),
     )
 
     @property

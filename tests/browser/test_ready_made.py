@@ -1,6 +1,6 @@
 """From the invitation to rolled dice, with a character that the GM offers."""
 
-from urllib.parse import urlsplit
+from urllib.parse import urljoin, urlsplit
 
 import pytest
 from playwright.sync_api import expect
@@ -76,6 +76,9 @@ def test_the_builder_saves_the_face_that_it_shows(new_page):
     expect(face).not_to_have_attribute("src", first)
     second = face.get_attribute("src")
     assert "yokai" in second
+    page.get_by_label("Nom", exact=True).fill("Zog")
+    page.goto("/c/jeudi/characters/new/")  # The draft brings the face back.
+    expect(face).to_have_js_property("src", urljoin(page.url, second))
     tap(page, "Enrôler")
     page.goto("/c/jeudi/characters/1/")
     expect(page.locator(".sheet-head img")).to_have_attribute("src", second)

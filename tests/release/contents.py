@@ -8,6 +8,7 @@ from django.utils import timezone
 
 from campaigns.models import Campaign, User
 from campaigns.powers import Effect, Gear, Power, Reach
+from characters import faces
 from characters.models import Character
 from sessions.engine.facts import Facts
 from sessions.models import Entry
@@ -52,6 +53,7 @@ def _check_rows(campaign):
     assert campaign.name == "Club"
     assert campaign.gm_notes == "The goose did it."
     eloise, bob, cid, dot = campaign.characters.filter(is_npc=False).order_by("pk")
+    assert eloise.face == faces.of_name(eloise.name)
     assert [one.status for one in (eloise, bob, cid, dot)] == ["squad", "dead", "squad", "dead"]
     assert eloise.name == "Éloïse d'Œuf"
     assert eloise.family == "goblin"
