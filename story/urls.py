@@ -1,6 +1,6 @@
 from django.urls import path
 
-from story.views import booklet, dossiers, pictures, portraits, rehearsal, scenario
+from story.views import booklet, dossiers, drawing, pictures, portraits, rehearsal, scenario
 
 in_a_campaign = [
     path("missions/new/", scenario.new_mission, name="new_mission"),
@@ -21,6 +21,8 @@ in_a_campaign = [
 ]
 
 urlpatterns = [
+    path("c/<slug:slug>/missions/draw/", drawing.page, name="draw_mission"),
+    path("c/<slug:slug>/missions/draw/file/", drawing.file_it, name="file_drawn_mission"),
     path("screen/<slug:token>/pictures/<slug:digest>.jpg", pictures.screen_picture, name="screen_picture"),
     path("screen/<slug:token>/portraits/<int:pk>.jpg", portraits.screen_portrait, name="screen_portrait"),
 ]

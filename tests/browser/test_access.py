@@ -119,7 +119,7 @@ def the_characters(inspector):
     gm, _phone = inspector.set_scene()
     pages = ("", "1/", "4/", "5/", "new/", "new-npc/", "1/edit/", "import/")
     inspector.check_campaign_pages(gm, "loot/", *(f"characters/{page}" for page in pages))
-    inspector.check_campaign_pages(gm, "missions/import/", "missions/ready/")
+    inspector.check_campaign_pages(gm, "missions/import/", "missions/ready/", "missions/draw/?seed=1&kept=place")
     gm.goto("/c/jeudi/characters/import/")
     gm.locator("[name=file]").set_input_files(ROOT / "tests/transfer/samples/squad.csv")
     tap(gm, "Aperçu")

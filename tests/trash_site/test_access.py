@@ -56,6 +56,7 @@ EXPECTED = {
     **dict.fromkeys(["import_characters", "export_characters", "export_campaign"], GMS),
     **dict.fromkeys(["armoury", "characters:portrait", "play:mission", "play:entry", "play:csv", "play:md"], MEMBERS),
     **dict.fromkeys(["import_mission", "export_mission", "ready_missions"], GMS),
+    **dict.fromkeys(["draw_mission", "file_drawn_mission"], GMS),
     "play:missions": MEMBERS,
     "play:picture": MEMBERS,
     "play:dossiers": MEMBERS,

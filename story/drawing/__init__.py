@@ -1,0 +1,1 @@
+"""Drawing a mission from the seven tables of `story/tables/`."""
