@@ -54,7 +54,7 @@ def test_the_offers_are_accessible_and_enter_picks_nobody(new_page):
     found = faults(phone)
     phone.get_by_label("Votre nom").fill("Zoé")
     phone.keyboard.press("Enter")
-    expect(phone.locator("#offers .offer")).to_have_count(3)
+    expect(phone.locator("#offers .candidate")).to_have_count(3)
     found += faults(phone)
     gm.set_viewport_size({"width": 320, "height": 640})
     for page in ("", "new/", "new-npc/", "1/", "1/edit/"):
