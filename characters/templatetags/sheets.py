@@ -26,7 +26,7 @@ def face(character: Character) -> SafeString:
 @register.simple_tag
 def drawn(drawing: str) -> SafeString:
     """By its address, so that live pages stay light and the browser fetches it once."""
-    return format_html('<img class="emblem drawn" src="{}" alt="">', faces.url(drawing))
+    return format_html('<img class="emblem sketch" src="{}" alt="">', faces.url(drawing))
 
 
 @register.simple_tag

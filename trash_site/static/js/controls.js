@@ -84,7 +84,7 @@ if (byId("no-shortcuts")) byId("no-shortcuts").checked = Boolean(localStorage.ge
 // A draft of the builder may bring back another face than the one that the page came with.
 document.addEventListener("input", ({ target }) => {
   const face = target.form?.querySelector(".mirror [name=face]")?.value;
-  for (const image of face ? target.form.querySelectorAll("img.drawn") : []) {
+  for (const image of face ? target.form.querySelectorAll("img.sketch") : []) {
     const address = image.src.replace(/-\d+\.svg$/, `-${face}.svg`);
     if (image.src !== address) image.src = address;
   }
