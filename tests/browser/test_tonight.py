@@ -116,9 +116,9 @@ def test_a_drawn_mission(new_page):
     tap(gm, "Ouvrir la campagne")
     tap(gm, "Table", "link")
     tap(gm, "Tirer toute une escouade")
-    tap(gm, "Tirer une mission", "link")
+    tap(gm, "Piocher une mission", "link")
     look(gm, "6-cards")
-    press(gm.locator("main .primary"))
+    tap(gm, "En faire un brouillon")
     tap(gm, "La lancer depuis la table", "link")
     tap(gm, "Partir pour")
     assert len(play_to_the_end(gm, "drawn")) >= 3
