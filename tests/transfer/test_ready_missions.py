@@ -118,10 +118,10 @@ def test_all_that_it_holds_is_reached_from_a_scene(key, language):
 
 @each_mission
 @each_language
-def test_each_npc_has_a_want_a_weakness_a_voice_and_an_emblem(key, language):
+def test_each_npc_has_a_want_a_weakness_a_voice_and_a_picture(key, language):
     for npc in outline_of(key, language).by_name(Npc).values():
         assert re.fullmatch(WORDS["npc"][language], npc.notes)
-        assert npc.emblem
+        assert npc.emblem or npc.portrait
 
 
 @each_mission
