@@ -7,7 +7,7 @@ from django.db import migrations, models
 
 def give_faces(apps: Any, schema_editor: Any) -> None:
     """As `characters.faces.of_name` does, so that a database and its old campaign file show the same faces."""
-    rows = apps.get_model("characters", "Character")._base_manager
+    rows = apps.get_model("characters", "Character")._base_manager.using(schema_editor.connection.alias)
     for pk, name in rows.values_list("pk", "name"):
         rows.filter(pk=pk).update(face=zlib.crc32(name.encode()) % 999_999 + 1)
 

@@ -9,7 +9,7 @@ from django.utils.translation import ngettext
 from campaigns.models import Seat
 from characters.models import Character, Status
 from characters.models.character import LIVING, OFFERABLE
-from core.errors import Forbidden, Stale, Unchanged
+from core.errors import Stale, Unchanged
 from sessions.engine.declaration import declare
 from sessions.engine.facts import Facts, Who, never
 from sessions.engine.move import Move, aspect
@@ -57,7 +57,7 @@ def offer(move: Move, *, characters: Sequence[Character], withdraw: bool = False
 def pick(move: Move, *, offer: int) -> Entry:
     """`offer` is a character's id. It goes where a character that the player had made would, in one entry."""
     if (seat := move.viewer.seat) is None:
-        raise Forbidden
+        raise ValidationError(_("Only a player with a seat can pick a character."))
     if own := move.campaign.characters.filter(seat=seat, status__in=LIVING).first():
         raise Unchanged if own.pk == offer else Stale(_("You already have a character: %s.") % own.name)
     found = next((one for one in Character.on_offer(move.campaign) if one.pk == offer), None)

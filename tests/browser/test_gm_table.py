@@ -3,7 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.conftest import PHONE
 from tests.browser.steps import look, member, post, tap, taps_at_most
+from tests.marks import slow
 
 SMALL_LAPTOP = {"width": 1366, "height": 768}
 CONTROLS = """[...document.querySelectorAll("a[href], button, input, select, textarea, summary")]
@@ -69,7 +71,7 @@ def test_a_fight_of_six_against_six_needs_no_scrolling(gm_afield):
     in_sight(page, ".losers .danger", 6)
 
 
-@pytest.mark.parametrize("viewport", [SMALL_LAPTOP, {"width": 360, "height": 740}], ids=["laptop", "phone"])
+@pytest.mark.parametrize("viewport", [SMALL_LAPTOP, slow(PHONE)], ids=["laptop", "phone"])
 def test_a_prepared_roll_takes_three_taps_and_is_ticked_even_during_a_fight(gm_afield, viewport):
     page = gm_afield(viewport)
     write_scene(page, "[[Creuser : Force 5]] ou [[Mentir : Baratin, Suicidaire]]")

@@ -126,7 +126,13 @@ def check_debrief(tally, records, page, is_gm):
         dead and f"Crosses mark the deaths, in order: {tally.labels(one['who'] for one in dead)}.",
         arrivals and f"Triangles mark the reinforcements: {tally.labels(arrivals)}.",
     )
-    check_turning_points(rolls, starred_notes(tally, records, is_gm), found.get("Turning points", ""))
+    # From the first scene on, what is starred stands under its scene.
+    starred = starred_notes(tally, records, is_gm)
+    first_scene = min((one["sequence"] for one in only(records, "scene")), default=float("inf"))
+    under_scenes = words(found.get("Scene by scene", ""))
+    assert [text for at, text in starred.items() if at > first_scene and text not in under_scenes] == []
+    before = {at: text for at, text in starred.items() if at < first_scene}
+    check_turning_points(rolls, before, found.get("Turning points", ""))
     check_prizes(tally, records, found.get("Distinctions", ""))
 
 
