@@ -12,6 +12,7 @@ from sessions.engine.facts import Who
 from sessions.engine.lines import LogLine
 from sessions.models import Entry
 from sessions.moves.actions import Settled
+from story.models import Scene
 from story.moves.scenes import SceneEntered
 
 
@@ -27,7 +28,9 @@ def title_of(heading: LogLine | None) -> str:
 def headings_of(viewer: Viewer, shown: Sequence[LogLine]) -> dict[int, LogLine | None]:
     """By each line's number, the entry with which its scene began, even if that is on another page."""
     missions = {line.mission_id for line in shown} - {None}
-    found = Entry.objects.filter(mission__in=missions, kind=SceneEntered.kind).in_force().reverse()
+    # By number, since looking for their kind would go through a whole mission. A shredded scene keeps its heading.
+    begun = Scene._base_manager.filter(mission__in=missions).values_list("entered_at", flat=True)
+    found = Entry.objects.filter(campaign=viewer.campaign, sequence__in=[at for one in begun for at in one]).reverse()
     latest_first = lines.read(viewer, found)
     return {
         line.sequence: next(
