@@ -59,7 +59,6 @@ def npc_file(table: Table, npc: Sheet, place: str) -> Region:
         table,
         f"{place}-file{npc.pk}",
         "drawers/file.html#npc",
-        character=npc.badge,
         notes=_notes_on(table, npc),
         **values,
     )
