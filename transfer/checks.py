@@ -115,4 +115,4 @@ def check_campaign(campaign: Campaign) -> None:
     for line in lines.read_whole(Entry.objects.filter(campaign=campaign)):
         render_to_string("sessions/entry.html", {"entry": line, "campaign": campaign})
     # The table reads nearly everything: if it shows, the campaign can be played.
-    regions.render(gm.page(reader.read(campaign), wants_plain_action=False))
+    regions.render(gm.page(reader.read(campaign, with_scenario=True), wants_plain_action=False))
