@@ -64,6 +64,12 @@ def improvise(
     return combat.engage(move, npcs=npcs)
 
 
+def file_plain_npc(move: Move, name: str, score: int) -> tuple[Character, Entry]:
+    """One with the same score in everything, who stays on file."""
+    npc = open_file(move, dict.fromkeys(Secondary.values, score), name=name, is_npc=True)
+    return npc, log_files(move, [npc])
+
+
 def _open_files(move: Move, sheet: Mapping[str, Any], number: int) -> list[Character]:
     check_number(number)
     labels = [sheet["name"]] if number == 1 else _numbered(move, sheet["name"], number)

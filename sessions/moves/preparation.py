@@ -9,7 +9,6 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from campaigns.powers import NAME_LENGTH
-from campaigns.words import Secondary
 from characters.models import Character
 from characters.rules import MAX_SCORE
 from core.errors import Stale
@@ -21,8 +20,8 @@ from sessions.engine.fields import AsShown
 from sessions.engine.move import Move, aspect
 from sessions.models import Entry, Mission, Plan
 from sessions.moves.missions import Briefing, Objective, Title
-from sessions.moves.npcs import CombatDice, CombatName, Numbers, cast_of, send_cast
-from sessions.moves.recruits import MAX_AT_ONCE, log_files, open_file
+from sessions.moves.npcs import CombatDice, CombatName, Numbers, cast_of, file_plain_npc, send_cast
+from sessions.moves.recruits import MAX_AT_ONCE
 
 # House rule: an NPC made in a tap has this in everything, like an ordinary guard.
 USUAL_SCORE = 2
@@ -126,8 +125,7 @@ def _cast(
     if new_name:
         if any(fold(npc.name) == fold(new_name) for npc in npcs):
             raise ValidationError(_("“%s” already exists.") % new_name)
-        newcomer = open_file(move, dict.fromkeys(Secondary.values, new_score), name=new_name, is_npc=True)
-        log_files(move, [newcomer])
+        newcomer, _entry = file_plain_npc(move, new_name, new_score)
         npcs, numbers = [newcomer, *npcs], [new_number, *numbers]
     return [[move.fetch(npc).pk, number] for npc, number in cast_of(npcs, numbers)]
 

@@ -6,7 +6,7 @@ from django.db.models import Model
 
 from characters.models import Character, Item
 from sessions.engine.move import BEFORE_RENAMING, Move
-from sessions.models import Mission, Plan
+from sessions.models import Entry, Mission, Plan
 from story.links import Links
 from story.models import Clock, Dossier, Scene
 from story.models.drafted import Drafted
@@ -22,6 +22,11 @@ def add_once(move: Move, row: D) -> D:
     row.creation_key = move.key
     row.save()
     return row
+
+
+def id_of_mission_made_by(entry: Entry) -> int:
+    """Its entry is filed under the running mission, so only its undo record names the new one."""
+    return int(next(pk for label, pk, *_change in entry.changes if label == Mission._meta.label_lower))
 
 
 def worked_on(row: Mission | Dossier) -> None:

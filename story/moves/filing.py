@@ -27,6 +27,7 @@ from story import marks, outline
 from story.links import Links
 from story.models import Clock, Dossier, Picture, Scene
 from story.models.dossier import PICTURE_SIDE
+from story.moves.drafting import id_of_mission_made_by
 from story.outline import Outline
 
 # Given the name of a picture in an outline, gives the content of its file.
@@ -49,8 +50,7 @@ def file_outline(viewer: Viewer, written: Outline, source: PictureSource = _no_p
     """All or nothing. The pictures are read before the campaign is locked, one at a time."""
     with _jpegs(written, source) as jpegs:
         (entry,) = execute(viewer, "file-outline", {"written": written, "jpegs": jpegs}, key)
-    pk = next(pk for label, pk, *_change in entry.changes if label == Mission._meta.label_lower)
-    if mission := viewer.campaign.missions.filter(pk=pk).first():
+    if mission := viewer.campaign.missions.filter(pk=id_of_mission_made_by(entry)).first():
         return mission
     raise Stale  # A request sent again, after its draft was thrown away.
 

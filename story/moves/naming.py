@@ -9,14 +9,13 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from campaigns.powers import NAME_LENGTH, Gear
-from campaigns.words import Secondary
 from characters.models import Character, Item
 from core.errors import Stale
 from core.forms import Line
 from sessions.engine.declaration import declare
 from sessions.engine.move import Move
 from sessions.models import Entry, Plan
-from sessions.moves import gear, recruits
+from sessions.moves import gear, npcs
 from sessions.moves.preparation import USUAL_SCORE, Planned
 from story.links import Links, Thing
 from story.models import Clock, Dossier, Scene
@@ -58,8 +57,7 @@ def make(
         raise Stale(_("“%s” already exists.") % name)
     match kind:
         case Makes.NPC:
-            npc = recruits.open_file(move, dict.fromkeys(Secondary.values, USUAL_SCORE), name=name, is_npc=True)
-            entry = recruits.log_files(move, [npc])
+            _npc, entry = npcs.file_plain_npc(move, name, USUAL_SCORE)
         case Makes.ENCOUNTER:
             move.add(Plan(mission=mission, name=name, cast=[]))
             entry = move.log(Planned(encounter=name, dropped=False))

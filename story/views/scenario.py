@@ -23,6 +23,7 @@ from story.links import Links, things_of
 from story.merging import has_clash
 from story.models import Picture, Scene
 from story.models.scene import MAX_SCENES, TEXT_LENGTH, TITLE_LENGTH
+from story.moves.drafting import id_of_mission_made_by
 from story.moves.naming import KINDS
 from story.moves.shredding import Shredded
 from story.moves.writing import UNTITLED
@@ -93,8 +94,7 @@ def _shredding_of(viewer: Viewer, scene_id: int) -> Entry | None:
 def new_mission(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     title = request.POST.get("title", "").strip() or str(UNTITLED)
     (entry,) = execute(viewer, "draft", {"title": title}, request_key(request))
-    _model, pk, *_change = entry.changes[0]
-    return go_to(request, reverse("play:scenario", args=[viewer.campaign.slug, pk]))
+    return go_to(request, reverse("play:scenario", args=[viewer.campaign.slug, id_of_mission_made_by(entry)]))
 
 
 @gm_write
