@@ -17,7 +17,7 @@ from characters import faces
 from characters.models import Character, Item, Portrait
 from core.columns import columns_of
 from sessions.models import Action, Death, Encounter, Entry, Mission, Plan, Reinforcement, Session
-from story.models import Clock, Dossier, Picture, Scene, Showing, Whisper
+from story.models import Clock, Dossier, Notebook, Picture, Scene, Showing, Whisper
 from transfer import references
 from transfer.references import Rewrite
 
@@ -316,6 +316,16 @@ class WhisperRecord(VoidableRecord):
     is_read: StrictBool = False
 
 
+class NotebookRecord(Record):
+    model = Notebook
+    left_out = ("campaign_id", "void")
+
+    id: Whole
+    seat_id: Annotated[Whole, id_of(Seat)]
+    text: str
+    is_shared: StrictBool = False
+
+
 def _in_changes(changes: list[Any], new_id: references.NewId) -> list[Any]:
     return [
         [label, new_id(label, pk), column, *(renumbered(RECORDS[label], column, value, new_id) for value in values)]
@@ -373,6 +383,7 @@ class CampaignFile(BaseModel):
     scenes: list[SceneRecord] = []
     showings: list[ShowingRecord] = []
     whispers: list[WhisperRecord] = []
+    notebooks: list[NotebookRecord] = []
     entries: list[EntryRecord]
 
 

@@ -1,5 +1,6 @@
 from story.models.dossier import Dossier, Picture
+from story.models.notebook import Notebook
 from story.models.scene import Clock, Scene
 from story.models.showing import Showing, Whisper
 
-__all__ = ["Clock", "Dossier", "Picture", "Scene", "Showing", "Whisper"]
+__all__ = ["Clock", "Dossier", "Notebook", "Picture", "Scene", "Showing", "Whisper"]
