@@ -31,17 +31,21 @@ from sessions.moves.roster import Joined
 from sessions.rules.pool import REVIVING_FACE, doomed
 
 
-def _turning_points(story: Sequence[LogLine]) -> list[tuple[str, Fraction, LogLine]]:
+def upsets(story: Sequence[LogLine]) -> dict[bool, tuple[Fraction, LogLine]]:
     """The success and the failure that went most against the odds. What the GM ruled does not count."""
-    upsets: dict[bool, list[tuple[Fraction, LogLine]]] = {True: [], False: []}
+    unlikely: dict[bool, list[tuple[Fraction, LogLine]]] = {True: [], False: []}
     for line in story:
         roll = line.facts
         if isinstance(roll, Settled) and not roll.overruled and (chance := chance_of(roll)) is not None:
             chance_of_outcome = chance if roll.success else 1 - chance
             if chance_of_outcome < Fraction(1, 2):
-                upsets[roll.success].append((chance_of_outcome, line))
+                unlikely[roll.success].append((chance_of_outcome, line))
+    return {success: min(found, key=lambda pair: pair[0]) for success, found in unlikely.items() if found}
+
+
+def _turning_points(story: Sequence[LogLine]) -> list[tuple[str, Fraction, LogLine]]:
     labels = {True: _("The least likely success"), False: _("The least likely failure")}
-    return [(labels[success], *min(found, key=lambda pair: pair[0])) for success, found in upsets.items() if found]
+    return [(labels[success], *upset) for success, upset in upsets(story).items()]
 
 
 def _awards(story: Sequence[LogLine], names: Names) -> list[tuple[str, str, str]]:

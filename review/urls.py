@@ -1,6 +1,6 @@
 from django.urls import path
 
-from review.views import figures, log, missions
+from review.views import figures, log, missions, recap
 
 in_a_campaign = [
     path("missions/", missions.every_mission, name="missions"),
@@ -8,6 +8,7 @@ in_a_campaign = [
     path("log/", log.whole_log, name="log"),
     path("log/<int:sequence>/", log.entry, name="entry"),
     *(path(f"log.{form}", log.download, {"form": form}, name=form) for form in ("jsonl", "csv", "md")),
+    path("sessions/<int:pk>/recap/", recap.recap, name="recap"),
     path("sessions/<int:pk>/replay/", figures.replay_page, name="replay"),
     path("missions/<int:pk>/report.pdf", figures.report, name="mission_report"),
     path("report.pdf", figures.report, name="report"),

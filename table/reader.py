@@ -10,8 +10,6 @@ from campaigns.value import CampaignValue
 from characters.models import Character, Item, Status
 from characters.models.character import LIVING
 from core.models import token_of
-from review.names import Names
-from review.recap import read_for_recap
 from sessions.engine import lines
 from sessions.engine.facts import Group
 from sessions.engine.lines import LogLine
@@ -24,7 +22,7 @@ from story.moves.whispers import Whispered
 from story.progress import current_scene
 from table import scenario
 from table.state import RECENT_ENTRIES, LastSession, Table, is_fresh
-from table.story_reader import on_the_screens
+from table.story_reader import last_session, on_the_screens
 from table.story_values import ClockValue, WhisperValue
 from table.values import (
     ActionValue,
@@ -132,8 +130,8 @@ def _last_session(
     public = tuple(line for line in entries if not line.secret)
     if closed is None or (sessions[0].is_open and not is_fresh(SessionValue.of(sessions[0]), public)):
         return None
-    told = tuple(read_for_recap(campaign, closed))
-    return LastSession(MissionValue.of(missions[closed.mission_id]), SessionValue.of(closed), told, Names(campaign))
+    closed.mission = missions[closed.mission_id]
+    return last_session(campaign, closed)
 
 
 def _to_undo(campaign: Campaign, entries: tuple[LogLine, ...]) -> LogLine | None:

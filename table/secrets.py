@@ -30,7 +30,7 @@ def seen_by(viewer: Viewer, table: Table) -> Table:
         offers=table.offers,
         deaths=table.deaths,
         entries=entries,
-        last_session=last and replace(last, story=tuple(lines.seen_by(viewer, last.story))),
+        last_session=last and replace(last, past=last.past.seen_by(viewer)),
         shows_odds=table.players_see_odds,
         players_see_odds=table.players_see_odds,
         shown=tuple(

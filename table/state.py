@@ -7,7 +7,7 @@ from functools import cached_property
 from campaigns.value import CampaignValue
 from characters.models import Status
 from core.text import fold
-from review.names import Names
+from review.recap.past import Past
 from sessions.engine.lines import LogLine
 from sessions.models import Reinforcement
 from sessions.moves.actions import Settled
@@ -37,8 +37,11 @@ RECENT_ENTRIES = 24
 class LastSession:
     mission: MissionValue
     session: SessionValue
-    story: tuple[LogLine, ...]
-    names: Names
+    past: Past
+    # The slide of its recap that is on the room's screen, from 1, and the pictures that slides may show.
+    slide: int = 0
+    shown: tuple[Shown, ...] = ()
+    dead: tuple[Badge, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True)

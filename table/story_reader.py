@@ -1,15 +1,19 @@
 """The story's share of `table.reader`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from django.db.models import Q
 
 from campaigns.models import Campaign
+from review.recap import past
 from sessions.engine.lines import LogLine
-from sessions.models import Mission
+from sessions.models import Mission, Session
 from sessions.moves.missions import MissionEnded
-from story.models import Scene
+from story.models import Scene, Showing
+from table.state import LastSession
 from table.story_values import Shown
+from table.values import Badge, MissionValue, SessionValue
 
 
 def on_the_screens(
@@ -19,14 +23,32 @@ def on_the_screens(
     since = max(scene.entered_at) if scene else 0
     if mission is None and (public := [line for line in entries if not line.secret]):
         since = next((line for line in public if isinstance(line.facts, MissionEnded)), public[-1]).sequence
-    exists = ~Q(dossier__void=True) & ~Q(npc__void=True)
-    found = campaign.showings.filter(exists, mission=mission, sequence__gte=since, is_taken_down=False)
     latest: dict[str, Shown] = {}
-    for showing in found.select_related("dossier__picture", "npc").defer("dossier__picture__jpeg").reverse():
-        if showing.npc:
-            showing.npc.campaign = campaign
-        if showing.confided_to not in latest and showing.is_still_known:
+    for showing in _showings(campaign, mission=mission, sequence__gte=since, is_taken_down=False):
+        if showing.confided_to not in latest:
             latest[showing.confided_to] = Shown.of(showing)
     everybodys = latest.get("")
     # What was confided to a few and is now before everybody is not shown to them twice.
     return tuple(one for one in latest.values() if not (everybodys and everybodys.repeats(one)))
+
+
+def last_session(campaign: Campaign, session: Session) -> LastSession:
+    mission = session.mission
+    found = LastSession(
+        MissionValue.of(mission), SessionValue.of(session), past.read(campaign, session, is_latest=True)
+    )
+    if not session.recap_slide:
+        return found
+    dead = list(campaign.characters.filter(deaths__mission=mission, deaths__void=False))
+    shown = _showings(campaign, mission=mission, confided_to="", text="")
+    return replace(found, slide=session.recap_slide, shown=tuple(map(Shown.of, shown)), dead=tuple(map(Badge.of, dead)))
+
+
+def _showings(campaign: Campaign, **selection: object) -> Iterator[Showing]:
+    """Newest first, less those that were taken back."""
+    found = campaign.showings.filter(~Q(dossier__void=True) & ~Q(npc__void=True), **selection)
+    for showing in found.select_related("dossier__picture", "npc").defer("dossier__picture__jpeg").reverse():
+        if showing.npc:
+            showing.npc.campaign = campaign
+        if showing.is_still_known:
+            yield showing

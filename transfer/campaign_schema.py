@@ -188,11 +188,13 @@ class PlanRecord(InMissionRecord):
 
 class SessionRecord(InMissionRecord):
     model = Session
+    left_out = ("recap_slide",)
 
     number: Whole
     opened_at: Time
     is_open: StrictBool = True
     gm_notes: str
+    recap: str = ""
 
 
 class EncounterRecord(InMissionRecord):

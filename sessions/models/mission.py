@@ -1,5 +1,5 @@
 from django.core.exceptions import ValidationError
-from django.core.validators import MaxValueValidator, MinValueValidator
+from django.core.validators import MaxLengthValidator, MaxValueValidator, MinValueValidator
 from django.db import models
 from django.db.models import F, Q
 from django.urls import reverse
@@ -17,6 +17,7 @@ MAX_SQUAD_SIZE = MAX_DICE // DICE_PER_CHARACTER
 TITLE_LENGTH = 80
 OBJECTIVE_LENGTH = 500
 BRIEFING_LENGTH = 5000
+RECAP_LENGTH = 30_000
 
 
 class PoolHolder(Row):
@@ -106,6 +107,10 @@ class Session(Row):
     opened_at = models.DateTimeField(default=timezone.now)
     is_open = models.BooleanField(default=True)
     gm_notes = notes_field()
+    # The mission up to its end, in the GM's words, for everybody. Empty, the recap is made from the log.
+    recap = models.TextField(blank=True, default="", validators=[MaxLengthValidator(RECAP_LENGTH)])
+    # Which slide of it is on the room's screen, from 1. No entry records this.
+    recap_slide = models.PositiveSmallIntegerField(default=0, editable=False)
 
     class Meta:
         ordering = ["number"]

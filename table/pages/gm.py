@@ -7,7 +7,7 @@ from core.regions import MAIN, Region, group, region
 from sessions.moves.draws import on_their_feet
 from sessions.rules.pool import DICE_PER_CHARACTER
 from table import choices
-from table.pages import action, draw, requisitions, roster, scene, shared
+from table.pages import action, draw, recap, requisitions, roster, scene, shared
 from table.pages.shared import part
 from table.state import Table
 from table.values import Badge, Sheet
@@ -83,7 +83,7 @@ def _combat_tools(table: Table) -> Region:
 
 
 def _stage(table: Table, wants_plain_action: bool) -> Iterator[Region | None]:
-    yield shared.previously(table)
+    yield recap.card(table)
     if table.action:
         yield action.open_action(table, table.action)
         return

@@ -9,7 +9,7 @@ from core.regions import MAIN, Region, group, region
 from sessions.moves.draws import hand_of
 from sessions.rules.action import UNROLLED
 from story.models.showing import WHISPER_LENGTH
-from table.pages import action, offers, requisitions, shared
+from table.pages import action, offers, recap, requisitions, shared
 from table.pages.shared import part
 from table.state import Table
 from table.values import ActionValue, Sheet
@@ -62,7 +62,7 @@ def _stage(table: Table) -> Iterator[Region | None]:
     if table.mission and not table.pool.pot:
         yield region("empty-pot", "table/parts/public.html#empty_pot")
     news = table.news and region("news", "table/parts/public.html#news", entry=table.news, newcomer=table.newcomer)
-    yield action.result(table) or news or shared.previously(table) or idle(table)
+    yield action.result(table) or news or recap.card(table) or idle(table)
 
 
 def idle(table: Table) -> Region:

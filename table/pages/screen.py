@@ -18,7 +18,7 @@ from sessions.rules.pool import Pool
 from story.moves.scenes import SceneEntered
 from story.moves.showing import Shown as SomethingShown
 from table.forecast import forecast_of_call
-from table.pages import players, shared
+from table.pages import players, recap, shared
 from table.pages.shared import part
 from table.state import Table
 from table.values import ActionValue, Badge
@@ -58,8 +58,10 @@ def _centre(table: Table, token: str, origin: str) -> Iterator[Region]:
         yield region("shown", "table/screen/shown.html", shown=replace(shown, npc=npc), token=token)
     if table.action:
         yield _dice(table, table.action)
-    elif not (shown or table.screen_invitation) and (recap := shared.previously(table)):
-        yield region("previously", "table/screen/page.html#previously", recap=recap)
+    elif (last := table.last_session) and not shown and (last.slide or not table.screen_invitation):
+        told = recap.projection(last)
+        characters = tuple(_with_face(one, token) for one in told.characters)
+        yield region("previously", "table/screen/recap.html", told=replace(told, characters=characters), token=token)
     if table.screen_invitation:
         yield region("invitation", "table/screen/page.html#invitation", address=origin + table.screen_invitation)
 

@@ -3,7 +3,6 @@
 from typing import Any
 
 from core.regions import Region, region
-from review.recap import recap
 from sessions.bowls import ShownBowls
 from sessions.engine.facts import Bowls
 from sessions.rules.action import Side
@@ -47,13 +46,6 @@ def log(table: Table) -> Region:
     values = {"campaign": table.campaign, "is_gm": table.is_gm, "reading": False}
     entries = [region(f"entry{line.sequence}", "sessions/entry.html", entry=line, **values) for line in table.entries]
     return region("log", "table/parts/log.html", entries=entries, latest=table.entries[0] if entries else None)
-
-
-def previously(table: Table) -> Region | None:
-    if (last := table.last_session) is None:
-        return None
-    values = {"campaign": table.campaign, "mission": last.mission, "session": last.session}
-    return region("recap", "review/recap.html", recap=recap(last.story, last.session.pk, last.names), **values)
 
 
 def ending(table: Table) -> Region:
