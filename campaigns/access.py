@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from campaigns.models import Campaign, Seat, User
 from campaigns.preview import previewed_seat
-from core import limits
+from core import limits, network
 from core.errors import Answer, Forbidden, NotLoggedIn
 from core.http import is_htmx, refusal
 
@@ -85,6 +85,14 @@ def find_viewer(request: HttpRequest, slug: str) -> Viewer | None:
         return Viewer(campaign, role, user_id=request.user.pk)
     seat = campaign.present_seats.filter(key__in=request.session.get(SEAT_KEYS, [])).first()
     return Viewer(campaign, Role.PLAYER, seat) if seat else None
+
+
+def user_at_the_computer(request: HttpRequest) -> User:
+    """For what concerns the whole installation rather than a campaign."""
+    user = user_or_log_in(request)
+    if not network.is_at_the_computer(request):
+        raise Answer(refusal(request, [_("This can be done only on the computer where the app is running.")], 403))
+    return user
 
 
 def _member_or_404(request: HttpRequest, slug: str) -> Viewer:

@@ -8,6 +8,10 @@ from django.db import DatabaseError
 from django.utils.translation import gettext as _
 
 
+def migrate() -> None:
+    call_command("migrate", verbosity=0, skip_checks=True)
+
+
 class Command(BaseCommand):
     """Works on an empty data folder, and turns a refusal into one line per fault on standard error."""
 
@@ -17,7 +21,7 @@ class Command(BaseCommand):
     def execute(self, *args: Any, **options: Any) -> Any:
         try:
             if self.needs_database:
-                call_command("migrate", verbosity=0, skip_checks=True)
+                migrate()
             return super().execute(*args, **options)
         except ValidationError as error:
             faults = error.messages
@@ -32,3 +36,7 @@ class Command(BaseCommand):
         for fault in faults:
             self.stderr.write(fault)
         sys.exit(1)
+
+    def say(self, text: str) -> None:
+        """To the person, since standard output is for the result."""
+        self.stderr.write(text, style_func=str)

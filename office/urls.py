@@ -1,10 +1,11 @@
 from django.urls import path
 
-from office.views import armoury, campaigns, guides, kit, rules, tonight
+from office.views import armoury, campaigns, computer, guides, kit, rules, tonight
 
 urlpatterns = [
     path("", campaigns.home, name="home"),
     path("tonight/", tonight.start, name="play_tonight"),
+    path("computer/", computer.computer, name="computer"),
     path("guide/gm/", guides.guide, {"reader": "gm"}, name="gm_guide"),
     path("guide/player/", guides.guide, {"reader": "player"}, name="player_guide"),
     path("guide/player.pdf", guides.player_guide_pdf, name="player_guide_pdf"),

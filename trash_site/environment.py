@@ -1,6 +1,7 @@
 """What is known before Django starts: the data folder, the database, the secret key and the languages."""
 
 import importlib.util
+import locale
 import os
 import secrets
 import tempfile
@@ -23,6 +24,15 @@ def language() -> str:
     """The one that TRASH_LANGUAGE starts with, so that "en_GB.UTF-8" is English."""
     wanted = os.environ.get("TRASH_LANGUAGE", "").lower().replace("_", "-")
     return max((code for code, _name in LANGUAGES if wanted.startswith(code)), key=len, default=LANGUAGES[0][0])
+
+
+def spoken_languages() -> list[str]:
+    """For somebody who has never set a variable: that of commands, then the system's own if it is another of ours."""
+    try:
+        system = os.environ.get("TRASH_LANGUAGE") or locale.getlocale()[0] or ""  # "en_GB", or "English_Ireland"
+    except ValueError:
+        system = ""
+    return list(dict.fromkeys([language(), *(code for code, _name in LANGUAGES if system.lower().startswith(code))]))
 
 
 def data_dir() -> Path:

@@ -9,7 +9,7 @@ from campaigns.access import owner_or_404, user_or_log_in, viewer_or_404
 from campaigns.forms import CampaignForm
 from campaigns.models import Campaign, User
 from characters.models import Status
-from core import limits
+from core import limits, network
 from core.db import one_at_a_time
 from core.http import refusal
 from core.keys import request_key
@@ -41,6 +41,7 @@ def home(request: HttpRequest) -> HttpResponse:
         dead=Count("characters", filter=players & Q(characters__status=Status.DEAD)),
     ).order_by("is_archived", "-pk")
     context = {"campaigns": campaigns, "form": form, "ready": ready.missions(), "sizes": ready.SQUAD_SIZES}
+    context["is_at_the_computer"] = network.is_at_the_computer(request)
     return render(request, "office/home.html", context)
 
 

@@ -62,9 +62,9 @@ def test_twenty_clients_on_one_pot(install_demo, database, workers):
 def test_updates_cross_processes_and_resume_after_the_database_restarts(cluster, install):
     writer = install("postgresql")
     account = demo(writer)
-    reader = type(writer)(writer.folder, **writer.environment)
+    reader = install(DATABASE_URL=writer.environment["DATABASE_URL"])
+    shutil.copytree(writer.folder / "data", reader.folder / "data")  # for its secret key
     with contextlib.ExitStack() as stack:
-        stack.callback(reader.stop)
         gm = Visitor(writer.start().url).log_in(account)
         stream = stack.enter_context(Visitor(reader.start().url).log_in(account).open("/c/demo/stream/"))
         gm.move("note", text="Before")

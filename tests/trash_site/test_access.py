@@ -34,6 +34,7 @@ PLAYER_MOVES = "declare withdraw pass roll-hand power use hand-item hand-griffes
 EXPECTED = {
     "home": ACCOUNTS,
     "play_tonight": ACCOUNTS,
+    "computer": ACCOUNTS,
     **dict.fromkeys(["login", "logout", "sign_up", "set_language"], ANYBODY),
     **dict.fromkeys(["join", "return_to_seat", "screen", "screen_stream"], ANYBODY),
     **dict.fromkeys(["add_co_gm", "change_co_gm"], OWNER),

@@ -77,7 +77,8 @@ def test_a_wheel_works_outside_the_checkout_in_french(tmp_path):
         for path, expected in [("/", b"Se connecter"), ("/static/fonts/grenze/grenze-latin-600-normal.woff2", b"wOF2")]:
             with urllib.request.urlopen(installed.url + path) as response:
                 assert expected in response.read()
-        busy = installed.run("serve", "--port", str(installed.port), check=False)
+        neighbour = Installation(tmp_path / "neighbour", installed.program, PYTHONPATH=str(tmp_path / "site"))
+        busy = neighbour.run("serve", "--port", str(installed.port), check=False)
         assert busy.returncode == 1
         assert busy.stdout == ""
         assert "--port" in busy.stderr

@@ -1,0 +1,42 @@
+"""Listening sockets and the event loop, made to behave alike on every system."""
+
+import asyncio
+import contextlib
+import socket
+import sys
+
+from uvicorn.loops.auto import auto_loop_factory
+
+LOOPBACK, EVERYWHERE = "127.0.0.1", "0.0.0.0"
+USUAL_PORTS = range(8000, 8020)
+
+
+def listen(host: str, port: int) -> socket.socket:
+    listener = socket.create_server((host, port))
+    # Connections inherit it. Only uvloop would set it by itself, and without it each answer waits 40 ms.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def claim(host: str, port: int) -> socket.socket:
+    """Raises OSError if another program has that port, on this address or on one that overlaps it."""
+    if port and sys.platform != "linux":
+        # Windows and macOS let one program have a port on 127.0.0.1 while another has it on every address.
+        with socket.socket() as probe:
+            if sys.platform != "win32":  # There it means "even if it is taken"; elsewhere, "even if just let go".
+                probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+            probe.bind((EVERYWHERE if host == LOOPBACK else LOOPBACK, port))  # It never listens, so no firewall asks.
+    return listen(host, port)
+
+
+def claim_any(last_port: int) -> socket.socket:
+    """Last time's if it is free, since bookmarks and phones' links hold it."""
+    for port in filter(None, [last_port, *USUAL_PORTS]):
+        with contextlib.suppress(OSError):
+            return claim(LOOPBACK, port)
+    return claim(LOOPBACK, 0)
+
+
+def new_loop() -> asyncio.AbstractEventLoop:
+    """Windows' default loop stops listening when a connection drops while being accepted (cpython issue 93821)."""
+    return asyncio.SelectorEventLoop() if sys.platform == "win32" else auto_loop_factory()()
