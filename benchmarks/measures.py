@@ -117,7 +117,7 @@ def sheets(table: Table, folder: Path) -> tuple[Figures, list[Path]]:
     for griffes in range(23):
         character.griffes = griffes
         start = time.perf_counter()
-        printing.sheets(campaign, [character], "a4")
+        printing.sheets(campaign, [character], "a4").pdf()
         times.append(time.perf_counter() - start)
         files.append(folder / f"sheet-{griffes}.html")
         html = render_to_string("characters/paper.html", printing.context(campaign, [character], "a4"))
@@ -152,7 +152,7 @@ def in_chromium(browser: Browser, files: Sequence[Path], port: int, table: Table
 def debrief(slug: str) -> Figures:
     campaign = Campaign.objects.get(slug=slug)
     start = time.perf_counter()
-    report(Viewer(campaign, Role.OWNER), list(campaign.missions.all()), "a4")
+    report(Viewer(campaign, Role.OWNER), list(campaign.missions.all()), "a4").pdf()
     return {"debrief_ms": 1000 * (time.perf_counter() - start)}
 
 

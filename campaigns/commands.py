@@ -8,9 +8,9 @@ from django.utils.translation import gettext as _
 
 from campaigns.access import viewer_for_command
 from campaigns.models import User
-from core import commands
+from core import commands, files
 from core.machine_time import machine_time
-from core.pdf import Paper
+from core.pdf import Document, Paper, PrintingFailed
 
 
 def account_named(name: str) -> User:
@@ -42,3 +42,9 @@ class PrintingCommand(CampaignCommand):
     def add_arguments(self, parser: ArgumentParser) -> None:
         super().add_arguments(parser)
         parser.add_argument("--paper", type=str.lower, choices=Paper.values, default=Paper.A4.value)
+
+    def write(self, output: Path, document: Document) -> None:
+        try:
+            files.write(output, document.pdf())
+        except PrintingFailed as error:
+            raise ValidationError(str(error)) from error

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import Any
 
 from django.core.exceptions import ValidationError
-from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
 from campaigns.access import Viewer
@@ -38,20 +37,23 @@ def sheets(
     characters: Sequence[Character | None],
     paper: str,
     template: str = "characters/paper.html",
+    stylesheet: str = "",
     **more: Any,
-) -> bytes:
+) -> pdf.Document:
     """One page for each character, and a blank one for None. A sheet that overflows is set again, smaller."""
-    document = context(campaign, characters, paper) | more
-    pages = document["pages"]
-    for _try in range(DENSEST + 3):
-        printed = pdf.printer.render(render_to_string(template, document))
-        page_of = printed.page_of
-        overflowing = [page for at, page in enumerate(pages) if page_of[f"top-{at}"] != page_of[f"end-{at}"]]
-        if not overflowing:
-            break
+    whole = context(campaign, characters, paper) | more
+
+    def refit(page_of: dict[str, int]) -> bool:
+        overflowing = [
+            page
+            for at, page in enumerate(whole["pages"])
+            if page_of[f"top-{at}"] != page_of[f"end-{at}"] and not page["is_overleaf"]
+        ]
         for page in overflowing:
             _make_room(page)
-    return printed.content
+        return bool(overflowing)
+
+    return pdf.Document(template, whole, stylesheet, refit)
 
 
 def _make_room(page: dict[str, Any]) -> None:

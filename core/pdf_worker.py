@@ -1,7 +1,9 @@
-"""The subprocess behind `core.pdf`: pickled HTML in, a pickled (outcome, content) out, until its input ends."""
+"""The subprocess behind `core.printer`: pickled HTML in, pickled (outcome, content) pairs out, until its input ends."""
 
+import logging
 import os
 import pickle
+import re
 import signal
 import sys
 import traceback
@@ -11,7 +13,7 @@ from typing import Any
 from urllib.parse import urlsplit
 from urllib.request import url2pathname
 
-DONE, FAILED, NO_PANGO = "done", "failed", "no pango"
+WORKING, DONE, FAILED, CANNOT_START = "working", "done", "failed", "cannot start"
 
 
 def make_renderer(stylesheet: Path) -> Callable[[str], tuple[bytes, dict[str, int]]]:
@@ -43,26 +45,43 @@ def make_renderer(stylesheet: Path) -> Callable[[str], tuple[bytes, dict[str, in
     return render
 
 
+class ProgressHandler(logging.Handler):
+    """Passes on each of WeasyPrint's steps, with the number of its page or 0."""
+
+    def __init__(self, reply: Callable[[str, object], None]) -> None:
+        super().__init__()
+        self.reply = reply
+
+    def emit(self, record: logging.LogRecord) -> None:
+        page = re.search(r"Creating layout - Page (\d+)", record.getMessage())
+        self.reply(WORKING, int(page[1]) if page else 0)
+
+
 def main() -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C is for the server, which then stops this.
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)  # WeasyPrint prints when a library is missing.
+
+    def reply(outcome: str, content: object) -> None:
+        pickle.dump((outcome, content), replies)
+        replies.flush()
+
     try:
         render = make_renderer(Path(sys.argv[1]))
-    except OSError:
+    except Exception:  # A missing Pango is an OSError, and one that is too old an AttributeError.
         render = None
+    steps = logging.getLogger("weasyprint.progress")
+    steps.setLevel(logging.INFO)
+    steps.addHandler(ProgressHandler(reply))
     while True:
         try:
             html = pickle.load(sys.stdin.buffer)
         except EOFError:
             return
-        reply: tuple[str, object]
         try:
-            reply = (DONE, render(html)) if render else (NO_PANGO, "")
+            reply(*((DONE, render(html)) if render else (CANNOT_START, "")))
         except Exception:
-            reply = (FAILED, traceback.format_exc())
-        pickle.dump(reply, replies)
-        replies.flush()
+            reply(FAILED, traceback.format_exc())
 
 
 if __name__ == "__main__":

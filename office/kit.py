@@ -66,7 +66,7 @@ def with_a_scenario(viewer: Viewer) -> list[Mission]:
     return sorted(missions, key=lambda one: (not one.is_running, not one.is_draft, -one.number, one.pk))
 
 
-def render(viewer: Viewer, paper: str, parts: Collection[str], mission: Mission | None) -> bytes:
+def document(viewer: Viewer, paper: str, parts: Collection[str], mission: Mission | None) -> pdf.Document:
     campaign = viewer.campaign
     everybody = list(Character.visible_to(viewer).select_related("portrait").prefetch_related("items"))
 
@@ -95,7 +95,7 @@ def render(viewer: Viewer, paper: str, parts: Collection[str], mission: Mission 
         sheets,
         paper,
         template="office/kit.html",
-        stylesheet=pdf.stylesheet("css/booklet.css"),
+        stylesheet="css/booklet.css",
         levels=Difficulty.labels,
         thresholds=[(size, [campaign.house.threshold(level, size) for level in Difficulty]) for size in SQUAD_SIZES],
         **contents,

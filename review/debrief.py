@@ -8,7 +8,6 @@ from itertools import takewhile
 from typing import Any
 
 from django.core.exceptions import ValidationError
-from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
@@ -102,7 +101,7 @@ def debrief(viewer: Viewer, mission: Mission) -> dict[str, Any]:
     }
 
 
-def report(viewer: Viewer, missions: Sequence[Mission], paper: str, *, for_gm: bool = False) -> bytes:
+def report(viewer: Viewer, missions: Sequence[Mission], paper: str, *, for_gm: bool = False) -> pdf.Document:
     """It is made to be handed out, so it is the players' unless a GM asks for their own."""
     if not (for_gm and viewer.is_gm):  # With no seat, so that it holds nothing that was confided to one.
         viewer = replace(viewer.as_player(), seat=None)
@@ -110,4 +109,4 @@ def report(viewer: Viewer, missions: Sequence[Mission], paper: str, *, for_gm: b
     if not debriefs:
         raise ValidationError(_("There is no mission to report on yet."))
     context = {"campaign": viewer.campaign, "paper": paper, "debriefs": debriefs, "for_gm": viewer.is_gm}
-    return pdf.printer.render(render_to_string("review/report.html", context)).content
+    return pdf.Document("review/report.html", context)

@@ -2,12 +2,13 @@
 
 import base64
 import io
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from functools import cache, partial
 from typing import Any, TypeVar
 
 from django.core.exceptions import ValidationError
-from django.template.loader import render_to_string
+from django.urls import reverse
 from django.utils.translation import gettext as _
 from PIL import Image
 
@@ -82,11 +83,17 @@ class Booklet:
         house = self.campaign.house
         return [(one, [self._piece(one, piece) for piece in marks.read(one.text, house)]) for one in self._scenes]
 
-    def handouts(self) -> list[tuple[Dossier, str]]:
-        """Each with its picture as an address, if it has one."""
+    def handouts(self) -> list[tuple[Dossier, Callable[[], str] | None]]:
+        """Each with what gives its picture's address, if it has one."""
         share = PICTURES_SIZE // max(1, sum(bool(dossier.picture_id) for dossier in self.dossiers))
+        digests = dict(self.campaign.pictures.values_list("pk", "digest"))
+
+        def source(picture: int) -> Callable[[], str]:
+            address = reverse("play:picture", args=[self.campaign.slug, digests[picture]])
+            return partial(pdf.picture, address, cache(partial(_data_url, picture, share)))
+
         return [
-            (dossier, _data_url(dossier.picture_id, share) if dossier.picture_id else "")
+            (dossier, source(dossier.picture_id) if dossier.picture_id else None)
             for dossier in self.dossiers
             if dossier.picture_id or dossier.text
         ]
@@ -104,16 +111,15 @@ class Booklet:
         return "html", piece
 
 
-def render(campaign: Campaign, mission: Mission, paper: str) -> bytes:
+def document(campaign: Campaign, mission: Mission, paper: str) -> pdf.Document:
     booklet = Booklet(campaign, mission)
     context = {
         "campaign": campaign,
         "paper": paper,
-        "stylesheet": pdf.stylesheet("css/booklet.css"),
         "booklet": booklet,
         "npc_cards": npc_cards.cards(booklet.npcs),
     }
-    return pdf.printer.render(render_to_string("story/booklet.html", context)).content
+    return pdf.Document("story/booklet.html", context, "css/booklet.css")
 
 
 def _only(kind: type[T], things: Iterable[Thing]) -> list[T]:

@@ -11,6 +11,7 @@ from django.utils import translation
 from hypothesis import HealthCheck, settings
 
 from campaigns.models import Campaign, User
+from core import pdf
 from sessions.moves import missions
 from tests import fonts, postgres
 from tests.servers import Installation
@@ -52,6 +53,7 @@ def bundled_fonts_only(tmp_path_factory):
 @pytest.fixture(autouse=True)
 def clean_slate():
     caches["limits"].clear()
+    pdf._kept.cache_clear()
     with translation.override("en"):
         yield
 

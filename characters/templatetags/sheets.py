@@ -11,6 +11,7 @@ from characters.forms import TypedGearForm
 from characters.models import Character
 from characters.rules import Build
 from characters.tempers import TEMPERS
+from core import pdf
 
 register = template.Library()
 
@@ -21,6 +22,13 @@ def face(character: Character) -> SafeString:
     if character.portrait_url:
         return format_html('<img class="emblem photo" src="{}" alt="">', character.portrait_url)
     return drawn(character.drawing)
+
+
+@register.filter
+def portrait_on_paper(character: Character) -> str:
+    """The `src` of an uploaded portrait."""
+    portrait = character.portrait
+    return pdf.picture(character.portrait_url, lambda: portrait.data_url) if portrait else ""
 
 
 @register.simple_tag

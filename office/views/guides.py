@@ -3,7 +3,6 @@
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.template.loader import render_to_string
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
@@ -28,9 +27,7 @@ def guide(request: HttpRequest, reader: str) -> HttpResponse:
 
 @require_safe
 def player_guide_pdf(request: HttpRequest) -> HttpResponse:
-    def make(paper: str) -> bytes:
-        return pdf.printer.render(
-            render_to_string("office/guide_paper.html", _context("player") | {"paper": paper})
-        ).content
+    def make(paper: str) -> pdf.Document:
+        return pdf.Document("office/guide_paper.html", _context("player") | {"paper": paper}, is_kept=True)
 
     return pdf.respond(request, _("Player's guide"), make)

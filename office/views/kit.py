@@ -24,4 +24,4 @@ def kit_pdf(request: HttpRequest, slug: str) -> HttpResponse:
     if not choice.is_valid():
         return refusal(request, faults_of(choice))
     parts, mission = choice.cleaned_data["part"], choice.cleaned_data["mission"]
-    return pdf.respond(request, f"{slug}-kit", lambda paper: kit.render(viewer, paper, parts, mission))
+    return pdf.respond(request, f"{slug}-kit", lambda paper: kit.document(viewer, paper, parts, mission))

@@ -2,7 +2,6 @@ from itertools import starmap
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
-from django.template.loader import render_to_string
 from django.utils import timezone
 from django.views.decorators.http import require_safe
 
@@ -80,8 +79,8 @@ def certificate(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     if grave is None:
         raise Http404
 
-    def make(paper: str) -> bytes:
+    def make(paper: str) -> pdf.Document:
         context = {"campaign": viewer.campaign, "paper": paper, "grave": grave}
-        return pdf.printer.render(render_to_string("review/certificate.html", context)).content
+        return pdf.Document("review/certificate.html", context)
 
     return pdf.respond(request, grave["character"].name, make)

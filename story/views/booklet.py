@@ -12,4 +12,4 @@ from story import booklet
 def booklet_pdf(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     viewer = gm_or_404(request, slug)
     mission = get_object_or_404(Mission.visible_to(viewer), pk=pk)
-    return pdf.respond(request, mission.title, lambda paper: booklet.render(viewer.campaign, mission, paper))
+    return pdf.respond(request, mission.title, lambda paper: booklet.document(viewer.campaign, mission, paper))

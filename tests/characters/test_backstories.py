@@ -17,7 +17,7 @@ def printed(campaign, filler):
     zog = make(campaign, description=(filler * DESCRIPTION_LENGTH)[: DESCRIPTION_LENGTH - 1] + "¤")
     for _each in range(10):
         give(zog, Gear("Louche", 0, 0))
-    return pages_of(printing.sheets(campaign, [zog], "letter"))
+    return pages_of(printing.sheets(campaign, [zog], "letter").pdf())
 
 
 def test_the_longest_backstory_fits_on_a_sheet_with_ten_items(campaign):

@@ -1,7 +1,5 @@
 import io
 import itertools
-import subprocess
-import sys
 
 import pdfplumber
 import pypdf
@@ -44,7 +42,7 @@ def check_layout(content, paper):
 
 @pytest.mark.parametrize("name", ["Éloïse d'Œuf-Pourri", "Źdźbło", "Zog 💀🧀"])
 def test_every_letter_prints_in_a_bundled_font_and_can_be_extracted(campaign, name):
-    content = printing.sheets(campaign, [make(campaign, name, description=name)], "a4")
+    content = printing.sheets(campaign, [make(campaign, name, description=name)], "a4").pdf()
     assert "".join(pages_of(content)[0].split()).count(name.replace(" ", "")) == 2
     with pdfplumber.open(io.BytesIO(content)) as document:
         fonts = {char["fontname"].split("+")[1] for char in document.pages[0].chars}
@@ -55,7 +53,7 @@ def test_every_letter_prints_in_a_bundled_font_and_can_be_extracted(campaign, na
 @pytest.mark.parametrize("paper", SIZES)
 def test_a_blank_sheet_fits(campaign, paper, language):
     with translation.override(language):
-        assert "Intimidation" in check_layout(printing.sheets(campaign, [None], paper), paper)
+        assert "Intimidation" in check_layout(printing.sheets(campaign, [None], paper).pdf(), paper)
 
 
 @pytest.mark.parametrize("paper", ["a4", slow("letter")])
@@ -76,14 +74,14 @@ def test_a_full_sheet_fits(campaign, paper, filler, items, share):
         Character.objects.update(**dict.fromkeys(Secondary.values, 30), awarded_points=250)
         zog = campaign.characters.get()
     with translation.override("fr"):
-        letters = check_layout(printing.sheets(campaign, [zog], paper), paper)
+        letters = check_layout(printing.sheets(campaign, [zog], paper).pdf(), paper)
     assert letters.count("¤") == 7 + 9 + 2 * items  # Each text is there to its last letter.
 
 
 def test_markup_in_a_name_stays_text(campaign):
     name = '<img src="file:///etc/passwd"><b>'
     assert name.replace(" ", "") in "".join(
-        pages_of(printing.sheets(campaign, [make(campaign, name)], "a4"))[0].split()
+        pages_of(printing.sheets(campaign, [make(campaign, name)], "a4").pdf())[0].split()
     )
 
 
@@ -115,15 +113,4 @@ def test_a_dead_worker_is_replaced(campaign):
     pdf.printer.warm_up()
     pdf.printer._worker.kill()
     pdf.printer._worker.wait()
-    assert printing.sheets(campaign, [None], "a4").startswith(b"%PDF")
-
-
-def test_without_pango_printing_names_the_package_and_the_rest_works(gm, game, tmp_path, monkeypatch):
-    (tmp_path / "weasyprint.py").write_text("print('noise'); raise OSError('cannot load library')")
-    monkeypatch.setenv("PYTHONPATH", str(tmp_path))
-    pdf.printer.stop()
-    assert subprocess.run([sys.executable, "-c", "import weasyprint"], capture_output=True).returncode
-    response = gm.get(game.url("characters:blank_pdf"))
-    assert response.status_code == 503
-    assert all(hint in response.text for hint in ["apt install libpango", "brew install pango", "pacman -S"])
-    assert gm.get(game.url("play:table")).status_code == 200
+    assert printing.sheets(campaign, [None], "a4").pdf().startswith(b"%PDF")

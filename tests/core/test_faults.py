@@ -53,8 +53,8 @@ def test_a_pdf_worker_that_hangs_is_killed_and_replaced(gm, game, monkeypatch):
     pdf.printer.warm_up()
     os.kill(pdf.printer._worker.pid, signal.SIGSTOP)
     with monkeypatch.context() as patch:
-        patch.setattr(pdf, "TIMEOUT_SECONDS", 0.2)
-        assert "could not be made" in gm.get(game.url("characters:blank_pdf")).text
+        patch.setattr(pdf.printer, "silence", 0.2)
+        assert gm.get(game.url("characters:blank_pdf")).url.endswith("?html=")
     assert gm.get(game.url("characters:blank_pdf")).content.startswith(b"%PDF")
 
 

@@ -72,7 +72,7 @@ def test_each_block_has_its_own_direction():
 
 
 def test_on_paper_a_latin_word_that_starts_an_arabic_line_is_at_its_right(campaign):
-    content = printing.sheets(campaign, [make(campaign, "Ana", description=f"Zog {ARABIC} Bob")], "a4")
+    content = printing.sheets(campaign, [make(campaign, "Ana", description=f"Zog {ARABIC} Bob")], "a4").pdf()
     # Not pdfplumber, which reads no text from a font that lacks some of the letters.
     with pypdfium2.PdfDocument(content) as document:
         text, middle = document[0].get_textpage(), document[0].get_width() / 2
@@ -82,7 +82,7 @@ def test_on_paper_a_latin_word_that_starts_an_arabic_line_is_at_its_right(campai
 
 def test_a_description_of_three_lines_prints_as_three_lines(campaign):
     lines = ["Petit", "Vert", "Sent le fromage"]
-    (page,) = pages_of(printing.sheets(campaign, [make(campaign, description="\n".join(lines))], "a4"))
+    (page,) = pages_of(printing.sheets(campaign, [make(campaign, description="\n".join(lines))], "a4").pdf())
     assert [line for line in map(str.strip, page.splitlines()) if line in lines] == lines
 
 
@@ -90,7 +90,7 @@ def test_a_description_of_three_lines_prints_as_three_lines(campaign):
 @pytest.mark.parametrize("line", ["¤\n", "# ¤\n\n", "- ¤ une longue liste\n", "> " * 9 + "¤", "|¤" * 40 + "\n"])
 def test_a_description_of_any_shape_fits_its_page(campaign, paper, line):
     description = line * (500 // len(line))
-    letters = check_layout(printing.sheets(campaign, [make(campaign, description=description)], paper), paper)
+    letters = check_layout(printing.sheets(campaign, [make(campaign, description=description)], paper).pdf(), paper)
     assert letters.count("¤") == description.count("¤")
 
 

@@ -223,7 +223,7 @@ def onlookers(gm, afield, campaign, phones, monkeypatch):
     now = timezone.now()
     monkeypatch.setattr(timezone, "now", lambda: now)
     # A PDF is compared by the HTML that it is made from, which is quicker and holds at least as much.
-    monkeypatch.setattr(pdf.printer, "render", lambda html: pdf.Printed(html.encode(), defaultdict(int)))
+    monkeypatch.setattr(pdf.printer, "render", lambda html, *_: pdf.Printed(html.encode(), defaultdict(int)))
     Campaign.objects.update(players_see_odds=True)
     ana, bob, gone = phones[0].seat, phones[1].seat, Client()
     gone.post(campaign.invitation_path, {"name": "Gone"})

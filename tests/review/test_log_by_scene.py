@@ -150,7 +150,7 @@ def test_exports_mark_what_is_confided_as_secret_and_give_it_to_that_seat_alone(
 
 
 def test_the_players_report_holds_nothing_confided_whoever_prints_it(gm, phones, confided, monkeypatch):
-    monkeypatch.setattr(pdf.printer, "render", lambda html: pdf.Printed(html.encode(), defaultdict(int)))
+    monkeypatch.setattr(pdf.printer, "render", lambda html, *_: pdf.Printed(html.encode(), defaultdict(int)))
     url = confided.url("play:report")
     assert "Walnut" in gm.get(url, {"gm": 1}).text
     assert "Walnut" not in gm.get(url).text

@@ -98,7 +98,7 @@ def test_many_large_pictures_share_a_budget(game, campaign, draft, monkeypatch):
         campaign.dossiers.create(name=name, picture=large)
     game.do(writing.add, mission=draft, text="[[A]] [[B]]")
     monkeypatch.setattr(booklet, "PICTURES_SIZE", len(noise))
-    sent = [base64.b64decode(url.partition(",")[2]) for _dossier, url in booklet.Booklet(campaign, draft).handouts()]
+    sent = [base64.b64decode(url().partition(",")[2]) for _dossier, url in booklet.Booklet(campaign, draft).handouts()]
     assert sum(map(len, sent)) <= len(noise)
     width, height = Image.open(io.BytesIO(sent[0])).size
     assert width / height == pytest.approx(4 / 3, abs=0.01)

@@ -7,16 +7,11 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
-from core.pdf import Paper, Printed, printer
+from core.pdf import Paper, Printed, guest_printer
 from tests.tetro.support import SAMPLE, Device, plain_deck
 from tetro import deck_file, printing
 from tetro.cards import Bonus, Effect, Human, Place
 from tetro.house_deck import DECK
-
-
-@pytest.fixture(autouse=True)
-def nothing_printed_yet():
-    printing._printed.cache_clear()
 
 
 def changed(path, value):
@@ -131,7 +126,7 @@ def test_junk_in_the_form_is_refused(client, db, junk):
 
 def test_a_deck_is_printed_once_for_each_paper_and_language(client, db, monkeypatch):
     pages = []
-    monkeypatch.setattr(printer, "render", lambda html: Printed(pages.append(html) or html.encode(), {}))
+    monkeypatch.setattr(guest_printer, "render", lambda html: Printed(pages.append(html) or html.encode(), {}))
     for query, language in [("", "en"), ("", "en"), ("?paper=letter", "en"), ("", "fr")]:
         last = client.get(f"/tetro/cards.pdf{query}", headers={"Accept-Language": language})
     assert len(pages) == 3
@@ -141,7 +136,7 @@ def test_a_deck_is_printed_once_for_each_paper_and_language(client, db, monkeypa
 
 
 def test_each_track_is_printed_in_one_row():
-    with pdfplumber.open(io.BytesIO(printing.cards(None, Paper.A4))) as pdf:
+    with pdfplumber.open(io.BytesIO(printing.cards(None, Paper.A4).pdf())) as pdf:
         lines = pdf.pages[-1].extract_text().splitlines()
     assert {"1 2 3 4 5 6 7 8 9 10 11 12", "0 1 2 3 4 5 6"} <= set(lines)
 
@@ -160,7 +155,7 @@ def test_the_pdf_has_every_card_both_tracks_and_the_credit(client, db):
 def test_the_wordiest_deck_prints_within_the_margins(paper):
     name = "Źdźbło d'Œuf-Pourri " * 2
     deck = replace(plain_deck(*[Bonus(name, Effect.MORE_FACES, (1, 2, 3, 4, 5, 6), text="WORDY " * 26)] * 4), name=name)
-    with pdfplumber.open(io.BytesIO(printing.cards(deck, paper))) as pdf:
+    with pdfplumber.open(io.BytesIO(printing.cards(deck, paper).pdf())) as pdf:
         assert len(pdf.pages) == 4
         assert "Źdźbło" in pdf.pages[2].extract_text()
         for page in pdf.pages:

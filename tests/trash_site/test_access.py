@@ -126,7 +126,7 @@ def scene(afield, campaign, owner, phones, squad, monkeypatch):
     afield.throw(call=True)
     troll = tetro.start(device="x", recovery="none", gentle=False)
     monkeypatch.setattr(
-        pdf.printer, "render", lambda html: pdf.Printed(b"%PDF", defaultdict(int))
+        pdf.printer, "render", lambda html, *_: pdf.Printed(b"%PDF", defaultdict(int))
     )  # Only to save time.
 
     offered = make(campaign, "Eve", status="reserve", is_offered=True, portrait=campaign.portraits.get())

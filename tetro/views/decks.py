@@ -66,4 +66,4 @@ def _download(deck: Deck) -> HttpResponse:
 @require_safe
 def cards(request: HttpRequest) -> HttpResponse:
     own = visitor.own_deck(request) if "own" in request.GET else None
-    return pdf.respond(request, "tetro", lambda paper: printing.cards(own, pdf.Paper(paper)))
+    return pdf.respond(request, "tetro", lambda paper: printing.cards(own, paper), pdf.guest_printer)

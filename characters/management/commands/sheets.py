@@ -6,7 +6,6 @@ from django.utils.translation import gettext as _
 
 from campaigns.commands import PrintingCommand
 from characters import printing
-from core import files
 
 
 class Command(PrintingCommand):
@@ -15,4 +14,4 @@ class Command(PrintingCommand):
         parser.description = _("Print every living player character's sheet: the squad, then the reserve.")
 
     def run(self, *, output: Path, paper: str, **options: Any) -> None:
-        files.write(output, printing.sheets(self.viewer.campaign, printing.living(self.viewer), paper))
+        self.write(output, printing.sheets(self.viewer.campaign, printing.living(self.viewer), paper))

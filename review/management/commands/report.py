@@ -5,7 +5,6 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from campaigns.commands import PrintingCommand
-from core import files
 from review import debrief
 from sessions.models import Mission
 
@@ -17,4 +16,4 @@ class Command(PrintingCommand):
         parser.add_argument("--gm", action="store_true", help=_("with the GM's secret notes"))
 
     def run(self, *, output: Path, paper: str, gm: bool, **options: Any) -> None:
-        files.write(output, debrief.report(self.viewer, list(Mission.visible_to(self.viewer)), paper, for_gm=gm))
+        self.write(output, debrief.report(self.viewer, list(Mission.visible_to(self.viewer)), paper, for_gm=gm))
