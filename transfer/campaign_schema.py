@@ -18,6 +18,7 @@ from characters.models import Character, Item, Portrait
 from core.columns import columns_of
 from sessions.models import Action, Death, Encounter, Entry, Mission, Plan, Reinforcement, Session
 from story.models import Clock, Dossier, Notebook, Picture, Scene, Showing, Whisper
+from story.models.dossier import new_reference
 from transfer import references
 from transfer.references import Rewrite
 
@@ -264,6 +265,7 @@ class DossierRecord(VoidableRecord):
     model = Dossier
     left_out = ("campaign_id", "creation_key")
 
+    reference: Annotated[str, Field(pattern=r"^[0-9a-f]{12}$", default_factory=new_reference)]
     kind: str
     name: str
     text: str
@@ -271,6 +273,7 @@ class DossierRecord(VoidableRecord):
     gm_notes: str
     is_public: StrictBool = False
     confided_to: SeatList = ""
+    closed_at: Whole | None = None
     has_unlogged_work: StrictBool = False
 
 

@@ -1,4 +1,5 @@
 import hashlib
+import secrets
 from typing import Self
 
 from django.core.validators import MaxLengthValidator
@@ -46,6 +47,10 @@ class Picture(models.Model):
         return cls(jpeg=jpeg, digest=hashlib.sha256(jpeg).hexdigest()[:32], width=width, height=height)
 
 
+def new_reference() -> str:
+    return secrets.token_hex(6)
+
+
 class Dossier(Drafted):
     class Kind(models.TextChoices):
         PERSON = "person", gettext_lazy("Person")
@@ -54,6 +59,8 @@ class Dossier(Drafted):
         THREAD = "thread", gettext_lazy("Thread")
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="dossiers")
+    # It names the dossier in the archives' addresses, where an id would tell how many others there are.
+    reference = models.CharField(max_length=12, default=new_reference, editable=False)
     kind = models.CharField(max_length=10, choices=Kind, default=Kind.CLUE)
     name = models.CharField(max_length=NAME_LENGTH)
     # Whoever knows of the dossier reads this.
@@ -63,6 +70,8 @@ class Dossier(Drafted):
     # Who knows of it: everybody, or the seats of a `seat_list`.
     is_public = models.BooleanField(default=False)
     confided_to = models.TextField(blank=True, default="")
+    # The sequence number of the entry that closed a thread.
+    closed_at = models.PositiveIntegerField(null=True, blank=True)
     # It was edited, which the log does not record. Undo then refuses to take it away.
     has_unlogged_work = models.BooleanField(default=False, editable=False)
 
@@ -76,6 +85,10 @@ class Dossier(Drafted):
     def visible_to(cls, viewer: Viewer) -> "models.QuerySet[Dossier]":
         dossiers = viewer.campaign.dossiers.all()
         return dossiers if viewer.is_gm else dossiers.filter(Q(is_public=True) | confided_to(viewer))
+
+    @property
+    def is_closed(self) -> bool:
+        return self.kind == self.Kind.THREAD and self.closed_at is not None
 
     @property
     def seat_ids(self) -> tuple[int, ...]:

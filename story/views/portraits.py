@@ -8,7 +8,7 @@ from django.views.decorators.http import require_safe
 from campaigns.access import Role, Viewer, viewer_or_404
 from campaigns.models import Campaign
 from characters.models import Character, Status
-from story.models import Showing
+from story.known import known_npcs
 from story.views.pictures import revocable
 
 
@@ -23,9 +23,7 @@ def screen_portrait(request: HttpRequest, token: str, pk: int) -> HttpResponse:
 
 
 def _send(request: HttpRequest, viewer: Viewer, pk: int) -> HttpResponse:
-    """House rule: players see the face of an NPC who is in the fight, or who was shown to them."""
-    shown = Showing.visible_to(viewer).values("npc")
-    known = Q(pk__in=Character.visible_to(viewer)) | Q(status=Status.ENGAGED) | Q(pk__in=shown)
+    known = Q(pk__in=Character.visible_to(viewer)) | Q(status=Status.ENGAGED) | Q(pk__in=known_npcs(viewer))
     found = get_object_or_404(viewer.campaign.characters.filter(known), pk=pk)
     if found.portrait is None:
         raise Http404

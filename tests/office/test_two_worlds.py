@@ -25,6 +25,7 @@ from sessions.models import Mission
 from sessions.moves import combat, deaths, gear, griffes, health, missions, notes, npcs, preparation, sheets, uses
 from sessions.moves.undo import undo
 from story.models import Dossier
+from story.models.dossier import new_reference
 from story.moves import clocks, scenes, showing, shredding, whispers, writing
 from table.live import Page, Wanted
 from tests.support import AVERAGE, BRUTE, JPEG, give, make, move_fields, scores, text_of
@@ -52,6 +53,8 @@ WORLDS = Secrets("Aardvark", 23, 3, 7, 731, 1, AVERAGE, 1), Secrets("Zucchini", 
 SEARCHES = ["aardvark", "22/25", "731", "23", "ogre"]
 # Those of the pictures: one for everybody, one for the confidant, one shown by mistake, and one never shown.
 DIGESTS = ["map", *(f"{kind}-{secret.word}" for secret in WORLDS for kind in ("clue", "slip", "hidden"))]
+# A dossier's reference is drawn by lot, so it is fixed here for those whose addresses are tried.
+REFERENCES = {"map": "a" * 12, "clue": "b" * 12, "slip": "c" * 12}
 
 
 def story(game, confidant, secret):
@@ -60,7 +63,8 @@ def story(game, confidant, secret):
 
     def dossier(name, digest, text=word):
         picture = campaign.pictures.create(jpeg=JPEG + digest.encode(), digest=digest, width=8, height=8)
-        return campaign.dossiers.create(name=name, text=text, gm_notes=word, picture=picture)
+        reference = REFERENCES.get(digest.split("-")[0], new_reference())
+        return campaign.dossiers.create(name=name, text=text, gm_notes=word, picture=picture, reference=reference)
 
     for number in range(secret.drafted):
         game.do(writing.add, mission=mission, title=f"{word} {number}", text=f"> {word}\n\n[[Cunning {secret.score}]]")
@@ -175,6 +179,8 @@ def addresses(game, *, members_only):
             rows = [[row.pk] for row in ids.get(name, characters)] if "pk" in parameters else [[]]
             if "digest" in parameters:
                 rows = [[digest] for digest in DIGESTS]
+            if name == "play:record":
+                rows = [[f"dossier-{one}"] for one in REFERENCES.values()] + [[f"npc-{one.pk}"] for one in characters]
             yield from ((game.url(name, *row), {"reserve": 1, "gm": 1, "step": 999}) for row in rows)
     yield game.url("play:entry", campaign.entries.filter(secret=True).last().sequence), {}
     for name in ("play:log", "play:jsonl"):

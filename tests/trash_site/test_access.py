@@ -13,6 +13,7 @@ from campaigns.models import Campaign, User
 from core import pdf
 from sessions.engine.declaration import MOVES
 from sessions.moves import sheets
+from story.known import key_of
 from tests.support import give, make, move_fields, present
 from tetro import play as tetro
 
@@ -60,7 +61,7 @@ EXPECTED = {
     **dict.fromkeys(["draw_mission", "file_drawn_mission"], GMS),
     "play:missions": MEMBERS,
     "play:picture": MEMBERS,
-    "play:dossiers": MEMBERS,
+    **dict.fromkeys(["play:dossiers", "play:archives", "play:record"], MEMBERS),
     **dict.fromkeys(["play:save_scene", "play:shred_dossier"], GMS),
     **dict.fromkeys(["play:dossier", "play:new_dossier", "play:save_dossier", "play:dossier_picture"], GMS),
     **dict.fromkeys(
@@ -151,7 +152,7 @@ def scene(afield, campaign, owner, phones, squad, monkeypatch):
     def url(name, parameters):
         token = troll.token if name.startswith("tetro:") else tokens.get(name, campaign.screen_token)
         values = {"sequence": 1, "slug": campaign.slug, "token": token, "pk": ids.get(name, ana.pk)}
-        values |= {"digest": picture.digest, "drawing": "imp-1"}
+        values |= {"digest": picture.digest, "drawing": "imp-1", "key": key_of(campaign.dossiers.first())}
         return reverse(name, kwargs={parameter: values[parameter] for parameter in parameters})
 
     data = {"action": afield.action.pk, "step": 1, "character": ana.pk, "holder": ana.token, "item": ladle.pk}

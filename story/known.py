@@ -1,0 +1,40 @@
+"""Which dossiers and NPCs a viewer knows of, and the address of each in the archives."""
+
+from django.db.models import Q, QuerySet
+from django.urls import reverse
+
+from campaigns.access import Viewer
+from characters.models import Character
+from sessions.models import Entry
+from sessions.moves.combat import FightJoined, FightStarted
+from story.models import Dossier, Showing
+
+ENGAGEMENTS = (FightStarted.kind, FightJoined.kind)
+
+
+def known_dossiers(viewer: Viewer) -> "QuerySet[Dossier]":
+    """Players may read their name, kind, text and picture."""
+    return Dossier.visible_to(viewer)
+
+
+def known_npcs(viewer: Viewer) -> "QuerySet[Character]":
+    """House rule: players know the name, the family and the picture of those whom they fought or were shown."""
+    npcs = viewer.campaign.characters.filter(is_npc=True)
+    if viewer.is_gm:
+        return npcs
+    # From the NPCs to their entries, since looking for entries by their kind would go through the whole log.
+    fought = Entry.characters.through.objects.filter(
+        character__in=npcs, entry__kind__in=ENGAGEMENTS, entry__reversal=None
+    )
+    shown = Showing.visible_to(viewer).filter(npc__isnull=False)
+    return npcs.filter(Q(pk__in=fought.values("character")) | Q(pk__in=shown.values("npc")))
+
+
+def key_of(row: Dossier | Character) -> str:
+    """It never changes. It needs only a dossier's `reference`, or an NPC's id."""
+    return f"dossier-{row.reference}" if isinstance(row, Dossier) else f"npc-{row.pk}"
+
+
+def address_of(viewer: Viewer, key: str) -> str:
+    """An NPC who is filed with a dossier, or with others of its kind, has an address that leads to that page."""
+    return reverse("play:record", args=[viewer.campaign.slug, key])
