@@ -26,7 +26,7 @@ def game(db):
 
 def everything_seen_by(client, game):
     """Each route of the campaign, with each id that it could take."""
-    ids = dict.fromkeys(["play:session", "play:replay"], Session.objects.order_by("-pk")[:2])
+    ids = dict.fromkeys(["play:session", "play:replay", "play:recap"], Session.objects.order_by("-pk")[:2])
     ids |= dict.fromkeys(
         ["play:mission", "play:mission_report", "play:scenario", "play:booklet"], Mission.objects.order_by("-pk")[:2]
     )

@@ -166,7 +166,7 @@ def addresses(game, *, members_only):
     """Each page of the campaign, with each id that it could take and each option that asks for more."""
     campaign = game.campaign
     characters = campaign.characters.exclude(name__in=["Bob", "Dot"])
-    ids = dict.fromkeys(["play:session", "play:replay"], game.mission.sessions.all())
+    ids = dict.fromkeys(["play:session", "play:replay", "play:recap"], game.mission.sessions.all())
     ids |= dict.fromkeys(
         ["play:mission", "play:mission_report", "play:scenario", "play:booklet"], Mission.objects.all()
     )

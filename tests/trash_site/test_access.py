@@ -74,6 +74,7 @@ EXPECTED = {
     **dict.fromkeys(["screen_portrait", "pair_screen"], ANYBODY),
     **dict.fromkeys(["issue_screen_code", "show_invitation"], GMS),
     **dict.fromkeys(
+        ["play:recap"],
         ["play:replay", "play:report", "play:mission_report", "play:numbers", "play:memorial", "play:certificate"],
         MEMBERS,
     ),
@@ -143,7 +144,7 @@ def scene(afield, campaign, owner, phones, squad, monkeypatch):
         **dict.fromkeys(["play:scenario", "play:new_scene", "play:add_document"], afield.mission.pk),
         "play:certificate": squad[3].pk,
         **dict.fromkeys(["renew_seat", "remove_seat", "dismiss_seat"], seat.pk),
-        **dict.fromkeys(["play:session", "play:replay"], afield.mission.sessions.get().pk),
+        **dict.fromkeys(["play:session", "play:replay", "play:recap"], afield.mission.sessions.get().pk),
         **dict.fromkeys(["play:mission", "play:mission_report"], afield.mission.pk),
         "play:booklet": afield.mission.pk,
         "play:rehearsal": afield.mission.pk,
