@@ -32,8 +32,8 @@ TOLD = (
     *(MissionStarted, MissionEnded, SessionOpened, SceneEntered, PassageShown, DossierShown, NpcShown, ItemRevealed),
     *(FightStarted, FightJoined, NpcOut, Died, EpitaphWritten, Answered, Arrived, Joined, Left, ClockAdvanced),
 )
-# The table reads a recap at every push until the first roll, so a long mission's oldest rolls are left out.
-LATEST_ROLLS = 150
+# The table reads a recap at every push until the first roll, so it leaves out a long mission's oldest.
+LATEST_ROLLS_AND_NOTES = 200
 LATEST_THREADS = 8
 
 
@@ -43,6 +43,12 @@ class Lead(NamedTuple):
     kind: str
     name: str
     text: str
+
+
+class Countdown(NamedTuple):
+    name: str
+    now: int
+    segments: int
 
 
 @dataclass(frozen=True)
@@ -62,7 +68,7 @@ class Past:
     pool: Pool | None
     own_words: str
     # As they stand today, so only in the recap of the last session to be adjourned.
-    clocks: tuple[tuple[str, int, int], ...]
+    clocks: tuple[Countdown, ...]
     threads: tuple[str, ...]
 
     def seen_by(self, viewer: Viewer) -> Self:
@@ -75,9 +81,10 @@ def read(campaign: Campaign, session: Session, *, is_latest: bool) -> Past:
     mission = session.mission
     numbers = dict(mission.sessions.filter(number__lte=session.number).values_list("pk", "number"))
     log = Entry.objects.filter(mission=mission).in_force()
-    rolls = log.filter(kind=Settled.kind, session__in=numbers).reverse().values("sequence")[:LATEST_ROLLS]
+    common = log.filter(kind__in=[Settled.kind, Note.kind], secret=False, session__in=numbers)
+    latest = common.reverse().values("sequence")[:LATEST_ROLLS_AND_NOTES]
     starred = Entry.objects.filter(campaign=campaign, target__gt=0, kind=Star.kind).in_force().values("target")
-    told = Q(kind__in=[facts.kind for facts in TOLD]) | Q(sequence__in=rolls) | Q(sequence__in=starred)
+    told = Q(kind__in=[facts.kind for facts in TOLD]) | Q(sequence__in=latest) | Q(sequence__in=starred)
     ending = _ending(campaign, session)
     showings = campaign.showings.filter(mission=mission, confided_to="", dossier__is_public=True, dossier__void=False)
     leads = showings.values_list("sequence", "dossier__kind", "dossier__name", "dossier__text")
@@ -95,7 +102,7 @@ def read(campaign: Campaign, session: Session, *, is_latest: bool) -> Past:
         leads={sequence: Lead(*lead) for sequence, *lead in leads},
         pool=pools(ending)[-1] if ending else None,
         own_words=session.recap,
-        clocks=tuple((clock.name, clock.now, clock.segments) for clock in clocks),
+        clocks=tuple(Countdown(clock.name, clock.now, clock.segments) for clock in clocks),
         threads=tuple(threads.values_list("name", flat=True)[:LATEST_THREADS])[::-1] if is_latest else (),
     )
 
