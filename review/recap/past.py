@@ -17,7 +17,7 @@ from sessions.engine.lines import LogLine
 from sessions.models import Entry, Session
 from sessions.moves.actions import Settled
 from sessions.moves.combat import FightJoined, FightStarted, NpcOut
-from sessions.moves.deaths import Answered, Arrived, Died, EpitaphWritten
+from sessions.moves.deaths import Answered, Arrived, Died
 from sessions.moves.gear import ItemRevealed
 from sessions.moves.missions import MissionEnded, MissionStarted, SessionOpened
 from sessions.moves.notes import Note, Star
@@ -27,10 +27,12 @@ from story.models import Clock, Dossier
 from story.moves.clocks import ClockAdvanced
 from story.moves.scenes import SceneEntered
 from story.moves.showing import DossierShown, NpcShown, PassageShown
+from story.moves.threads import ThreadClosed, ThreadReopened
 
 TOLD = (
     *(MissionStarted, MissionEnded, SessionOpened, SceneEntered, PassageShown, DossierShown, NpcShown, ItemRevealed),
-    *(FightStarted, FightJoined, NpcOut, Died, EpitaphWritten, Answered, Arrived, Joined, Left, ClockAdvanced),
+    *(FightStarted, FightJoined, NpcOut, Died, Answered, Arrived, Joined, Left, ClockAdvanced),
+    *(ThreadClosed, ThreadReopened),
 )
 # The table reads a recap at every push until the first roll, so it leaves out a long mission's oldest.
 LATEST_ROLLS_AND_NOTES = 200
@@ -65,6 +67,8 @@ class Past:
     last_notes: tuple[LogLine, ...]
     # By the number of the entry that showed each.
     leads: Mapping[int, Lead]
+    # By character. One may be written, or put right, long after the death.
+    causes: Mapping[int, str]
     pool: Pool | None
     own_words: str
     # As they stand today, so only in the recap of the last session to be adjourned.
@@ -89,7 +93,7 @@ def read(campaign: Campaign, session: Session, *, is_latest: bool) -> Past:
     showings = campaign.showings.filter(mission=mission, confided_to="", dossier__is_public=True, dossier__void=False)
     leads = showings.values_list("sequence", "dossier__kind", "dossier__name", "dossier__text")
     clocks = Clock.objects.filter(mission=mission, is_public=True) if is_latest and mission.is_running else []
-    threads = campaign.dossiers.filter(kind=Dossier.Kind.THREAD, is_public=True).reverse()
+    threads = campaign.dossiers.filter(kind=Dossier.Kind.THREAD, is_public=True, closed_at=None).reverse()
     return Past(
         house=campaign.house,
         names=Names(campaign),
@@ -100,6 +104,7 @@ def read(campaign: Campaign, session: Session, *, is_latest: bool) -> Past:
         story=tuple(read_whole(campaign, told, mission=mission)),
         last_notes=_last_notes(ending),
         leads={sequence: Lead(*lead) for sequence, *lead in leads},
+        causes=dict(mission.deaths.values_list("character", "cause")),
         pool=pools(ending)[-1] if ending else None,
         own_words=session.recap,
         clocks=tuple(Countdown(clock.name, clock.now, clock.segments) for clock in clocks),

@@ -144,7 +144,13 @@ def test_a_first_evening_and_the_week_after(new_page, site):
     tap(page, "Se connecter")
     tap(page, "Jeudi", "link")
     tap(page, "Retour à la table", "link")
-    for fact in ["Éloïse d'Œuf-Pourri, Bob", "Źdźbło", "refusent de remplacer Bob", "Devant la cave", "14 dans le Pot"]:
+    for fact in [
+        "Éloïse d'Œuf-Pourri et Bob",
+        "Źdźbło",
+        "refusent de remplacer Bob",
+        "Devant la cave",
+        "14 dans le Pot",
+    ]:
         expect(page.locator(".recap")).to_contain_text(fact)
     look(page, "1-recap")
     tap(page, "Reprendre en l’état")

@@ -53,7 +53,7 @@ def test_it_is_on_that_sessions_page(gm, adjourned):
 def test_the_recap_tells_it(gm, adjourned):
     adjourned.do(missions.open_session, refill=True)
     told = recap(gm, adjourned)
-    assert "The fallen Bob" in told
+    assert "The fallen: Bob." in told
     assert "Bring crisps" in told
     assert "left at 15 in the Pot and 1 in the Cemetery" in told
 
@@ -77,4 +77,4 @@ def test_a_note_written_after_the_missions_end_is_the_next_recaps_last_note(gm, 
     afield.do(missions.end, outcome="success")
     afield.do(notes.note, text="Bring crisps")
     afield.do(missions.start)
-    assert "Last noteBring crisps" in recap(gm, afield)
+    assert "Nobody has died on this mission. Bring crisps" in recap(gm, afield)

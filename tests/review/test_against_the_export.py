@@ -86,23 +86,31 @@ def check_recap(tally, page, is_gm):
     """The session is cut out by its opening and the next one's: the export's own `session` is not trusted."""
     opening, following = (one["sequence"] for one in only(tally.log, "mission_started", "session_opened")[-2:])
     mission = tally.of_mission(next(one["mission"] for one in tally.log if one["sequence"] == opening))
-    own = [one for one in mission if opening <= one["sequence"] < following]
-    fallen = [one["who"] for one in only(own, "death")]
-    earlier = [one["who"] for one in only(mission, "death") if one["sequence"] < opening]
-    noted = [one for one in only(tally.log, "note") if opening < one["sequence"] and (is_gm or not one["secret"])]
-    noted = [one for one in noted if one in own or one["mission"] is None]
-    starred = starred_notes(tally, noted, is_gm)
-    last = noted[-1] if noted and noted[-1]["sequence"] not in starred else None
+    so_far = [one for one in mission if one["sequence"] < following]
+    own = [one for one in so_far if opening <= one["sequence"]]
     (recap,) = parts(page, "details", ' class="file recap"')
-    assert words(recap.split("</p>", 1)[1]) == sentences(
-        f"The fallen {tally.labels(fallen)}" if fallen else "Nobody died in that session.",
-        earlier and f"Fallen earlier in the mission {tally.labels(earlier)}",
-        newcomers(own) and f"Newcomers {tally.labels(newcomers(own))}",
-        refusals(tally, [one for one in standing_refusals(mission) if one in own]),
-        *starred.values(),
-        last and sentences("Last note", last["secret"] and "· GM only", last["text"]),
-        "The bowls were left at {} in the Pot and {} in the Cemetery.".format(*bowls(own)[-1]),
-    )
+    told = [words(re.sub("</?strong>", "", slide)) for slide in parts(recap, "section")]
+    story, closing = " ".join(told[1:-1]), told[-1]
+
+    dead, arrivals = only(so_far, "death"), only(so_far, "reinforcement")
+    assert story.count(" dies.") == len(dead)
+    assert story.count(" arrives to replace ") == len(arrivals)
+    for one in dead:
+        assert f"{tally.label(one['who'])} dies." in story
+    for one in arrivals:
+        assert f"{tally.label(one['who'])} arrives to replace {tally.label(one['dead'])}." in story
+
+    fallen = " and ".join(tally.labels(one["who"] for one in dead).rsplit(", ", 1))
+    losses = f"The fallen: {fallen}." if dead else "Nobody has died on this mission."
+    assert sentences(losses, refusals(tally, [one for one in standing_refusals(mission) if one in so_far])) in closing
+    left = "The bowls were left at {} in the Pot and {} in the Cemetery.".format(*bowls(own)[-1])
+    assert closing.endswith(left) != bool(only(so_far, "mission_ended"))
+
+    noted = [one for one in only(tally.log, "note") if opening < one["sequence"] and (is_gm or not one["secret"])]
+    for note in [one for one in noted if one in own or one["mission"] is None][-1:]:
+        assert note["text"] in words(recap)
+    for starred in starred_notes(tally, so_far, is_gm).values():
+        assert starred in words(recap)
 
 
 def check_debrief(tally, records, page, is_gm):

@@ -62,13 +62,14 @@ def refused(afield, squad):
 def test_a_quiet_session_does_not_hide_the_missions_dead(gm, afield, refused):
     next_week(afield)
     afield.do(missions.close_session)
-    assert "Nobody died in that session. Fallen earlier in the mission Ana, Bob" in recap(gm, afield)
+    assert "The fallen: Ana and Bob." in recap(gm, afield)
 
 
 def test_a_death_after_the_next_session_opens_is_not_of_the_last(gm, afield, squad):
     next_week(afield)
     afield.kill(squad[0])
-    assert "Ana" not in recap(gm, afield)
+    assert "Ana dies" not in recap(gm, afield)
+    assert "Nobody has died on this mission." in recap(gm, afield)
 
 
 def test_a_refusal_that_stands_is_told_once(gm, afield, refused):
@@ -107,7 +108,7 @@ def test_a_member_back_from_leave_is_no_newcomer(gm, afield, squad):
         afield.do(roster.leave, character=character)
         afield.do(roster.join, character=character)
     next_week(afield)
-    assert "Newcomers Eve The bowls" in recap(gm, afield)
+    assert "Session 1 Eve joins the squad. Where things stand" in recap(gm, afield)
     assert debrief(gm, afield).context["debrief"]["newcomers"] == ["Eve"]
 
 
@@ -123,7 +124,7 @@ def test_a_renamed_heir_has_the_same_name_on_every_page(gm, afield, squad):
     afield.do(sheets.edit, character=heir, values={"name": "Ana"})
     next_week(afield)
     told = words(debrief(gm, afield).text)
-    assert "The fallen Ana (1) Newcomers Ana (2)" in recap(gm, afield)
+    assert "Ana (1) dies. Ana (2) arrives to replace Ana (1)." in recap(gm, afield)
     assert "† Ana (1)" in told
     assert "in order: Ana (1). Triangles mark the reinforcements: Ana (2)." in told
     assert "Ana (1) †› Ana (2)" in words(gm.get(afield.url("play:memorial")).text)

@@ -145,7 +145,8 @@ def test_a_starred_moment_and_its_note_make_the_recap_until_the_first_roll(gm, p
     played.do(missions.close_session)
     played.do(missions.open_session, refill=True)
     recap = " ".join(strip_tags(phones[0].get(played.url("play:phone")).text).split())
-    assert "The fallen Bob Newcomers Eve Sauter le fossé" in recap
+    assert "“Sauter le fossé”. Legendary" in recap
+    assert "Eve arrives to replace Bob." in recap
     assert "left at 12 in the Pot" in recap
     assert "<p>Legendary</p>" in gm.get(played.url("play:table")).text
     played.roll()

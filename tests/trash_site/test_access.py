@@ -60,6 +60,7 @@ EXPECTED = {
     **dict.fromkeys(["import_mission", "export_mission", "ready_missions"], GMS),
     **dict.fromkeys(["draw_mission", "file_drawn_mission"], GMS),
     "play:missions": MEMBERS,
+    "play:recap": MEMBERS,
     "play:picture": MEMBERS,
     **dict.fromkeys(["play:dossiers", "play:archives", "play:record"], MEMBERS),
     **dict.fromkeys(["play:save_scene", "play:shred_dossier"], GMS),
@@ -74,7 +75,6 @@ EXPECTED = {
     **dict.fromkeys(["screen_portrait", "pair_screen"], ANYBODY),
     **dict.fromkeys(["issue_screen_code", "show_invitation"], GMS),
     **dict.fromkeys(
-        ["play:recap"],
         ["play:replay", "play:report", "play:mission_report", "play:numbers", "play:memorial", "play:certificate"],
         MEMBERS,
     ),
