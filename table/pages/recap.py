@@ -14,7 +14,7 @@ from table.state import LastSession, Table
 from table.story_values import Handout
 from table.values import Badge
 
-MAX_PICTURES = 4
+MAX_PICTURES = 6
 
 
 def card(table: Table) -> Region | None:
@@ -46,7 +46,7 @@ class Projection:
     characters: tuple[Badge, ...]
 
 
-def projection(last: LastSession) -> Projection:
+def projection(table: Table, last: LastSession) -> Projection:
     """The slide being played or else the last one, with the pictures of those whom it names."""
     slides = telling.slides(last.past)
     number = min(last.slide, len(slides))
@@ -55,7 +55,8 @@ def projection(last: LastSession) -> Projection:
     pictured = [one.dossier for one in reversed(last.shown) if one.dossier and one.dossier.picture]
     dossiers = list(dict.fromkeys(one for one in pictured if _is_named(one.name, words)))[:MAX_PICTURES]
     met = [one.npc for one in reversed(last.shown) if one.npc and one.npc.name not in {one.name for one in dossiers}]
-    characters = list(dict.fromkeys(one for one in (*last.dead, *met) if _is_named(one.name, words)))
+    living = [one.badge for one in table.squad if number == 1]
+    characters = list(dict.fromkeys(one for one in (*living, *last.dead, *met) if _is_named(one.name, words)))
     return Projection(slide, number, len(slides), tuple(dossiers), tuple(characters[: MAX_PICTURES - len(dossiers)]))
 
 

@@ -59,7 +59,7 @@ def _centre(table: Table, token: str, origin: str) -> Iterator[Region]:
     if table.action:
         yield _dice(table, table.action)
     elif (last := table.last_session) and not shown and (last.slide or not table.screen_invitation):
-        told = recap.projection(last)
+        told = recap.projection(table, last)
         characters = tuple(_with_face(one, token) for one in told.characters)
         yield region("previously", "table/screen/recap.html", told=replace(told, characters=characters), token=token)
     if table.screen_invitation:
