@@ -3,6 +3,7 @@
 import json
 
 from campaigns.models import Campaign
+from review import moves as recaps
 from sessions.moves import deaths, missions, notes, npcs, pools, sheets
 from story.models import Picture
 from story.moves import showing, whispers
@@ -89,6 +90,14 @@ def inviting(game):
     return game
 
 
+def recounted(game, slide, text=""):
+    bereaved(handout(stranger(game), (1600, 1200)))
+    game.do(missions.close_session)
+    if text:
+        game.do(recaps.write, session=game.mission.sessions.get(), recap=text)
+    return then(game, recaps.play, session=game.mission.sessions.get(), slide=slide)
+
+
 def then(game, move, **arguments):
     game.do(move, **arguments)
     return game
@@ -113,10 +122,12 @@ ORDINARY = {
     "death-and-picture": lambda: handout(bereaved(afield()), (1600, 1200)),
     "invitation": lambda: inviting(afield()),
     "adjourned": lambda: then(afield(), missions.close_session),
+    "recap": lambda: recounted(afield(), 2),
     "ended": lambda: then(bereaved(afield()), missions.end, outcome="success"),
     "pause": lambda: then(afield(), whispers.pause),
 }
 EXTREME = {
+    "long-recap": lambda: recounted(afield(12, at_the_limits=True), 1, prose(5000)),
     "12-against-12": lambda: fight(12, at_the_limits=True),
     "12-between-rounds": lambda: then(fight(12, at_the_limits=True, is_rolled=False), pools.resize, size=200),
     "longest-passage": lambda: then(passage(afield(), prose(20_000)), notes.note, text=prose(2000)),
