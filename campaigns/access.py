@@ -87,11 +87,15 @@ def find_viewer(request: HttpRequest, slug: str) -> Viewer | None:
     return Viewer(campaign, Role.PLAYER, seat) if seat else None
 
 
+def check_at_the_computer(request: HttpRequest) -> None:
+    if not network.is_at_the_computer(request):
+        raise Answer(refusal(request, [_("This can be done only on the computer where the app is running.")], 403))
+
+
 def user_at_the_computer(request: HttpRequest) -> User:
     """For what concerns the whole installation rather than a campaign."""
     user = user_or_log_in(request)
-    if not network.is_at_the_computer(request):
-        raise Answer(refusal(request, [_("This can be done only on the computer where the app is running.")], 403))
+    check_at_the_computer(request)
     return user
 
 

@@ -2,7 +2,7 @@ import re
 from typing import Any
 
 from django import forms
-from django.contrib.auth.forms import AuthenticationForm, UserCreationForm
+from django.contrib.auth.forms import AuthenticationForm, SetPasswordMixin, UserCreationForm
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext_lazy as _
 
@@ -37,9 +37,27 @@ class LogInForm(AuthenticationForm):
         return user.username if user else typed
 
     def get_invalid_login_error(self) -> ValidationError:
-        return ValidationError(
-            _("Wrong name or password. A forgotten one is reset on the server: trash-jdr changepassword NAME")
-        )
+        return ValidationError(_("Wrong name or password."))
+
+
+class NewPasswordForm(SetPasswordMixin, forms.Form):  # type: ignore[type-arg]
+    account = forms.ModelChoiceField(
+        User.objects.filter(is_demo=False).order_by("pk"), label=_("Your account"), widget=forms.RadioSelect
+    )
+    new_password1, new_password2 = SetPasswordMixin.create_password_fields(_("New password"), _("The same again"))
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.accounts = list(User.objects.filter(is_demo=False))
+        self.initial["account"] = self.accounts[0] if len(self.accounts) == 1 else None
+        self.fields["new_password1"].help_text = _("At least 8 characters.")
+        self.fields["new_password2"].help_text = ""
+
+    def clean(self) -> dict[str, Any] | None:
+        self.validate_passwords("new_password1", "new_password2")
+        if account := self.cleaned_data.get("account"):
+            self.validate_password_for_user(account, "new_password2")
+        return super().clean()
 
 
 class CampaignForm(forms.Form):

@@ -43,7 +43,7 @@ def held() -> Iterator[None]:
             _("The data folder cannot be used (%s). Set TRASH_DATA_DIR to another one.") % error
         ) from error
     try:
-        path(PORT).unlink(missing_ok=True)  # A killed server's.
+        withdraw_port()  # A killed server's.
         yield
     finally:
         lock.release()
@@ -53,6 +53,12 @@ def publish_port(port: int) -> None:
     for name in (LAST_PORT, PORT):
         with contextlib.suppress(OSError):  # On a full disk, the campaigns can still be read.
             path(name).write_text(f"{port}\n")
+
+
+def withdraw_port() -> None:
+    """So that `start` waits for the folder, rather than opening a server that no longer answers."""
+    with contextlib.suppress(OSError):
+        path(PORT).write_text("")
 
 
 def last_port() -> int:

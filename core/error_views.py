@@ -13,7 +13,7 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     if isinstance(exception, RequestDataTooBig):
         return too_large(request, settings.DATA_UPLOAD_MAX_MEMORY_SIZE)
     if isinstance(exception, DisallowedHost):
-        advice = _("Whoever runs it must start it with --lan, for a local network, or add this name to TRASH_HOSTS.")
+        advice = _("Use the address on the GM's invitation. To publish the server under this name, set TRASH_HOSTS.")
         return error_page(None, 400, _("The server does not answer to this name"), advice)
     return refusal(request, [_("The request arrived damaged. Reload the page and try again.")], 400, offline=True)
 

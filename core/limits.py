@@ -1,5 +1,6 @@
 """Rate limits, counted in each server process."""
 
+import sys
 import time
 from collections.abc import Hashable
 from dataclasses import dataclass
@@ -29,12 +30,16 @@ class Limit:
 ACCOUNT_ATTEMPTS = Limit("accounts", 200, 300)
 JOINS = Limit("joins", 1500, 600)
 SCREEN_CODES = Limit("screen-codes", 15, 300)  # Only the wrong ones count.
+# For the whole computer.
+TABS_OPENED = Limit("tabs", 5, 300)
 # By person.
 PASSWORD_ATTEMPTS = Limit("passwords", 10, 300)
 WRITES = Limit("writes", 3000, 60)
 PRINTS = Limit("prints", 120, 60)
 # Open at once.
-STREAMS_A_TOPIC, STREAMS = 200, 3000
+STREAMS_A_TOPIC = 200
+# On Windows the event loop fails past 512 sockets, listeners included. Streams leave room there for requests.
+CONNECTIONS, STREAMS = (450, 300) if sys.platform == "win32" else (None, 3000)
 
 
 def person(request: HttpRequest) -> Hashable:

@@ -1,11 +1,11 @@
 import logging
 import re
 
+_TOKEN = re.compile(r"(/join/|/seat/|/screen/|/password/|/tetro/(?:[a-z]+/)?|invitation=)[\w-]{16,}")
+
 
 class WithoutTokens(logging.Formatter):
     """Invitations, seats and screens are addresses, and errors quote addresses."""
 
     def format(self, record: logging.LogRecord) -> str:
-        return re.sub(
-            r"(/join/|/seat/|/screen/|/tetro/(?:[a-z]+/)?|invitation=)[\w-]{16,}", r"\1…", super().format(record)
-        )
+        return _TOKEN.sub(r"\1…", super().format(record))

@@ -1,6 +1,8 @@
 """Where a request comes from, and the addresses by which other devices can reach this server."""
 
-import ipaddress
+import contextlib
+import re
+import socket
 
 import ifaddr
 import segno
@@ -12,6 +14,9 @@ from django.utils.safestring import SafeString, mark_safe
 LOOPBACK_HOSTS = ("localhost", "127.0.0.1", "[::1]")
 # What proxies and tunnels add, and no browser does.
 _FORWARDING = ("forwarded", "x-forwarded-", "x-original-", "x-real-ip", "via", "cf-", "cdn-loop", "tailscale-")
+# Adapters, by their names on Linux, macOS and Windows.
+_VPN = re.compile(r"^(u?tun|tap|wg|ppp|ipsec|zt)|vpn|wireguard|wintun|nordlynx|tailscale|zerotier|hamachi", re.I)
+_VIRTUAL = re.compile(r"^(docker|br-|virbr|vboxnet|vmnet|lx[cd]br|bridge)|virtualbox|vmware|hyper-v|vethernet", re.I)
 
 
 def is_at_the_computer(request: HttpRequest) -> bool:
@@ -32,20 +37,28 @@ def is_at_the_computer(request: HttpRequest) -> bool:
 
 
 def lan_addresses() -> list[str]:
-    """Likeliest first: home networks are 192.168 or 10, while 172 is usually a virtual one."""
-    found = [
-        ipaddress.ip_address(ip.ip) for adapter in ifaddr.get_adapters() for ip in adapter.ips if isinstance(ip.ip, str)
-    ]
-    usable = [str(ip) for ip in found if not ip.is_loopback and not ip.is_link_local]
-    return sorted(usable, key=lambda ip: (not ip.startswith("192.168."), not ip.startswith("10."), ip))
+    """Likeliest first: the default route's, unless that is a VPN's, then those of real adapters and home networks."""
+    names = {
+        ip.ip: f"{adapter.nice_name} {ip.nice_name}"
+        for adapter in ifaddr.get_adapters()
+        for ip in adapter.ips
+        if isinstance(ip.ip, str) and not ip.ip.startswith(("127.", "169.254.", "0."))
+    }
+    routed = _default_route_address() if len(names) > 1 else ""
+
+    def rank(ip: str) -> tuple[bool | str, ...]:
+        is_vpn, is_virtual = (bool(kind.search(names[ip])) for kind in (_VPN, _VIRTUAL))
+        return is_vpn, ip != routed, is_virtual, not ip.startswith("192.168."), not ip.startswith("10."), ip
+
+    return sorted(names, key=rank)
 
 
-def shareable_origins(request: HttpRequest) -> list[str]:
-    """Empty when only this machine can reach the server."""
-    host = request.get_host()
-    if not host.startswith(LOOPBACK_HOSTS):
-        return [f"{request.scheme}://{host}"]
-    return [f"http://{ip}:{request.get_port()}" for ip in lan_addresses()] if settings.LAN else []
+def _default_route_address() -> str:
+    """Connecting a datagram socket sends nothing: the system only looks up the route. The address is nobody's."""
+    with contextlib.suppress(OSError), socket.socket(type=socket.SOCK_DGRAM) as probe:
+        probe.connect(("203.0.113.1", 9))
+        return str(probe.getsockname()[0])
+    return ""
 
 
 def qr_code(url: str, title: str) -> SafeString:

@@ -12,6 +12,7 @@ from django.utils.crypto import constant_time_compare
 from campaigns.access import Role, Viewer
 from campaigns.models import Campaign, User
 from core import regions
+from core.phones import Vantage
 from core.regions import Region, Rendered
 from table import reader
 from table.pages import gm, people, players, screen, sheet, summons
@@ -38,7 +39,7 @@ class Wanted:
     seat: int | None = None
     # The fight during which the GM asked for a plain action. The wish ends with it.
     fight: int | None = None
-    addresses: people.Addresses = field(default_factory=people.Addresses)
+    vantage: Vantage = field(default_factory=Vantage)
     # A GM wants it as that seat sees it.
     is_preview: bool = False
     # The room's screen, laid over a video stream.
@@ -84,13 +85,14 @@ class Pages:
                 return [summons.shut_out()] if wanted.page in (Page.SUMMONS, Page.SUMMONS_AWAY) else []
             case Page.GM | Page.GM_PLAIN if viewer.is_gm:
                 is_that_fight = wanted.fight in (None, table.encounter and table.encounter.pk)
-                return [gm.page(table, wants_plain_action=wanted.page == Page.GM_PLAIN and is_that_fight)]
+                is_plain = wanted.page == Page.GM_PLAIN and is_that_fight
+                return [gm.page(table, may_allow_phones=wanted.vantage.may_allow, wants_plain_action=is_plain)]
             case Page.PEOPLE if viewer.is_gm and self.access:
-                return [people.page(table, viewer, self.access, wanted.addresses, wanted.seat)]
+                return [people.page(table, viewer, self.access, wanted.vantage.reach, wanted.seat)]
             case Page.PHONE if not viewer.is_gm:
                 return [players.phone(table, seat)]
             case Page.SCREEN if viewer.role == Role.SCREEN:
-                token, origin = self.campaign.screen_token, wanted.addresses.best
+                token, origin = self.campaign.screen_token, wanted.vantage.reach.best
                 return [screen.page(table, token, origin, is_overlay=wanted.is_overlay)]
             case Page.SHEET if one := table.sheet(wanted.character):
                 return [

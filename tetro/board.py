@@ -9,6 +9,7 @@ from django.utils import translation
 from django.utils.translation import gettext as _
 
 from core import regions
+from core.phones import Vantage
 from tetro import story, wording
 from tetro.cards import Bonus, Deck, Effect, Human
 from tetro.models import PLAYER_NAME_LENGTH, Entry, Game
@@ -25,23 +26,24 @@ class Ticket:
     game: int
     device: str
     language: str
-    links: tuple[str, ...]
+    vantage: Vantage
 
 
 def render(tickets: Collection[Ticket]) -> Iterator[tuple[Ticket, regions.Rendered]]:
     if game := Game.objects.kept().filter(pk=next(iter(tickets)).game).first():
         for ticket in tickets:
             with translation.override(ticket.language):
-                page = render_to_string("tetro/game.html#content", context(game, ticket.device, ticket.links))
+                page = render_to_string("tetro/game.html#content", context(game, ticket.device, ticket.vantage))
             yield ticket, {regions.MAIN: page}
 
 
-def context(game: Game, device: str, links: tuple[str, ...]) -> dict[str, Any]:
+def context(game: Game, device: str, vantage: Vantage) -> dict[str, Any]:
     state, deck, players = game.state, game.shown_deck, list(game.players.all())
     current = next(player for player in players if player.number == game.turn)
     bonuses = [
         {"index": at, "card": card, "is_set_aside": at in state.set_aside} for at, card in enumerate(deck.bonuses)
     ]
+    reach = vantage.reach
     recent = log(game.entries.reverse()[:_RECENT_ENTRIES], deck)
     shown = {
         "token": game.token,
@@ -49,7 +51,8 @@ def context(game: Game, device: str, links: tuple[str, ...]) -> dict[str, Any]:
         "variant": game.variant_label,
         "deck_name": deck.name,
         "is_house_deck": game.is_house_deck,
-        "links": links,
+        "reach": reach,
+        "links": [origin + game.get_absolute_url() for origin in reach.shareable],
         "step": state.step.value,
         "position": state.position,
         "path": [{"index": at, "card": deck.places[at]} for at in state.path],

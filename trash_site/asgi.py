@@ -15,7 +15,7 @@ from django.urls import get_resolver
 from django.utils import translation
 from django_htmx.middleware import HtmxDetails
 
-from core import error_views, files, live, pdf, relay
+from core import error_views, files, live, pdf, phones, relay
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "trash_site.settings")
 
@@ -31,7 +31,10 @@ _streams = ThreadPoolExecutor(1, "streams")
 async def application(scope: Any, receive: Any, send: Any) -> None:
     if scope["type"] == "lifespan":
         await _lifespan(receive, send)
-    elif _is_too_large(scope):  # Django would write it all to disk before looking.
+        return
+    if scope.get("client") and scope.get("server"):
+        phones.gate.notice(scope["client"][0], scope["server"][0])
+    if _is_too_large(scope):  # Django would write it all to disk before looking.
         await _refuse(ASGIRequest(scope, io.BytesIO()), send)
     elif scope["path"].endswith("/stream/"):
         async with ThreadSensitiveContext(executor=_streams):

@@ -6,6 +6,9 @@ import socket
 import sys
 
 from uvicorn.loops.auto import auto_loop_factory
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
+
+from core import limits
 
 LOOPBACK, EVERYWHERE = "127.0.0.1", "0.0.0.0"
 USUAL_PORTS = range(8000, 8020)
@@ -40,3 +43,18 @@ def claim_any(last_port: int) -> socket.socket:
 def new_loop() -> asyncio.AbstractEventLoop:
     """Windows' default loop stops listening when a connection drops while being accepted (cpython issue 93821)."""
     return asyncio.SelectorEventLoop() if sys.platform == "win32" else auto_loop_factory()()
+
+
+class Connection(HttpToolsProtocol):
+    """Keeps within the system's limit. uvicorn's own counts requests, by when the loop already has the socket."""
+
+    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
+        super().connection_made(transport)
+        self.opened = self.loop.time()
+        if limits.CONNECTIONS is None or len(self.connections) <= limits.CONNECTIONS:
+            return
+        held = [one for one in self.connections if isinstance(one, Connection) and not one.transport.is_closing()]
+        if len(held) > limits.CONNECTIONS:
+            # The oldest that is doing nothing, so that silent ones lock nobody out. At worst, that is this one.
+            idle = (one for one in held if one.cycle is None or one.cycle.response_complete)
+            min(idle, key=lambda one: (one.opened, one is self)).transport.abort()

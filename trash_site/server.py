@@ -1,14 +1,79 @@
-"""What `serve` and `start` share."""
+"""What `serve` and `start` share: uvicorn, with listeners that open and close while it runs."""
 
+import asyncio
 import contextlib
+import functools
 import socket
+from typing import Any
 
 import uvicorn
+from django.conf import settings
 from django.core.management import call_command
 from django.db import connections
 from uvicorn.supervisors import Multiprocess
 
-from core import commands
+from core import commands, data_folder, network
+from core.phones import gate
+from trash_site import listening
+
+# uvicorn ticks ten times a second. A laptop's addresses change when it joins a hotspot.
+TICKS_BETWEEN_LOOKS = 30
+
+
+class Server(uvicorn.Server):
+    """Has a listener for each of the computer's addresses while phones are allowed.
+
+    One listener for them all would have to replace the loopback's, which could then be lost to another program.
+    """
+
+    def __init__(self, config: uvicorn.Config, port: int) -> None:
+        super().__init__(config)
+        self.port = port
+        self.for_phones: dict[str, asyncio.Server] = {}
+
+    async def on_tick(self, counter: int) -> bool:
+        is_allowed = gate.is_allowed
+        is_open = is_allowed or settings.LAN
+        if is_allowed != gate.is_applied or (is_open and counter % TICKS_BETWEEN_LOOKS == 0):
+            await self.follow(await asyncio.to_thread(_look) if is_open else [])
+            gate.applied(is_allowed=is_allowed)
+        return await super().on_tick(counter)
+
+    async def follow(self, addresses: list[str]) -> None:
+        if not settings.LAN:  # which listens everywhere already
+            for address in self.for_phones.keys() - addresses:
+                self.close(address)
+            for address in set(addresses) - self.for_phones.keys():
+                with contextlib.suppress(OSError):  # Gone already, or another program's: tried again at the next look.
+                    await self.open(address)
+            addresses = [address for address in addresses if address in self.for_phones]
+        gate.report(tuple(addresses))
+
+    async def open(self, address: str) -> None:
+        protocol: Any = functools.partial(
+            listening.Connection, config=self.config, server_state=self.server_state, app_state=self.lifespan.state
+        )
+        self.for_phones[address] = await asyncio.get_running_loop().create_server(
+            protocol, sock=listening.listen(address, self.port), backlog=self.config.backlog
+        )
+
+    def close(self, address: str) -> None:
+        self.for_phones.pop(address).close()
+        for connection in list(self.server_state.connections):
+            if connection.server and connection.server[0] == address:  # An open page would go on being served.
+                connection.transport.abort()
+
+    async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
+        data_folder.withdraw_port()
+        self.servers.extend(self.for_phones.values())
+        await super().shutdown(sockets)
+
+
+def _look() -> list[str]:
+    try:
+        return network.lan_addresses()
+    except OSError:  # Windows, while an adapter comes or goes.
+        return list(gate.addresses)
 
 
 def prepare() -> None:
@@ -22,6 +87,7 @@ def run(listener: socket.socket, workers: int = 1) -> None:
     config = uvicorn.Config(
         "trash_site.asgi:application",
         loop="trash_site.listening:new_loop",
+        http=listening.Connection,
         log_level="warning",
         ws="none",
         workers=workers,
@@ -31,4 +97,5 @@ def run(listener: socket.socket, workers: int = 1) -> None:
         if workers > 1:
             Multiprocess(config, [listener]).run()
         else:
-            uvicorn.Server(config).run([listener])
+            gate.resume()
+            Server(config, listener.getsockname()[1]).run([listener])

@@ -40,6 +40,11 @@ class User(AbstractUser):
     def all_campaigns(self) -> "models.QuerySet[Campaign]":
         return Campaign.objects.filter(models.Q(owner=self) | models.Q(pk__in=self.shared_campaigns.all()))
 
+    def end_open_pages(self) -> None:
+        """After a change of password: pages left open elsewhere then learn that their log-in has ended."""
+        for campaign in self.all_campaigns:
+            campaign.announce()
+
     @classmethod
     def named(cls, name: str) -> "models.QuerySet[User]":
         """Whatever the case, which phones change. The exact spelling wins: old accounts may differ by case alone."""

@@ -11,22 +11,27 @@ from django.views.decorators.http import require_POST
 from campaigns.access import user_or_log_in
 from campaigns.forms import LogInForm, SignUpForm
 from campaigns.models import AccountInvitation, Campaign, User
-from core import limits
+from core import limits, network
 from core.db import one_at_a_time
 from core.http import refusal
+from core.phones import Vantage
 from core.text import fold
 
 
-def _is_open() -> bool:
+def _is_open_to_all() -> bool:
     """On a hosted server, a passer-by never gets the first account."""
-    return not settings.HOSTS or (settings.OPEN_SIGN_UP and User.has_first_gm())
+    return settings.OPEN_SIGN_UP and User.has_first_gm() if settings.HOSTS else settings.LAN
+
+
+def _is_open(request: HttpRequest) -> bool:
+    return network.is_at_the_computer(request) or _is_open_to_all()
 
 
 def log_in(request: HttpRequest) -> HttpResponse:
-    if not settings.HOSTS and not User.objects.exists():
+    if _is_open(request) and not User.objects.exists():
         return redirect("sign_up")
     view = views.LoginView.as_view(
-        form_class=LogInForm, extra_context={"is_first": not User.has_first_gm(), "is_open": _is_open()}
+        form_class=LogInForm, extra_context={"is_first": not User.has_first_gm(), "is_open": _is_open(request)}
     )
     if request.method != "POST":
         return view(request)  # type: ignore[return-value]
@@ -48,15 +53,20 @@ def sign_up(request: HttpRequest) -> HttpResponse:
     form = SignUpForm(request.POST if request.method == "POST" else None)
     if form.is_bound:
         limits.ACCOUNT_ATTEMPTS.spend(limits.address(request))
-    if not (_is_open() or invitation.exists()):
-        return refusal(
-            request, [_("Accounts here are by invitation. Ask one of this server's GMs for a new link.")], 403
+    if not (_is_open(request) or invitation.exists()):
+        if settings.HOSTS:
+            return refusal(
+                request, [_("Accounts here are by invitation. Ask one of this server's GMs for a new link.")], 403
+            )
+        advice = _(
+            "Players need no account. A GM creates one on the computer where the app is running, or by invitation."
         )
+        return refusal(request, [advice], 403)
     if form.is_valid():
         user = form.save(commit=False)
         with one_at_a_time("sign-up"):
             # Asked again under the lock: the same link or name may have been sent twice at once.
-            if User.named(user.username).exists() or not (invitation.delete()[0] or _is_open()):
+            if User.named(user.username).exists() or not (invitation.delete()[0] or _is_open(request)):
                 return redirect("login")
             user.save()
             Campaign.objects.filter(owner=None).update(owner=user)
@@ -75,11 +85,10 @@ def account(request: HttpRequest) -> HttpResponse:
         limits.PASSWORD_ATTEMPTS.spend(user.pk)
     if form.is_valid():
         auth.update_session_auth_hash(request, form.save())
-        for campaign in user.all_campaigns:  # Pages left open elsewhere then learn that their log-in has ended.
-            campaign.announce()
+        user.end_open_pages()
         return redirect(f"{request.path}?changed")
     return render(
-        request, "registration/account.html", {"form": form, "may_invite": not _is_open() and not user.is_demo}
+        request, "registration/account.html", {"form": form, "may_invite": not _is_open_to_all() and not user.is_demo}
     )
 
 
@@ -88,8 +97,9 @@ def invite(request: HttpRequest) -> HttpResponse:
     if user_or_log_in(request).is_demo:
         return refusal(request, [_("The demo's account cannot invite anybody.")], 403)
     limits.ACCOUNT_ATTEMPTS.spend(limits.address(request))
-    link = request.build_absolute_uri(AccountInvitation.objects.create().path)
-    return render(request, "registration/invitation.html", {"link": link})
+    reach = Vantage.of(request).reach
+    link = reach.best + AccountInvitation.objects.create().path
+    return render(request, "registration/invitation.html", {"link": link, "reach": reach})
 
 
 @require_POST

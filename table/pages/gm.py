@@ -13,7 +13,7 @@ from table.state import Table
 from table.values import Badge, Sheet
 
 
-def page(table: Table, *, wants_plain_action: bool) -> Region:
+def page(table: Table, *, may_allow_phones: bool = False, wants_plain_action: bool) -> Region:
     stage = list(filter(None, _stage(table, wants_plain_action)))
     fight = table.encounter.pk if table.encounter and not wants_plain_action and not table.action else None
     dice = scene.Dice(is_ready=not fight and any(one.name == "draw" for one in stage), fight=fight)
@@ -31,7 +31,7 @@ def page(table: Table, *, wants_plain_action: bool) -> Region:
         clocks=scene.clocks(table) or "",
         scene=scene.scene(table, dice) or "",
         notes="" if table.scenario.scenes else scene.notes(table) or "",
-        on_show=scene.on_show(table) or "",
+        on_show=scene.on_show(table, may_allow_phones=may_allow_phones) or "",
         roster=roster.roster(table),
         log=shared.log(table),
     )

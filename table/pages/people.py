@@ -9,6 +9,7 @@ from django.conf import settings
 from campaigns.access import Viewer
 from campaigns.models import Campaign, ScreenCode
 from characters.models.character import LIVING
+from core.phones import Reach
 from core.regions import MAIN, Region
 from table.pages.shared import part
 from table.state import Table
@@ -44,21 +45,10 @@ class Access:
         return cls(campaign.invitation_path, campaign.is_door_closed, campaign.screen_path, code, owner, co_gms)
 
 
-@dataclass(frozen=True)
-class Addresses:
-    # Empty when only this machine can reach the server.
-    shareable: tuple[str, ...] = ()
-    own: str = ""
-
-    @property
-    def best(self) -> str:
-        return self.shareable[0] if self.shareable else self.own
-
-
-def page(table: Table, viewer: Viewer, access: Access, addresses: Addresses, returning: int | None) -> Region:
+def page(table: Table, viewer: Viewer, access: Access, reach: Reach, returning: int | None) -> Region:
     characters = tuple(one.badge for one in table.sheets if not one.is_npc and one.status in LIVING)
     seats = [
-        part(table, f"seat{seat.pk}", "people/seat.html", seat=seat, characters=characters, origin=addresses.best)
+        part(table, f"seat{seat.pk}", "people/seat.html", seat=seat, characters=characters, origin=reach.best)
         for seat in table.seats
     ]
     return part(
@@ -66,7 +56,7 @@ def page(table: Table, viewer: Viewer, access: Access, addresses: Addresses, ret
         MAIN,
         "people/page.html",
         access=access,
-        addresses=addresses,
+        reach=reach,
         is_hosted=bool(settings.HOSTS),
         is_owner=viewer.is_owner,
         players_see_odds=table.players_see_odds,

@@ -127,10 +127,10 @@ def notices(table: Table) -> Iterator[Region]:
             yield part(table, f"whisper{seat.pk}", "scene/notices.html#whisper", seat=seat, said=said)
 
 
-def on_show(table: Table) -> Region | None:
+def on_show(table: Table, *, may_allow_phones: bool) -> Region | None:
     """What they were given to look at last."""
     if table.screen_invitation:
-        return part(table, "on-show", "scene/notices.html#invitation")
+        return part(table, "on-show", "scene/notices.html#invitation", may_allow_phones=may_allow_phones)
     if not table.shown:
         return None
     names = tuple(seat.name for seat in table.seats if seat.pk in table.shown[0].seat_ids)

@@ -15,10 +15,11 @@ from campaigns import preview
 from campaigns.access import Role, Viewer, find_viewer, gm_or_404, held_seats, hold_seat, viewer_or_404
 from campaigns.models import Campaign, Seat
 from core import live as streams
-from core import network, regions
+from core import regions
 from core.db import snapshot
 from core.error_views import expired_link
 from core.errors import Invalid
+from core.phones import Vantage
 from core.text import whole_number
 from sessions.engine.declaration import MOVES
 from sessions.moves.draws import in_order
@@ -26,7 +27,6 @@ from table import live, reader
 from table.choices import Choices
 from table.forecast import forecast
 from table.live import Page, Pages, Right, Ticket, Wanted
-from table.pages.people import Addresses
 from table.seats import current_seat
 
 FRAMES = {Page.PHONE: "table/phone/base.html", Page.SCREEN: "table/screen/base.html"}
@@ -35,10 +35,10 @@ FRAMES = {Page.PHONE: "table/phone/base.html", Page.SCREEN: "table/screen/base.h
 def _wanted(request: HttpRequest, page: Page, character: int = 0) -> Wanted:
     seat = whole_number(request.GET.get("seat", "")) or None
     if page in (Page.PEOPLE, Page.SCREEN):
-        addresses = Addresses(tuple(network.shareable_origins(request)), f"{request.scheme}://{request.get_host()}")
-        return Wanted(page, seat=seat, addresses=addresses, is_overlay="overlay" in request.GET)
+        return Wanted(page, seat=seat, vantage=Vantage.of(request), is_overlay="overlay" in request.GET)
     fight = whole_number(request.GET.get("plain", "")) or None
-    return Wanted(page, character or None, seat, fight=fight, is_preview=preview.PARAMETER in request.GET)
+    vantage = Vantage.of(request) if page in (Page.GM, Page.GM_PLAIN) else Vantage()
+    return Wanted(page, character or None, seat, fight, vantage, is_preview=preview.PARAMETER in request.GET)
 
 
 def _live_page(request: HttpRequest, viewer: Viewer, wanted: Wanted, version: int, **context: Any) -> HttpResponse:

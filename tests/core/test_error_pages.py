@@ -15,7 +15,7 @@ def is_ours(response):
         ("/join/wrong/", "localhost", 404, "Ask the GM for a new one"),
         ("/screen/wrong/", "localhost", 404, "Ask the GM for a new one"),
         ("/accounts/logout/", "localhost", 405, "use the button"),
-        ("/", "192.168.1.20", 400, "--lan"),
+        ("/", "192.168.1.20", 400, "TRASH_HOSTS"),
     ],
 )
 def test_an_address_that_fails_gets_our_page_with_the_cause(gm, path, host, status, cause):

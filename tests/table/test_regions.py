@@ -13,10 +13,10 @@ from campaigns.access import Role, Viewer
 from core import regions
 from core.keys import KEYS_MARK
 from core.live import _Listener
+from core.phones import Vantage
 from sessions.moves import health, missions, notes, pools, recruits, roster
 from table import live
 from table.live import Page, Pages, Wanted
-from table.pages.people import Addresses
 from tests.sessions.random_play import Chooser
 from tests.support import give, make
 from tests.table.listening import Browser, as_gm, as_screen, as_seat
@@ -44,11 +44,11 @@ def main_of(response):
 def test_the_regions_received_always_add_up_to_a_fresh_page(gm, afield, campaign, phones, squad, seed):
     source, ana, seat = Random(seed), squad[0], phones[0].seat
     give(ana)
-    addresses = Addresses(("http://testserver",), "http://testserver")
+    vantage = Vantage("http://testserver")
     pages = {
         as_gm(gm, campaign): (gm, afield.url("play:table")),
         as_gm(gm, campaign, Page.SHEET, character=ana.pk): (gm, ana.get_absolute_url()),
-        as_gm(gm, campaign, Page.PEOPLE, addresses=addresses): (gm, afield.url("people")),
+        as_gm(gm, campaign, Page.PEOPLE, vantage=vantage): (gm, afield.url("people")),
         as_seat(seat, language="fr"): (phones[0], afield.url("play:phone")),
         as_seat(seat, Page.SHEET, character=ana.pk): (phones[0], ana.get_absolute_url()),
         as_screen(campaign): (Client(), campaign.screen_path),

@@ -7,6 +7,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from core.limits import Limit
+from core.phones import Vantage
 from tests.tetro.support import SAMPLE, Device
 from tetro import board, deck_file, play
 from tetro.models import Entry, Game
@@ -36,7 +37,7 @@ def kinds(device):
 
 
 def test_each_human_shows_the_chance_of_a_hit_with_each_bonus(ana):
-    knight = board.context(ana.game, "", ())["humans"][0]
+    knight = board.context(ana.game, "", Vantage())["humans"][0]
     assert [odds["percent"] for odds in knight["odds"]] == [33, 67, 83, 56, 100]
     assert "33% to hit" in ana.get().text
 
@@ -132,7 +133,7 @@ def test_of_several_moves_at_once_one_is_made(transactional_db):
 
 
 def test_the_order_of_the_pile_never_leaves_the_server(ana):
-    ticket = board.Ticket(ana.game.pk, ana.client.session["tetro_device"], "en", ())
+    ticket = board.Ticket(ana.game.pk, ana.client.session["tetro_device"], "en", Vantage())
 
     def pages():
         return [dict(board.render([ticket]))[ticket]["main"], ana.get("log").text.split("<footer")[0]]

@@ -36,6 +36,9 @@ EXPECTED = {
     "home": ACCOUNTS,
     "play_tonight": ACCOUNTS,
     "computer": ACCOUNTS,
+    **dict.fromkeys(["switch_phones", "phones_stream"], ACCOUNTS),
+    "forgotten_password": ANYBODY,
+    "new_password": set(),  # without the link from the data folder
     **dict.fromkeys(["login", "logout", "sign_up", "set_language"], ANYBODY),
     **dict.fromkeys(["join", "return_to_seat", "screen", "screen_stream"], ANYBODY),
     **dict.fromkeys(["add_co_gm", "change_co_gm"], OWNER),

@@ -12,13 +12,14 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 from django_htmx.http import HttpResponseClientRedirect
 
-from core import live, network
+from core import live
 from core.db import snapshot
 from core.errors import Stale
 from core.forms import faults_of
 from core.http import is_htmx, refusal
 from core.keys import request_key
 from core.limits import Limit, address
+from core.phones import Vantage
 from tetro import board, forms, play
 from tetro.models import KEPT_DAYS, Game
 from tetro.views import visitor
@@ -70,10 +71,6 @@ def _gone(request: HttpRequest) -> HttpResponse:
     return render(request, "tetro/gone.html", {"kept_days": KEPT_DAYS}, status=404)
 
 
-def _links(request: HttpRequest, game: Game) -> tuple[str, ...]:
-    return tuple(origin + game.get_absolute_url() for origin in network.shareable_origins(request))
-
-
 @require_safe
 @never_cache
 @snapshot()
@@ -82,7 +79,7 @@ def game(request: HttpRequest, token: str) -> HttpResponse:
     if found is None:
         return _gone(request)
     get_token(request)  # Pushed forms rely on the cookie.
-    context = board.context(found, visitor.device(request), _links(request, found))
+    context = board.context(found, visitor.device(request), Vantage.of(request))
     context |= {"stream": reverse("tetro:stream", args=[token]), "version": version}
     response = render(request, "tetro/game.html", context)
     response["X-Version"] = version
@@ -94,7 +91,7 @@ def stream(request: HttpRequest, token: str) -> HttpResponseBase:
     found = _find(token)
     if found is None:
         return live.farewell()
-    ticket = board.Ticket(found.pk, visitor.known_device(request), translation.get_language(), _links(request, found))
+    ticket = board.Ticket(found.pk, visitor.known_device(request), translation.get_language(), Vantage.of(request))
     return live.stream(found.topic, ticket, board.render)
 
 

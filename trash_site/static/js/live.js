@@ -100,3 +100,8 @@ if (banner) {
   });
 }
 if (summons?.dataset.stream) follow(summons.dataset.stream, { onPage: showSummons, onBye: () => summons.replaceChildren() });
+// A part of a page that is otherwise still.
+for (const part of document.querySelectorAll("[data-follows]")) {
+  const onPage = (regions) => htmx.swap(part, assemble(regions, "main"), { swapStyle: "morph:innerHTML" }, { contextElement: part });
+  follow(part.dataset.follows, { onPage });
+}
