@@ -7,6 +7,7 @@ import tempfile
 os.environ["TRASH_DATA_DIR"] = tempfile.mkdtemp(prefix="trash-tests-")
 for name in ("TRASH_LANGUAGE", "TRASH_HOSTS", "TRASH_SIGN_UP", "TRASH_LAN"):
     os.environ.pop(name, None)
+os.environ["BROWSER"] = "true"  # Nor their browser.
 os.environ["DATABASE_URL"] = os.environ.get("TEST_DATABASE_URL", "")
 atexit.register(shutil.rmtree, os.environ["TRASH_DATA_DIR"], ignore_errors=True)
 
