@@ -1,3 +1,4 @@
+from collections.abc import Iterable
 from contextlib import nullcontext
 from typing import Any, ClassVar, Self, TypeVar
 
@@ -9,6 +10,12 @@ R = TypeVar("R", bound="Row")
 def token_of(row: models.Model) -> str:
     """Names a row where a form may take one of several models."""
     return f"{row._meta.model_name}-{row.pk}"
+
+
+def ids_in(tokens: Iterable[str], model: type[models.Model]) -> list[int]:
+    """Those of the tokens that name rows of that model."""
+    prefix = f"{model._meta.model_name}-"
+    return [int(pk) for token in tokens if (pk := token.removeprefix(prefix)).isdecimal()]
 
 
 class RowManager(models.Manager[R]):

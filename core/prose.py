@@ -2,14 +2,22 @@
 
 import re
 import unicodedata
+from dataclasses import dataclass
+from typing import Any
 
+from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 from markdown_it import MarkdownIt
 from markdown_it.rules_block import StateBlock
 from markdown_it.rules_core import StateCore
 from markdown_it.rules_inline import StateInline
+from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode
 
+from core.text import fold
+
+# `[[name]]` or `[[name|label]]`. Google Docs escapes the brackets.
+MARK = re.compile(r"\\?\[\\?\[((?:[^\[\]\n\\]|\\[^\[\]\n]){1,300})\\?\]\\?\]")
 # Stars that CommonMark would take for emphasis: 2*3, (1d6+1)*2, joueur*euse, 2**3.
 _PLAIN_STARS = re.compile(r"(?:(?<=[^\W_])|(?<=\)))\*(?=[^\W_]|\()|(?<=\d)\*\*(?=\d)")
 _TO_ESCAPE = re.compile(
@@ -20,6 +28,64 @@ _TO_ESCAPE = re.compile(
     | {_PLAIN_STARS.pattern}""",
     re.VERBOSE,
 )
+
+
+@dataclass(frozen=True)
+class Linked:
+    """A text, and where its names lead for one reader. In any other text, a name is only its words."""
+
+    text: str
+    # By folded name.
+    urls: tuple[tuple[str, str], ...] = ()
+
+    def __str__(self) -> str:
+        return self.text
+
+    def __len__(self) -> int:
+        return len(self.text)
+
+    def draw(self, name: str, words: str) -> str:
+        url = dict(self.urls).get(fold(name))
+        return format_html('<a class="mention" href="{}">{}</a>', url, words) if url else escape(words)
+
+
+def split_mark(source: str) -> tuple[str, str]:
+    """The name and the label in what stands between a mark's brackets."""
+    name, _bar, label = " ".join(re.sub(r"\\(.)", r"\1", source).split()).partition("|")
+    return name.strip(), label.strip()
+
+
+def _words_of(mark: re.Match[str]) -> str:
+    name, label = split_mark(mark[1])
+    return label or name or mark[0]
+
+
+def without_marks(text: str) -> str:
+    """Each becomes its words."""
+    return MARK.sub(_words_of, text)
+
+
+def without_labelled_marks(text: str) -> str:
+    """In `[[The traitor|a stranger]]`, the name is not for every reader."""
+    return MARK.sub(lambda mark: split_mark(mark[1])[1] or mark[0], text)
+
+
+def _take_mark(state: StateInline, silent: bool) -> bool:
+    found = MARK.match(state.src, state.pos, state.posMax)
+    if found is None or not found[1].partition("|")[0].strip():
+        return False
+    if not silent:
+        token = state.push("mark", "", 0)
+        token.content, token.meta = _words_of(found), {"source": found[1], "is_in_a_link": state.linkLevel > 0}
+    state.pos = found.end()
+    return True
+
+
+def _draw_mark(_renderer: Any, tokens: list[Token], at: int, _options: Any, env: dict[str, Linked]) -> str:
+    mark = tokens[at]
+    if mark.meta["is_in_a_link"]:
+        return escape(mark.content)
+    return env["linked"].draw(split_mark(mark.meta["source"])[0], mark.content)
 
 
 def _keep_plain_stars(state: StateInline, silent: bool) -> bool:
@@ -56,6 +122,7 @@ def new_parser() -> MarkdownIt:
     # No raw HTML. No pictures, which would be fetched from elsewhere. No definitions, which would hide « [Bob]: mort ».
     parser = MarkdownIt("commonmark", {"html": False, "breaks": True})
     parser.enable(["table", "strikethrough"]).disable(["image", "reference"])
+    parser.inline.ruler.before("escape", "mark", _take_mark)
     parser.inline.ruler.before("emphasis", "plain_stars", _keep_plain_stars)
     parser.block.ruler.before("paragraph", "hollow_table", _end_hollow_table, {"alt": ["blockquote"]})
     parser.core.ruler.before("inline", "directions", _mark_directions)
@@ -63,10 +130,13 @@ def new_parser() -> MarkdownIt:
 
 
 _MARKDOWN = new_parser()
+_MARKDOWN.add_render_rule("mark", _draw_mark)
 
 
-def as_html(text: str) -> SafeString:
-    return mark_safe(f'<div class="markdown">{_MARKDOWN.render(text)}</div>')
+def as_html(text: str | Linked) -> SafeString:
+    linked = text if isinstance(text, Linked) else Linked(text)
+    html = _MARKDOWN.render(linked.text, {"linked": linked})
+    return mark_safe(f'<div class="markdown">{html}</div>')
 
 
 def as_line(text: str) -> str:

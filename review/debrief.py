@@ -18,7 +18,6 @@ from review.names import Names
 from review.numbers import chance_of, held_back
 from review.scenes import chapters, is_heading
 from review.story import facts_of, newcomers, read_whole, standing_refusals
-from sessions.engine import lines
 from sessions.engine.facts import Who
 from sessions.engine.lines import LogLine
 from sessions.engine.phrases import listed
@@ -28,6 +27,7 @@ from sessions.moves.health import HealthChanged
 from sessions.moves.missions import MissionStarted
 from sessions.moves.roster import Joined
 from sessions.rules.pool import REVIVING_FACE, doomed
+from story import mentions
 
 
 def upsets(story: Sequence[LogLine]) -> dict[bool, tuple[Fraction, LogLine]]:
@@ -75,7 +75,7 @@ def _awards(story: Sequence[LogLine], names: Names) -> list[tuple[str, str, str]
 
 
 def debrief(viewer: Viewer, mission: Mission) -> dict[str, Any]:
-    story, names = lines.seen_by(viewer, read_whole(viewer.campaign, mission=mission)), Names(viewer.campaign)
+    story, names = mentions.with_links(viewer, read_whole(viewer.campaign, mission=mission)), Names(viewer.campaign)
     rolls = facts_of(story, Settled)
     came = names.of(newcomers(story))
     set_out = [who for start in facts_of(story, MissionStarted) for who in start.squad]

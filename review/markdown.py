@@ -7,7 +7,7 @@ from datetime import datetime
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from core.prose import as_markdown
+from core.prose import as_markdown, without_marks
 from review.scenes import is_heading, title_of
 from sessions.engine.lines import LogLine
 from sessions.engine.phrases import listed
@@ -56,7 +56,7 @@ def item(line: LogLine) -> str:
         paragraphs.append(as_markdown(facts.objective))
     for mark in line.annotations:
         if isinstance(mark.facts, Comment):
-            comment = "\n\n".join(filter(None, [as_markdown(mark.facts.text), _secrecy(mark)]))
+            comment = "\n\n".join(filter(None, [as_markdown(without_marks(mark.facts.text)), _secrecy(mark)]))
             paragraphs.append(_quoted(comment))
     text = " ".join(filter(None, ["★" if line.star else "", told, _secrecy(line)]))
     parts = [f"{timezone.localtime(line.time):%H:%M}", f"#{line.sequence}", f"~~{text}~~" if line.undone else text]

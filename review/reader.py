@@ -25,6 +25,7 @@ from sessions.models import Entry, Mission, Session
 from sessions.models.log import EntryQuerySet
 from sessions.moves.actions import Settled
 from sessions.moves.notes import Star
+from story import mentions
 from story.models import Scene
 from story.progress import during
 
@@ -139,7 +140,7 @@ class Filters(forms.Form):
             before = list(entries.filter(backwards).reverse().values_list("sequence", flat=True)[:PAGE])
             entries = entries.filter(onwards)
         whole = annotations.refiled(campaign, lines.read_whole(entries[: PAGE + 1]))
-        found = lines.seen_by(self.viewer, lines.annotated(campaign, whole))
+        found = mentions.with_links(self.viewer, lines.annotated(campaign, whole))
         shown = found[:PAGE]
         blocks = _blocks(
             sorted(shown, key=lambda line: line.sequence), fold_rounds=not self.is_narrowed, keep_open=start

@@ -20,7 +20,7 @@ from characters.models import Character, Item, Status
 from core import pdf, pictures
 from core.models import token_of
 from sessions.models import Mission
-from story import marks
+from story import marks, mentions
 from story.links import Links, Thing
 from story.models import Dossier, Picture, Scene
 from story.moves.naming import kind_of
@@ -74,6 +74,7 @@ class Booklet:
         npcs = on_file.in_bulk(wanted)
         self.npcs = [npcs[pk] for pk in dict.fromkeys(wanted) if pk in npcs]
         self.encounters = [(plan, [(npcs.get(pk), number) for pk, number in plan.cast]) for plan in plans]
+        mentions.bring_up_to_date(campaign, [mission, *self.dossiers, *self.npcs])
 
     def scenes(self) -> list[tuple[Scene, list[tuple[str, Any]]]]:
         """Each with its pieces, under the name by which the template draws them."""

@@ -16,6 +16,7 @@ from django.utils.translation import gettext as _
 from campaigns.models.campaign import NOTES_LENGTH
 from core import files, prose
 from core.files import MAX_FAULTS, MEGABYTE
+from core.prose import MARK
 from sessions.models.mission import TITLE_LENGTH as MISSION_TITLE_LENGTH
 from story import marks
 from story.models.scene import MAX_SCENES, TEXT_LENGTH, TITLE_LENGTH
@@ -34,7 +35,7 @@ _PICTURE_DATA = r"<?data:image/[\w+.-]{1,20};base64,(?P<data>[A-Za-z0-9+/=]*)>?"
 _PICTURE_DEFINITION = re.compile(rf"^\[(?P<key>[^\[\]\n]{{1,60}})\]: *{_PICTURE_DATA}", re.MULTILINE)
 _PICTURE = re.compile(rf"!\[(?P<words>[^\[\]\n]{{0,300}})\](?:\[(?P<key>[^\[\]\n]{{1,60}})\]|\({_PICTURE_DATA}\))")
 _PICTURE_FILE = re.compile(r"\.(?:png|jpe?g|webp|gif|bmp|svg|avif|heic|pdf)\Z", re.IGNORECASE)
-_LINK = re.compile(rf"(?P<embedded>(?<!\w)!)?{marks.MARK.pattern}")
+_LINK = re.compile(rf"(?P<embedded>(?<!\w)!)?{MARK.pattern}")
 _SPACED_HEADING = re.compile(r"^#{1,6} +\S", re.MULTILINE)
 _TYPED_SIGNS = re.compile(r"^(?:\\?#){1,6}(?= )", re.MULTILINE)
 _NUMBERED_SCENE = re.compile(r"(?:sc[eè]ne|acte?|chapitre|chapter)\s+(?:\d+|[IVX]+)\s*(?:[:.–—-].*)?", re.IGNORECASE)
@@ -193,7 +194,7 @@ def _spaced(line: str, may_be_a_tag: bool) -> str:
 def _plain(heading: str) -> str:
     """With no emphasis, no link and no anchor."""
     heading = re.sub(r"\{#[^{}]*\}\Z", "", heading[: 20 * TITLE_LENGTH])
-    heading = marks.MARK.sub(lambda found: found[1].rpartition("|")[2], heading)
+    heading = MARK.sub(lambda found: found[1].rpartition("|")[2], heading)
     heading = re.sub(r"\A\*\*([^*]*)\*\* *\Z", r"\1", heading)  # Markdown refuses « **Title ** ».
     words = _INLINE.parseInline(heading)[0].children or []
     return " ".join("".join(" " if word.type == "softbreak" else word.content for word in words).split())

@@ -1,5 +1,8 @@
 """Which dossiers and NPCs a viewer knows of, and the address of each in the archives."""
 
+from collections.abc import Iterable
+from typing import Any
+
 from django.db.models import Q, QuerySet
 from django.urls import reverse
 
@@ -22,12 +25,17 @@ def known_npcs(viewer: Viewer) -> "QuerySet[Character]":
     npcs = viewer.campaign.characters.filter(is_npc=True)
     if viewer.is_gm:
         return npcs
-    # From the NPCs to their entries, since looking for entries by their kind would go through the whole log.
-    fought = Entry.characters.through.objects.filter(
-        character__in=npcs, entry__kind__in=ENGAGEMENTS, entry__reversal=None
-    )
     shown = Showing.visible_to(viewer).filter(npc__isnull=False)
-    return npcs.filter(Q(pk__in=fought.values("character")) | Q(pk__in=shown.values("npc")))
+    return npcs.filter(Q(pk__in=fights_of(npcs).values("character")) | Q(pk__in=shown.values("npc")))
+
+
+def fights_of(npcs: Any, also: Iterable[str] = ()) -> QuerySet[Any]:
+    """A row for each NPC in each entry in force that sent it in, or that is of a kind in `also`.
+
+    It goes from the NPCs to their entries: looking for entries by their kind would go through the whole log.
+    """
+    links = Entry.characters.through.objects.filter(character__in=npcs, entry__reversal=None)
+    return links.filter(entry__kind__in=[*ENGAGEMENTS, *also])
 
 
 def key_of(row: Dossier | Character) -> str:

@@ -5,13 +5,13 @@ name with no link yet is looked up among the mission's and the campaign's things
 """
 
 from collections.abc import Collection, Iterable
-from typing import Self, TypeVar
+from typing import Any, Self, TypeVar
 
-from django.db.models import QuerySet
+from django.db.models import QuerySet, Value
 
 from campaigns.models import Campaign
 from characters.models import Character, Item, Status
-from core.models import token_of
+from core.models import ids_in, token_of
 from core.text import fold
 from sessions.models import Mission, Plan
 from story import marks
@@ -25,10 +25,7 @@ def things_of(campaign: Campaign, mission: Mission, tokens: Collection[str] | No
     """All that a scene may name, or only those `tokens`. Of several with one name, the first is meant."""
 
     def wanted(rows: "QuerySet[T]") -> "QuerySet[T]":
-        if tokens is None:
-            return rows
-        prefix = f"{rows.model._meta.model_name}-"
-        return rows.filter(pk__in=[token.removeprefix(prefix) for token in tokens if token.startswith(prefix)])
+        return rows if tokens is None else rows.filter(pk__in=ids_in(tokens, rows.model))
 
     npcs = wanted(campaign.characters.filter(is_npc=True))
     return [
@@ -38,6 +35,14 @@ def things_of(campaign: Campaign, mission: Mission, tokens: Collection[str] | No
         *wanted(campaign.dossiers.select_related("picture").defer("picture__jpeg")),
         *wanted(campaign.items.order_by("-is_hidden", "pk")),
     ]
+
+
+def _bearing(campaign: Campaign, mission: Mission, names: Collection[str]) -> list[str]:
+    """The tokens of the things that have one of these folded names. Of a thousand dossiers, it reads only those."""
+    kinds: list[QuerySet[Any]] = [mission.clocks.all(), mission.plans.all(), campaign.items.all()]
+    kinds += [campaign.characters.filter(is_npc=True), campaign.dossiers.filter(folded_name__in=names)]
+    first, *others = (rows.order_by().values_list(Value(rows.model._meta.model_name), "pk", "name") for rows in kinds)
+    return [f"{model}-{pk}" for model, pk, name in first.union(*others, all=True) if fold(name) in names]
 
 
 class Links:
@@ -53,6 +58,16 @@ class Links:
     @classmethod
     def read(cls, campaign: Campaign, mission: Mission) -> Self:
         return cls(campaign, mission.scenes.all(), things_of(campaign, mission))
+
+    @classmethod
+    def of_names(cls, campaign: Campaign, mission: Mission, scenes: Iterable[Scene], some: Collection[Scene]) -> Self:
+        """With only the things that are named in `some` of the mission's `scenes`."""
+        tokens = [token for scene in some for token in scene.links.values()]
+        links = cls(campaign, scenes, things_of(campaign, mission, tokens))
+        written = ((scene, fold(name)) for scene in some for name in marks.names_in(scene.text, campaign.house))
+        unlinked = {name for scene, name in written if scene.links.get(name) not in links.things}
+        more = _bearing(campaign, mission, unlinked) if unlinked else []
+        return cls(campaign, scenes, things_of(campaign, mission, [*tokens, *more])) if more else links
 
     def find(self, scene: Scene, name: str) -> Thing | None:
         return self.things.get(scene.links.get(fold(name), "")) or self._by_name.get(fold(name))

@@ -12,16 +12,14 @@ from django.conf import settings
 from django.utils import translation
 from django.utils.safestring import SafeString, mark_safe
 from markdown_it.rules_block import StateBlock
-from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 
 from campaigns.house import MAX_THRESHOLD, HouseRules
 from campaigns.words import CHARACTERISTICS, Difficulty
 from core import prose
+from core.prose import MARK
 from core.text import fold
 
-# Google Docs escapes the brackets.
-MARK = re.compile(r"\\?\[\\?\[((?:[^\[\]\n\\]|\\[^\[\]\n]){1,300})\\?\]\\?\]")
 # Between a characteristic and its difficulty.
 _SEPARATORS = " ,;(-–—"
 # « Force -2 » is a penalty, not a threshold.
@@ -98,23 +96,40 @@ def can_be_a_name(name: str, house: HouseRules) -> bool:
     return bool(MARK.fullmatch(f"[[{name}]]")) and _mark(name, house) == Name(name)
 
 
+def every_name(text: str, house: HouseRules) -> list[str]:
+    """Quicker than `names_in`, since it does not leave out those in a block of code."""
+    found = (_mark(source, house) for source in dict.fromkeys(MARK.findall(text)))
+    return [mark.name for mark in found if isinstance(mark, Name) and mark.name]
+
+
+def reworded(text: str, house: HouseRules, change: Callable[[Name], Name | str]) -> str:
+    """The text, in which each name is changed into another, or into plain words."""
+
+    def changed(found: re.Match[str]) -> str:
+        mark = _mark(found[1], house)
+        if not isinstance(mark, Name) or not mark.name or (new := change(mark)) == mark:
+            return found[0]
+        if isinstance(new, str):
+            return new
+        bar = "\\|" if "\\|" in found[1] else "|"  # In a table.
+        return f"[[{new.name}{bar}{new.label}]]" if new.label else f"[[{new.name}]]"
+
+    return MARK.sub(changed, text)
+
+
 def with_names(text: str, house: HouseRules, name_for: Callable[[str], str]) -> str:
     """The text, in which each name is replaced by `name_for` it."""
 
-    def renamed(found: re.Match[str]) -> str:
-        mark = _mark(found[1], house)
-        if not isinstance(mark, Name) or fold(name := name_for(mark.name)) == fold(mark.name):
-            return found[0]
-        bar = "\\|" if "\\|" in found[1] else "|"  # In a table.
-        return f"[[{name}{bar}{mark.label}]]" if mark.label else f"[[{name}]]"
+    def renamed(mark: Name) -> Name:
+        return mark if fold(name := name_for(mark.name)) == fold(mark.name) else Name(name, mark.label)
 
-    return MARK.sub(renamed, text)
+    return reworded(text, house, renamed)
 
 
 def for_house(text: str, written_for: HouseRules, house: HouseRules) -> str:
     """The text, with the same rolls in a campaign that has other names for the characteristics."""
 
-    def reworded(found: re.Match[str]) -> str:
+    def translated(found: re.Match[str]) -> str:
         roll = _mark(found[1], written_for)
         if not isinstance(roll, PreparedRoll) or _mark(found[1], house) == roll:
             return found[0]
@@ -125,7 +140,7 @@ def for_house(text: str, written_for: HouseRules, house: HouseRules) -> str:
                 return f"[[{source}]]"
         return found[0]
 
-    return MARK.sub(reworded, text)
+    return MARK.sub(translated, text)
 
 
 def for_players(text: str, house: HouseRules) -> str:
@@ -148,7 +163,7 @@ def _cut_at_marks(tokens: list[Token], lines: list[str], house: HouseRules) -> I
     for token in list(tokens):
         for child in token.children or ():
             if child.type == "mark":
-                yield _mark(child.content, house)
+                yield _mark(child.meta["source"], house)
                 child.type, child.content = "html_inline", _CUT
             else:  # An address is shown decoded, and may hold %00.
                 child.content = child.content.replace(_CUT, "")
@@ -165,8 +180,7 @@ def _cut_at_marks(tokens: list[Token], lines: list[str], house: HouseRules) -> I
 
 
 def _mark(source: str, house: HouseRules) -> PreparedRoll | Name:
-    source = " ".join(re.sub(r"\\(.)", r"\1", source).split())
-    target, _bar, shown = (part.strip() for part in source.partition("|"))
+    target, shown = prose.split_mark(source)
     label, _colon, challenge = target.rpartition(":")
     roll = _roll(shown or label.strip(), fold(challenge), house)
     if not roll and label:  # As in « Force : 12 ».
@@ -204,21 +218,10 @@ def _words() -> tuple[dict[str, str], dict[str, str]]:
     return characteristics, difficulties | {"moyen": Difficulty.MEDIUM.value}
 
 
-def _take_mark(state: StateInline, silent: bool) -> bool:
-    found = MARK.match(state.src, state.pos, state.posMax)
-    if found is None or not found[1].partition("|")[0].strip():
-        return False
-    if not silent:
-        state.push("mark", "", 0).content = found[1]
-    state.pos = found.end()
-    return True
-
-
 def _end_quotation(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     """Markdown would take the line under a quotation into it, and the GM's own words would go on the screens."""
     return silent and state.parentType == "blockquote"
 
 
 _PARSER = prose.new_parser()
-_PARSER.inline.ruler.before("escape", "mark", _take_mark)
 _PARSER.block.ruler.before("paragraph", "end_quotation", _end_quotation, {"alt": ["blockquote"]})

@@ -18,6 +18,7 @@ from sessions.moves.actions import Cancelled
 from sessions.moves.calls import who_passed
 from sessions.moves.undo import Undone
 from sessions.rules.pool import Pool
+from story.mentions import Directory, Text
 from story.moves.whispers import Whispered
 from story.progress import current_scene
 from table import scenario
@@ -56,7 +57,11 @@ def read(campaign: Campaign, open_sheets: Collection[int] = (), *, with_scenario
     action = next((one for one in (plain, in_combat) if one and one.is_open), None)
     scenes = list(running.scenes.all() if with_scenario else running.scenes.defer("text")) if running else []
     clocks = list(running.clocks.all()) if running else []
-    noted: list[Mission | Session | Character] = [*missions.values(), *sessions, *characters]
+    noted: list[Mission | Session | Character] = [*([running] if running else []), *sessions, *characters]
+    gm_notes = {token_of(row): Text.of(row, "gm_notes") for row in noted}
+    shown = on_the_screens(campaign, running, current_scene(scenes), entries)
+    played = scenario.read(campaign, running, scenes) if running and with_scenario else scenario.Scenario()
+    handouts = [one.dossier.written for one in shown if one.dossier]
     return Table(
         campaign=CampaignValue.of(campaign),
         last_mission=MissionValue.of(last) if last else None,
@@ -74,7 +79,7 @@ def read(campaign: Campaign, open_sheets: Collection[int] = (), *, with_scenario
         last_session=_last_session(campaign, missions, sessions, entries),
         shows_odds=True,
         players_see_odds=campaign.players_see_odds,
-        shown=on_the_screens(campaign, running, current_scene(scenes), entries),
+        shown=shown,
         clocks=tuple(map(ClockValue.of, clocks)),
         whispers=tuple(map(WhisperValue.of, campaign.whispers.filter(is_read=False, seat__is_removed=False))),
         is_paused=campaign.is_paused,
@@ -83,8 +88,9 @@ def read(campaign: Campaign, open_sheets: Collection[int] = (), *, with_scenario
         drafts=tuple(Named(one.pk, one.title) for one in missions.values() if one.is_draft),
         plans=tuple(Named(*row) for row in running.plans.values_list("pk", "name")) if running else (),
         seats=tuple(map(SeatValue.of, campaign.present_seats)),
-        scenario=scenario.read(campaign, running, scenes) if running and with_scenario else scenario.Scenario(),
-        gm_notes={token_of(row): row.gm_notes for row in noted},
+        scenario=played,
+        gm_notes=gm_notes,
+        directory=Directory.read(campaign, [*Text.of_lines(entries), *handouts, *gm_notes.values(), *played.texts]),
         to_undo=_to_undo(campaign, entries),
         last_plain_action=plain,
         last_round=in_combat,

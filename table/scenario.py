@@ -15,7 +15,8 @@ from sessions.models.action import DESCRIPTION_LENGTH
 from sessions.moves.actions import Settled
 from sessions.moves.combat import Engaged, FightJoined, FightStarted
 from story import marks, progress
-from story.links import Links, Thing, things_of
+from story.links import Links, Thing
+from story.mentions import Text
 from story.models import Clock, Dossier, Scene
 from story.moves.showing import PassageShown
 from table.story_values import ClockValue, Handout
@@ -47,7 +48,7 @@ class PlanValue(Named):
 @dataclass(frozen=True)
 class DossierValue(Named):
     handout: Handout
-    gm_notes: str
+    gm_notes: Text
     is_public: bool
     seat_ids: tuple[int, ...]
 
@@ -86,6 +87,12 @@ class Scenario:
         return self.scenes.index(self.current) + 1 if self.current else 0
 
     @property
+    def texts(self) -> list[Text]:
+        """Those of the dossiers that the scene names."""
+        things = (piece.thing for piece in self.pieces if isinstance(piece, NameCue))
+        return [text for one in things if isinstance(one, DossierValue) for text in (one.handout.written, one.gm_notes)]
+
+    @property
     def following(self) -> Named | None:
         return next(iter(self.scenes[self.number :]), None)
 
@@ -101,9 +108,7 @@ def read(campaign: Campaign, mission: Mission, scenes: Sequence[Scene]) -> Scena
 
 
 def _pieces(campaign: Campaign, mission: Mission, scene: Scene, scenes: Sequence[Scene]) -> Iterator[Piece]:
-    links = Links(campaign, scenes, things_of(campaign, mission, scene.links.values()))
-    if links.unknown_in(scene):  # Only then is the whole campaign worth reading.
-        links = Links(campaign, scenes, things_of(campaign, mission))
+    links = Links.of_names(campaign, mission, scenes, [scene])
     text, happened = links.current_text(scene), _happened(mission, scene, scenes)
     outcomes = iter(_outcomes(marks.rolls_in(text, campaign.house), happened))
     shown = {one.text for one in happened if isinstance(one, PassageShown)}
@@ -165,7 +170,7 @@ def _value(thing: Thing, fought: set[str]) -> ThingValue:
             return Badge.of(thing)
         case Dossier():
             return DossierValue(
-                thing.pk, thing.name, Handout.of(thing), thing.gm_notes, thing.is_public, thing.seat_ids
+                thing.pk, thing.name, Handout.of(thing), Text.of(thing, "gm_notes"), thing.is_public, thing.seat_ids
             )
         case Item():
             return LootValue(thing.pk, thing.name, ItemValue.of(thing), thing.is_hidden)

@@ -4,16 +4,18 @@ from dataclasses import replace
 
 from campaigns.access import Role, Viewer
 from characters.models import Status
-from sessions.engine import lines
 from sessions.rules.action import Roll
+from story.mentions import Text
 from table.state import RECENT_ENTRIES, Table
+from table.story_values import Handout
 from table.values import ActionValue, Sheet
 
 
 def seen_by(viewer: Viewer, table: Table) -> Table:
-    entries = tuple(lines.seen_by(viewer, table.entries)[:RECENT_ENTRIES])
+    entries = tuple(table.directory.seen_by(viewer, table.entries)[:RECENT_ENTRIES])
     if viewer.is_gm:
-        return replace(table, entries=entries)
+        texts = [*table.gm_notes.values(), *table.scenario.texts]
+        return replace(table, entries=entries, linked={text: table.directory.linked(viewer, text) for text in texts})
     last, seat = table.last_session, viewer.seat.pk if viewer.seat else 0
     # Built anew rather than copied, so that what is not named here stays out.
     return Table(
@@ -34,7 +36,7 @@ def seen_by(viewer: Viewer, table: Table) -> Table:
         shows_odds=table.players_see_odds,
         players_see_odds=table.players_see_odds,
         shown=tuple(
-            replace(one, seat_ids=(seat,) if one.seat_ids else ())
+            replace(one, seat_ids=(seat,) if one.seat_ids else (), dossier=_handout(viewer, table, one.dossier))
             for one in table.shown
             if not one.seat_ids or seat in one.seat_ids
         ),
@@ -43,6 +45,11 @@ def seen_by(viewer: Viewer, table: Table) -> Table:
         is_paused=table.is_paused,
         screen_invitation=table.screen_invitation if viewer.role == Role.SCREEN else "",
     )
+
+
+def _handout(viewer: Viewer, table: Table, handout: Handout | None) -> Handout | None:
+    """Its names lead only to what this viewer knows of."""
+    return handout and replace(handout, text=table.directory.linked(viewer, handout.written), written=Text("", ""))
 
 
 def _may_read(viewer: Viewer, sheet: Sheet) -> bool:

@@ -6,6 +6,7 @@ from functools import cached_property
 
 from campaigns.value import CampaignValue
 from characters.models import Status
+from core.prose import Linked
 from core.text import fold
 from review.recap.past import Past
 from sessions.engine.lines import LogLine
@@ -15,6 +16,7 @@ from sessions.moves.deaths import Answered, Arrived, Died, Requested
 from sessions.rules.action import Roll
 from sessions.rules.players import have_one_player, is_played_by
 from sessions.rules.pool import Pool
+from story.mentions import Directory, Text
 from table.scenario import Scenario
 from table.story_values import ClockValue, Shown, WhisperValue
 from table.values import (
@@ -88,12 +90,18 @@ class Table:
     seats: tuple[SeatValue, ...] = ()
     scenario: Scenario = field(default_factory=Scenario)
     # By the token of their subject, as in "mission-3".
-    gm_notes: Mapping[str, str] = field(default_factory=dict)
+    gm_notes: Mapping[str, Text] = field(default_factory=dict)
+    # What the names in the table's texts stand for, and the GM's own texts with their links.
+    directory: Directory = field(default_factory=Directory)
+    linked: Mapping[Text, Linked] = field(default_factory=dict)
     to_undo: LogLine | None = None
     last_plain_action: ActionValue | None = None
     last_round: ActionValue | None = None
     # The action that has just been cancelled or undone, which the GM may want to put right.
     taken_back: ActionValue | None = None
+
+    def notes_on(self, token: str) -> Linked:
+        return self.linked[self.gm_notes[token]]
 
     @property
     def mission(self) -> MissionValue | None:

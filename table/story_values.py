@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Self
 
+from core.prose import Linked
+from story.mentions import Text
 from story.models import Clock, Dossier, Picture, Showing, Whisper
 from table.values import Badge
 
@@ -24,12 +26,14 @@ class Handout:
 
     kind: str
     name: str
-    text: str
+    written: Text
     picture: PictureValue | None
+    # Its text for one viewer, which `table.secrets` gives it.
+    text: Linked | None = None
 
     @classmethod
     def of(cls, row: Dossier) -> Self:
-        return cls(row.kind, row.name, row.text, PictureValue.of(row.picture) if row.picture else None)
+        return cls(row.kind, row.name, Text.of(row, "text"), PictureValue.of(row.picture) if row.picture else None)
 
     def get_kind_display(self) -> str:
         return str(Dossier.Kind(self.kind).label)

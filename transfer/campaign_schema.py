@@ -17,7 +17,7 @@ from characters import faces
 from characters.models import Character, Item, Portrait
 from core.columns import columns_of
 from sessions.models import Action, Death, Encounter, Entry, Mission, Plan, Reinforcement, Session
-from story.models import Clock, Dossier, Notebook, Picture, Scene, Showing, Whisper
+from story.models import Clock, Dossier, Notebook, Picture, Pin, Scene, Showing, Whisper
 from story.models.dossier import new_reference
 from transfer import references
 from transfer.references import Rewrite
@@ -263,7 +263,7 @@ class PictureRecord(Record):
 
 class DossierRecord(VoidableRecord):
     model = Dossier
-    left_out = ("campaign_id", "creation_key")
+    left_out = ("campaign_id", "creation_key", "folded_name")
 
     reference: Annotated[str, Field(pattern=r"^[0-9a-f]{12}$", default_factory=new_reference)]
     kind: str
@@ -331,6 +331,14 @@ class NotebookRecord(Record):
     is_shared: StrictBool = False
 
 
+class PinRecord(VoidableRecord):
+    model = Pin
+    left_out = ("campaign_id",)
+
+    source: Annotated[str, Ids(references.in_source)]
+    meanings: Annotated[dict[str, list[str]], Ids(references.in_meanings)]
+
+
 def _in_changes(changes: list[Any], new_id: references.NewId) -> list[Any]:
     return [
         [label, new_id(label, pk), column, *(renumbered(RECORDS[label], column, value, new_id) for value in values)]
@@ -389,6 +397,7 @@ class CampaignFile(BaseModel):
     showings: list[ShowingRecord] = []
     whispers: list[WhisperRecord] = []
     notebooks: list[NotebookRecord] = []
+    pins: list[PinRecord] = []
     entries: list[EntryRecord]
 
 

@@ -6,6 +6,7 @@ from django.core.exceptions import ValidationError
 from django.template.loader import render_to_string
 from django.utils.translation import gettext as _
 
+from campaigns.access import Role, Viewer
 from campaigns.house import HouseRules
 from campaigns.models import Campaign
 from characters.models import Character, Item, Status
@@ -19,6 +20,7 @@ from story.models.dossier import PICTURE_SIDE
 from story.moves.scenes import SceneEntered
 from table import reader
 from table.pages import gm
+from table.secrets import seen_by
 from transfer.campaign_schema import RECORDS, PictureRecord, PortraitRecord, columns
 
 
@@ -115,4 +117,5 @@ def check_campaign(campaign: Campaign) -> None:
     for line in lines.read_whole(Entry.objects.filter(campaign=campaign)):
         render_to_string("sessions/entry.html", {"entry": line, "campaign": campaign})
     # The table reads nearly everything: if it shows, the campaign can be played.
-    regions.render(gm.page(reader.read(campaign, with_scenario=True), wants_plain_action=False))
+    table = seen_by(Viewer(campaign, Role.OWNER), reader.read(campaign, with_scenario=True))
+    regions.render(gm.page(table, wants_plain_action=False))

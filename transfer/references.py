@@ -9,6 +9,7 @@ from sessions.models.log import seat_list, seats_in
 CHARACTER = "characters.character"
 # Of the models that a token may name.
 _APPS = {"character": "characters", "item": "characters", "plan": "play", "dossier": "story", "clock": "story"}
+_APPS |= {"campaign": "campaigns", "mission": "play", "session": "play", "notebook": "story"}
 
 # Given a model's label and an id, gives the id to use in its place.
 NewId = Callable[[str, int], int]
@@ -34,6 +35,16 @@ def in_tokens(tokens: list[str], new_id: NewId) -> list[str]:
 
 def in_links(links: dict[str, str], new_id: NewId) -> dict[str, str]:
     return {name: _in_token(token, new_id) for name, token in links.items()}
+
+
+def in_source(source: str, new_id: NewId) -> str:
+    """An entry goes by its sequence number, which stays."""
+    token, field = source.split(".")
+    return source if token.startswith("entry-") else f"{_in_token(token, new_id)}.{field}"
+
+
+def in_meanings(meanings: dict[str, list[str]], new_id: NewId) -> dict[str, list[str]]:
+    return {name: in_tokens(tokens, new_id) for name, tokens in meanings.items()}
 
 
 def _in_token(token: str, new_id: NewId) -> str:

@@ -39,14 +39,14 @@ def as_id(name: str) -> str:
 
 
 @register.filter
-def markdown(text: str) -> SafeString:
+def markdown(text: str | prose.Linked) -> SafeString:
     return prose.as_html(text)
 
 
 @register.filter
-def excerpt(text: str) -> str:
+def excerpt(text: str | prose.Linked) -> str:
     """The first words of a Markdown text."""
-    return Truncator(prose.as_line(text[:500])).chars(110)
+    return Truncator(prose.as_line(prose.without_marks(str(text))[:500])).chars(110)
 
 
 @register.simple_tag

@@ -9,7 +9,7 @@ from review.archives.values import Episode, How, Meeting
 from sessions.models import Entry, Mission
 from sessions.moves.combat import NpcOut
 from sessions.moves.recruits import FilesOpened
-from story.known import ENGAGEMENTS
+from story.known import ENGAGEMENTS, fights_of
 from story.models import Scene, Showing
 
 
@@ -55,12 +55,8 @@ class Meetings:
             met.append(self._timeline.meeting(How.SHOWN, at, mission, bool(seats)))
 
     def _read_fights(self) -> None:
-        # From the NPCs to their entries, since looking for entries by their kind would go through the whole log.
-        links = Entry.characters.through.objects.filter(
-            character__in=self._viewer.campaign.characters.filter(is_npc=True),
-            entry__kind__in=[*ENGAGEMENTS, NpcOut.kind, FilesOpened.kind],
-            entry__reversal=None,
-        )
+        npcs = self._viewer.campaign.characters.filter(is_npc=True)
+        links = fights_of(npcs, also=[NpcOut.kind, FilesOpened.kind])
         rows = links.values_list("character", "entry__kind", "entry__sequence", "entry__mission", "entry__facts")
         for npc, kind, at, mission, facts in rows:
             if kind in ENGAGEMENTS:

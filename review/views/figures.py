@@ -12,16 +12,16 @@ from review import chart, debrief, memorial, replay, scenes, story
 from review.names import Names
 from review.numbers import COUNTED, Numbers
 from sessions.bowls import ShownBowls
-from sessions.engine import lines
 from sessions.engine.facts import Facts
 from sessions.models import Entry, Mission, Session
+from story import mentions
 
 
 @require_safe
 def replay_page(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     viewer = viewer_or_404(request, slug)
     session = get_object_or_404(Session.visible_to(viewer), pk=pk)
-    whole = lines.seen_by(viewer, story.read_whole(viewer.campaign, mission=session.mission))
+    whole = mentions.with_links(viewer, story.read_whole(viewer.campaign, mission=session.mission))
     entries = [line for line in whole if line.session_id == session.pk]
     if not entries:
         raise Http404

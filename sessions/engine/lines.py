@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 
 from campaigns.access import Viewer
 from campaigns.models import Campaign
+from core.prose import Linked
 from sessions.engine.facts import Facts, kinds
 from sessions.models import Entry
 from sessions.models.log import UNDO, EntryQuerySet, seats_in
@@ -38,10 +39,17 @@ class LogLine:
     target: int | None
     # Its stars and comments, where a reader has looked them up.
     annotations: tuple["LogLine", ...] = ()
+    # A note's text with its links, where a reader has looked them up.
+    linked: Linked | None = None
 
     @property
     def kind(self) -> str:
         return self.facts.kind
+
+    @property
+    def words(self) -> Linked:
+        """Those of a note or a comment."""
+        return self.linked or Linked(getattr(self.facts, "text", ""))
 
     @property
     def can_be_undone(self) -> bool:

@@ -27,8 +27,8 @@ M = TypeVar("M", bound=models.Model)
 # Whoever handles a row counts on these columns: it exists, it is alive or running, it is in these hands.
 GUARD_COLUMNS = ("void", "status", "carrier_id", "in_realms")
 
-# Called with a row that is about to get another name, so that what refers to it by name can take note.
-BEFORE_RENAMING: list[Callable[["Move", models.Model], None]] = []
+# Called with a row and the name that it is about to get, so that what refers to it by name can take note.
+BEFORE_RENAMING: list[Callable[["Move", models.Model, str], None]] = []
 
 
 def aspect(row: models.Model, name: str) -> str:
@@ -112,12 +112,15 @@ class Move:
     def change(self, row: M, **values: Any) -> M:
         row = self.watch(row)
         if "name" in values:
-            for take_note in BEFORE_RENAMING:
-                take_note(self, row)
+            self.before_renaming(row, values["name"])
         for name, value in values.items():
             setattr(row, name, value)
         row.save()
         return row
+
+    def before_renaming(self, row: models.Model, name: str) -> None:
+        for take_note in BEFORE_RENAMING:
+            take_note(self, row, name)
 
     def edit(self, row: M, seen: Mapping[str, Any] | None, **wanted: Any) -> M:
         """Writes only what a form changed since it showed `seen`, so that two tabs lose nothing of each other's."""

@@ -7,16 +7,14 @@ from django.forms import IntegerField
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from campaigns.models import Campaign
-from campaigns.models.campaign import NOTES_LENGTH
-from characters.models import Character
 from core.errors import Stale
 from core.forms import Line, Paragraphs
+from core.prose import without_labelled_marks, without_marks
 from sessions.engine.declaration import declare
 from sessions.engine.facts import Facts, Group, Prose, always, never
-from sessions.engine.fields import AsShown, RealDice
+from sessions.engine.fields import RealDice
 from sessions.engine.move import Move
-from sessions.models import Entry, Mission, Session
+from sessions.models import Entry
 from sessions.models.action import DESCRIPTION_LENGTH
 from sessions.moves.open_action import Faces
 from sessions.rules import dice as dice_rules
@@ -27,12 +25,21 @@ NOTE_LENGTH = 2000
 Text = Annotated[str, Paragraphs(label=gettext_lazy("Note"), max_length=NOTE_LENGTH)]
 
 
-class Note(Facts, kind="note", public=always, group=Group.NOTE):
+class Words(Facts):
+    """A note, whose names `story.mentions` links."""
+
     text: Prose
 
     @property
     def sentence(self) -> str:
-        return self.text or _("A note, since withdrawn.")
+        return without_marks(self.text) or _("A note, since withdrawn.")
+
+    def for_players(self) -> Facts:
+        return self.model_copy(update={"text": without_labelled_marks(self.text)})
+
+
+class Note(Words, kind="note", public=always, group=Group.NOTE):
+    pass
 
 
 @declare("note")
@@ -80,19 +87,6 @@ class GmNotesWritten(Facts, kind="gm_notes", public=never):
         return _("The GM's notes on “%(subject)s” are updated.") % vars(self)
 
 
-@declare("gm-notes")
-def write_gm_notes(
-    move: Move,
-    *,
-    subject: Campaign | Mission | Session | Character,
-    gm_notes: Annotated[str, Paragraphs(label=gettext_lazy("GM's notes"), max_length=NOTES_LENGTH)] = "",
-    seen: AsShown = None,
-) -> Entry:
-    subject = move.edit(subject, seen, gm_notes=gm_notes)
-    title = subject.mission.title if isinstance(subject, Session) else str(subject)
-    return move.log(GmNotesWritten(subject=title), also_about=[subject] if isinstance(subject, Character) else [])
-
-
 class Annotation(Facts):
     # The sequence number of the entry that it is about.
     target: int
@@ -112,11 +106,10 @@ def star(move: Move, *, entry: Entry) -> Entry:
     return _annotate(move, entry, Star(target=entry.sequence, text=""), secret=False)
 
 
-class Comment(Annotation, kind="comment", public=always, group=Group.NOTE):
+class Comment(Annotation, Words, kind="comment", public=always, group=Group.NOTE):
     @property
     def sentence(self) -> str:
-        text = self.text or _("A note, since withdrawn.")
-        return _("On entry %(target)s: %(text)s") % {"target": self.target, "text": text}
+        return _("On entry %(target)s: %(text)s") % {"target": self.target, "text": super().sentence}
 
 
 @declare("comment")

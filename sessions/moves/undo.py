@@ -62,7 +62,7 @@ def undo(move: Move, *, entry: Entry) -> Entry:
     if obstacle:
         raise ValidationError(_("Something later depends on that. Undo this first: “%s”") % Facts.of(obstacle).sentence)
     for one in reversed(group):
-        _put_back(one)
+        _put_back(move, one)
         check_names_after_undoing(move, one)
     move.reversals = group
     if target.kind in (MissionEnded.kind, SessionClosed.kind):  # It belongs to what it reopens.
@@ -71,7 +71,7 @@ def undo(move: Move, *, entry: Entry) -> Entry:
     return move.log(undone, secret=target.secret, seat_ids=target.seat_ids)
 
 
-def _put_back(entry: Entry) -> None:
+def _put_back(move: Move, entry: Entry) -> None:
     for (label, pk), changes in groupby(reversed(entry.changes), key=lambda change: change[:2]):
         befores = {attribute_of(label, name): before for _label, _pk, name, before, _after in changes}
         model = apps.get_model(label)
@@ -80,6 +80,8 @@ def _put_back(entry: Entry) -> None:
             raise ValidationError(
                 _("“%s” has been worked on since, and undoing this would lose that work.") % row.get()
             )
+        if "name" in befores:
+            move.before_renaming(row.get(), befores["name"])
         # Skips save(), which would refuse such things as a return from the dead.
         row.update(**befores)
 

@@ -11,7 +11,6 @@ from django.utils.translation import gettext as _
 
 from campaigns.access import Viewer
 from campaigns.value import CampaignValue
-from core.models import token_of
 from core.regions import html_of, region
 from core.templatetags.ui import post
 from core.text import signed
@@ -36,12 +35,6 @@ def move(context: template.Context, content: str, move_name: str, **options: Any
 def log_entries(viewer: Viewer, entries: Iterable[LogLine], reading: bool = False) -> SafeString:
     values = {"campaign": CampaignValue.of(viewer.campaign), "is_gm": viewer.is_gm, "reading": reading}
     return mark_safe("".join(html_of(region("entry", "sessions/entry.html", entry=one, **values)) for one in entries))
-
-
-@register.inclusion_tag("sessions/gm_notes.html")
-def gm_notes(viewer: Viewer, row: Any) -> dict[str, Any]:
-    """The only way for a GM's notes to reach a page that is not live."""
-    return {"subject": token_of(row), "notes": row.gm_notes, "campaign": viewer.campaign} if viewer.is_gm else {}
 
 
 @register.simple_tag

@@ -1,6 +1,6 @@
 import hashlib
 import secrets
-from typing import Self
+from typing import Any, Self
 
 from django.core.validators import MaxLengthValidator
 from django.db import models
@@ -12,6 +12,7 @@ from campaigns.models import Campaign
 from campaigns.models.campaign import notes_field
 from campaigns.powers import NAME_LENGTH
 from core import pictures
+from core.text import fold
 from sessions.models.log import confided_to, seats_in
 from story.models.drafted import Drafted
 
@@ -51,6 +52,14 @@ def new_reference() -> str:
     return secrets.token_hex(6)
 
 
+class FoldedName(models.TextField):  # type: ignore[type-arg]
+    """It follows the row's `name`, even in a `bulk_create`."""
+
+    def pre_save(self, model_instance: Any, add: bool) -> str:
+        setattr(model_instance, self.attname, folded := fold(model_instance.name))
+        return folded
+
+
 class Dossier(Drafted):
     class Kind(models.TextChoices):
         PERSON = "person", gettext_lazy("Person")
@@ -63,6 +72,8 @@ class Dossier(Drafted):
     reference = models.CharField(max_length=12, default=new_reference, editable=False)
     kind = models.CharField(max_length=10, choices=Kind, default=Kind.CLUE)
     name = models.CharField(max_length=NAME_LENGTH)
+    # A name in a text finds the dossier by this, without reading them all.
+    folded_name = FoldedName(blank=True, default="", editable=False)
     # Whoever knows of the dossier reads this.
     text = models.TextField(blank=True, validators=[MaxLengthValidator(TEXT_LENGTH)])
     picture = models.ForeignKey(Picture, models.SET_NULL, null=True, blank=True, related_name="dossiers")
@@ -77,6 +88,7 @@ class Dossier(Drafted):
 
     class Meta:
         ordering = ["pk"]
+        indexes = [models.Index(name="dossiers_by_name", fields=["campaign", "folded_name"])]
 
     def __str__(self) -> str:
         return self.name

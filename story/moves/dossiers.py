@@ -2,17 +2,19 @@
 
 from typing import Annotated
 
-from django.core.exceptions import ValidationError
 from django.forms import ChoiceField
 from django.utils.translation import gettext_lazy
 
 from campaigns.models.campaign import NOTES_LENGTH
 from campaigns.powers import NAME_LENGTH
-from core.forms import Paragraphs, too_long
+from core.forms import Paragraphs
+from core.text import fold
 from sessions.engine.declaration import declare
 from sessions.engine.fields import AlreadyRead, AsShown
 from sessions.engine.move import Move
-from story.merging import merge_line, merge_text, started_from
+from story import mentions
+from story.mentions import targets
+from story.merging import merge_line, started_from
 from story.models import Dossier, Picture
 from story.models.dossier import TEXT_LENGTH
 from story.moves.drafting import add_once, worked_on
@@ -24,6 +26,13 @@ Kind = Annotated[str, ChoiceField(label=gettext_lazy("Kind"), choices=Dossier.Ki
 @declare("add-dossier")
 def add(move: Move, *, name: ThingName, kind: Kind = "") -> None:
     add_once(move, Dossier(campaign=move.campaign, name=name, kind=kind or Dossier.Kind.CLUE))
+
+
+@declare("file-name")
+def file_name(move: Move, *, name: ThingName, kind: Kind) -> None:
+    """For a name in a note that is nothing yet. If it has become something meanwhile, that will do."""
+    if not targets.read(move.campaign, [fold(name)], []):
+        add(move, name=name, kind=kind)
 
 
 @declare("edit-dossier")
@@ -44,10 +53,7 @@ def edit(
     if kind not in ("", started_from(seen, "kind", dossier.kind)):
         values["kind"] = kind
     for field, mine, limit in (("text", text, TEXT_LENGTH), ("gm_notes", gm_notes, NOTES_LENGTH)):
-        current = getattr(dossier, field)
-        values[field] = merge_text(started_from(seen, field, current)[: 2 * limit], current, mine)
-        if len(values[field]) > limit:
-            raise ValidationError(too_long(values[field], limit))
+        values[field] = mentions.merge(move, dossier, field, mine, seen, limit)
     if changes := {field: value for field, value in values.items() if value != getattr(dossier, field)}:
         move.change(dossier, **changes)
         worked_on(dossier)

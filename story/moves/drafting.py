@@ -5,9 +5,11 @@ from typing import Any, TypeVar
 from django.db.models import Model
 
 from characters.models import Character, Item
+from core.text import fold
 from sessions.engine.move import BEFORE_RENAMING, Move
 from sessions.models import Entry, Mission, Plan
 from story.links import Links
+from story.mentions import editing
 from story.models import Clock, Dossier, Scene
 from story.models.drafted import Drafted
 
@@ -35,13 +37,16 @@ def worked_on(row: Mission | Dossier) -> None:
 
 def link_names(move: Move, mission: Mission) -> None:
     """Has its scenes remember what their names stand for now."""
-    links = Links.read(move.campaign, mission)
-    for scene in mission.scenes.all():
+    scenes = list(mission.scenes.all())
+    links = Links.of_names(move.campaign, mission, scenes, scenes)
+    for scene in scenes:
         if (found := links.as_written(scene)) != scene.links:
             Scene.objects.filter(pk=scene.pk).update(links=found)
 
 
-def _link_before_renaming(move: Move, row: Model) -> None:
+def _link_before_renaming(move: Move, row: Model, name: str) -> None:
+    if isinstance(row, Dossier | Character) and fold(row.name) != fold(name):
+        editing.before_renaming(move.campaign, row.name, name)
     if isinstance(row, Clock | Plan | Dossier | Item) or (isinstance(row, Character) and row.is_npc):
         for mission in move.campaign.missions.filter(scenes__void=False).distinct():
             link_names(move, mission)

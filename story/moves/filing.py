@@ -25,6 +25,7 @@ from sessions.moves.preparation import Drafted
 from sessions.moves.recruits import open_file
 from story import marks, outline
 from story.links import Links
+from story.mentions.editing import pin_among
 from story.models import Clock, Dossier, Picture, Scene
 from story.models.dossier import PICTURE_SIDE
 from story.moves.drafting import id_of_mission_made_by
@@ -108,6 +109,7 @@ def file(move: Move, *, written: Annotated[Outline, AlreadyRead()], jpegs: Annot
         cast = [[rows[id(npcs[fold(one.npc)])].pk, one.number] for one in encounter.cast]
         rows[id(encounter)] = move.add(Plan(mission=mission, name=encounter.name, cast=cast, dice=encounter.dice))
     _add_scenes(move, mission, written, {name: token_of(rows[id(one)]) for name, one in written.by_name().items()})
+    pin_among(move.campaign, [mission, *rows.values()])
     return move.log(Drafted(title=mission.title, dropped=False))
 
 

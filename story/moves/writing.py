@@ -18,13 +18,13 @@ from sessions.engine.declaration import declare
 from sessions.engine.fields import AlreadyRead, AsShown
 from sessions.engine.move import Move
 from sessions.models import Entry, Mission
-from sessions.moves import missions, notes
-from story import document
+from sessions.moves import missions
+from story import document, mentions
 from story.links import Links
 from story.merging import merge_line, merge_text, started_from
 from story.models import Dossier, Picture, Scene
 from story.models.scene import MAX_SCENES, TEXT_LENGTH, TITLE_LENGTH
-from story.moves import dossiers
+from story.moves import dossiers, notes
 from story.moves.drafting import link_names, worked_on
 
 UNTITLED = gettext_lazy("Untitled mission")
@@ -108,15 +108,16 @@ def add_document(
     mission, entry = move.fetch(mission), None
     if not (read.scenes or read.notes or read.title):
         raise ValidationError(_("Paste a text, or choose a file."))
-    scenes, all_notes = read.scenes, "\n\n".join(filter(None, [mission.gm_notes, read.notes]))
+    kept = mentions.to_edit(move.viewer, mission, "gm_notes")
+    scenes, all_notes = read.scenes, "\n\n".join(filter(None, [kept, read.notes]))
     if not scenes or len(all_notes) > NOTES_LENGTH:
-        scenes, all_notes = [("" if scenes else read.title, read.notes), *scenes], mission.gm_notes
+        scenes, all_notes = [("" if scenes else read.title, read.notes), *scenes], kept
     if blank and blank.mission_id == mission.pk and _is_untouched(blank):
         Scene.objects.filter(pk=blank.pk).update(void=True)
     if read.title and mission.is_draft and mission.title == str(UNTITLED) != read.title:
         orders = {"objective": mission.objective, "briefing": mission.briefing}
         entry = missions.edit(move, mission=mission, title=read.title, seen=None, **orders)
-    if read.notes not in mission.gm_notes and all_notes != mission.gm_notes:
+    if read.notes not in kept and all_notes != kept:
         entry = notes.write_gm_notes(move, subject=mission, gm_notes=all_notes)
     _append(move, mission, scenes, pictures)
     return entry
@@ -130,7 +131,7 @@ def _is_untouched(scene: Scene) -> bool:
 def from_notes(move: Move, *, mission: Mission) -> Entry:
     """What comes before the first scene's heading stays in the notes."""
     mission = move.fetch(mission)
-    read = document.split(mission.gm_notes)
+    read = document.split(mentions.to_edit(move.viewer, mission, "gm_notes"))
     if not (read.scenes or read.notes or read.title):
         raise Unchanged
     heading = f"# {read.title}" if read.title not in ("", mission.title) else ""

@@ -1,14 +1,19 @@
 import json
 import math
+from typing import Any
 
 from django import template
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
+from campaigns.access import Viewer
+from core import prose
 from core.models import token_of
 from sessions.engine.facts import Facts
 from sessions.models import Entry
+from story import mentions
+from story.models import Dossier
 
 register = template.Library()
 
@@ -34,6 +39,25 @@ def clock_face(now: int, segments: int) -> SafeString:
         _("%(now)s of %(segments)s") % {"now": now, "segments": segments},
         wedges,
     )
+
+
+@register.inclusion_tag("sessions/gm_notes.html")
+def gm_notes(viewer: Viewer, row: Any) -> dict[str, Any]:
+    """The only way for a GM's notes to reach a page that is not live."""
+    if not viewer.is_gm:
+        return {}
+    return {"subject": token_of(row), "notes": mentions.linked(viewer, row, "gm_notes"), "campaign": viewer.campaign}
+
+
+@register.simple_tag
+def linked(viewer: Viewer, row: Any, field: str) -> SafeString:
+    """A text as Markdown, whose names lead to what that viewer knows of."""
+    return prose.as_html(mentions.linked(viewer, row, field))
+
+
+@register.simple_tag
+def dossier_kinds() -> list[str]:
+    return Dossier.Kind.values
 
 
 @register.filter

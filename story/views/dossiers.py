@@ -19,6 +19,7 @@ from core.http import go_back
 from core.keys import request_key
 from core.text import fold
 from sessions.engine.declaration import execute
+from story import mentions
 from story.links import Links
 from story.merging import has_clash
 from story.models import Dossier, Picture, Scene, Showing
@@ -75,7 +76,7 @@ def page(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     seats = list(viewer.campaign.present_seats)
     context = {
         "dossier": dossier,
-        "shown": _as_edited(dossier),
+        "shown": _as_edited(viewer, dossier),
         "has_clash": has_clash(dossier.text) or has_clash(dossier.gm_notes),
         "kinds": Dossier.Kind.choices,
         "seats": seats,
@@ -86,8 +87,9 @@ def page(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     return render(request, "story/dossier.html", context)
 
 
-def _as_edited(dossier: Dossier) -> dict[str, str]:
-    return {field: getattr(dossier, field) for field in ("name", "kind", "text", "gm_notes")}
+def _as_edited(viewer: Viewer, dossier: Dossier) -> dict[str, str]:
+    texts = {field: mentions.to_edit(viewer, dossier, field) for field in ("text", "gm_notes")}
+    return {"name": dossier.name, "kind": dossier.kind, **texts}
 
 
 def _scenes_naming(viewer: Viewer, dossier: Dossier) -> list[Scene]:
@@ -112,7 +114,7 @@ def save(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     """`edit-dossier`, answered with what the dossier now holds. See `autosave.js`."""
     check_not_shredded(Dossier.visible_to(viewer), request.POST.get("dossier", ""))
     execute(viewer, "edit-dossier", request.POST)
-    return JsonResponse(_as_edited(get_object_or_404(Dossier.visible_to(viewer), pk=request.POST["dossier"])))
+    return JsonResponse(_as_edited(viewer, get_object_or_404(Dossier.visible_to(viewer), pk=request.POST["dossier"])))
 
 
 @gm_write

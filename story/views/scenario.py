@@ -18,7 +18,7 @@ from core.keys import request_key
 from core.text import whole_number
 from sessions.engine.declaration import execute
 from sessions.models import Entry, Mission
-from story import document, marks, preview, props
+from story import document, marks, mentions, preview, props
 from story.links import Links, things_of
 from story.merging import has_clash
 from story.models import Picture, Scene
@@ -76,6 +76,8 @@ def page(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
             "characteristics": [house.name_of(key) for key in CHARACTERISTICS],
             "difficulties": [(name, house.threshold(key, squad_size)) for key, name in Difficulty.choices],
         }
+    else:
+        context["notes"] = mentions.to_edit(viewer, mission, "gm_notes")
     return render(request, "story/scenario.html", context)
 
 

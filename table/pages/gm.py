@@ -42,7 +42,7 @@ def _badges(sheets: tuple[Sheet, ...]) -> tuple[Badge, ...]:
 
 
 def notes(table: Table, subject: str, title: object = "") -> Region:
-    values = {"subject": subject, "notes": table.gm_notes[subject], "title": title, "campaign": table.campaign}
+    values = {"subject": subject, "notes": table.notes_on(subject), "title": title, "campaign": table.campaign}
     return region(f"notes-on-{subject}", "sessions/gm_notes.html", **values)
 
 

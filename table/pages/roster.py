@@ -2,6 +2,7 @@
 
 from characters import names
 from characters.models import Status
+from core.prose import Linked
 from core.regions import Region
 from table.pages.shared import part
 from table.state import Table
@@ -49,7 +50,7 @@ def fate(table: Table, one: Sheet, file: Region | None = None) -> Region:
 
 def _pockets(table: Table, one: Sheet) -> Region:
     others = tuple(other.badge for other in table.squad if other != one)
-    values = {"items": one.items, "others": others, "notes": table.gm_notes[one.token]}
+    values = {"items": one.items, "others": others, "notes": table.notes_on(one.token)}
     return part(table, f"pockets{one.pk}", "drawers/file.html#member", character=one.badge, **values)
 
 
@@ -64,8 +65,8 @@ def npc_file(table: Table, npc: Sheet, place: str) -> Region:
     )
 
 
-def _notes_on(table: Table, npc: Sheet) -> str:
+def _notes_on(table: Table, npc: Sheet) -> Linked | str:
     """A copy has none of its own, and goes by those of the NPC whose name it numbers."""
     stem = names.without_number(npc.name)
     kin = [one for one in (*table.npcs, *table.having(Status.RESERVE, is_npc=True)) if one.name == stem]
-    return next(filter(None, (table.gm_notes[one.token] for one in (npc, *kin))), "")
+    return next(filter(None, (table.notes_on(one.token) for one in (npc, *kin))), "")

@@ -90,7 +90,8 @@ def _panel(table: Table, piece: Piece) -> Region | None:
             file = roster.npc_file(table, sheet, "scene") if sheet and sheet.status != Status.DEAD else ""
             return _about(table, f"npc{thing.pk}", "npc", npc=thing, file=file)
         case DossierValue():
-            return _about(table, f"dossier{thing.pk}", "dossier", dossier=thing)
+            text, gm_notes = table.linked[thing.handout.written], table.linked[thing.gm_notes]
+            return _about(table, f"dossier{thing.pk}", "dossier", dossier=thing, text=text, gm_notes=gm_notes)
         case LootValue():
             return _about(table, f"loot{thing.pk}", "loot", loot=thing, squad=tuple(one.badge for one in table.squad))
     return None  # A clock's panel comes with the clocks.
@@ -103,7 +104,7 @@ def _about(table: Table, subject: str, kind: str, /, **values: object) -> Region
 
 def notes(table: Table) -> Region | None:
     """The mission's. With no scenes they are all the scenario that there is, and lie open."""
-    text = table.gm_notes[f"mission-{table.mission.pk}"] if table.mission else ""
+    text = table.notes_on(f"mission-{table.mission.pk}") if table.mission else ""
     return (
         part(table, "mission-notes", "scene/notes.html", notes=text, is_open=not table.scenario.scenes)
         if text

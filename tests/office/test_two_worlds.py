@@ -26,7 +26,8 @@ from sessions.moves import combat, deaths, gear, griffes, health, missions, note
 from sessions.moves.undo import undo
 from story.models import Dossier
 from story.models.dossier import new_reference
-from story.moves import clocks, scenes, showing, shredding, whispers, writing
+from story.moves import clocks, dossiers, scenes, showing, shredding, threads, whispers, writing
+from story.moves.notes import write_gm_notes
 from table.live import Page, Wanted
 from tests.support import AVERAGE, BRUTE, JPEG, give, make, move_fields, scores, text_of
 from tests.table.listening import as_gm, as_screen, as_seat, pushed
@@ -72,7 +73,7 @@ def story(game, confidant, secret):
         mission.clocks.create(name=f"{word} {number}", segments=secret.uses)
     text = f"> The moon\n\n{word} [[Map]] [[Midnight]] [[{word} 0]] [[Ogre]] [[{word} crown]] [[Strength, Easy]]"
     game.do(writing.add, mission=mission, title=word, text=text)
-    known, slip = dossier("Map", "map", text="North"), dossier(word, f"slip-{word}")
+    known, slip = dossier("Map", "map", text="North of the [[Crypt]]"), dossier(word, f"slip-{word}")
     midnight, ticking = mission.clocks.create(name="Midnight"), mission.clocks.first()
     spy = make(campaign, f"{word} spy", is_npc=True, status="reserve")
     game.do(sheets.set_portrait, character=spy, jpeg=JPEG + word.encode())
@@ -93,6 +94,11 @@ def story(game, confidant, secret):
         lambda: game.do(shredding.shred, subject=slip),
     ):
         game.do(undo, entry=mistake())
+    # In one world a name is a hidden thread, since renamed and closed. In the other it is nothing.
+    game.do(notes.note, text=f"[[Map]], [[Crypt]] and [[{word} 0|a rumour]]")
+    crypt = campaign.dossiers.create(name="Crypt" if secret.drafted > 1 else "Cellar", kind="thread", text="[[Map]]")
+    game.do(dossiers.edit, dossier=crypt, name=f"{word} crypt", text="[[Map]]", gm_notes="[[Ogre]]")
+    game.do(threads.close, thread=crypt)
     if confidant:
         game.do(showing.show_npc, npc=spy, seats=[confidant])
         game.do(notes.star, entry=game.do(showing.show_passage, text=word, seats=[confidant]))
@@ -118,7 +124,7 @@ def evening(game, squad, confidant, secret):
     game.do(preparation.draft, title=word, objective=word, briefing=word)
     game.do(preparation.plan, mission=game.mission, name=word, npcs=[ogre], numbers=[secret.uses])
     for subject in (game.campaign, game.mission, game.mission.sessions.get(), ana):
-        game.do(notes.write_gm_notes, subject=subject, gm_notes=word)
+        game.do(write_gm_notes, subject=subject, gm_notes=word)
     game.do(notes.star, entry=game.do(notes.note, text=word, secret=True))
     game.do(notes.free_roll, faces=[secret.face], description=word, secret=True)
     game.do(notes.comment, entry=game.roll(ana, faces="345"), text=word, secret=True)

@@ -23,6 +23,7 @@ from sessions.moves import (
     sheets,
     uses,
 )
+from story.moves.notes import write_gm_notes
 from tests.support import BRUTE, JPEG, Game, fresh, scores
 from tests.tetro.support import SAMPLE
 from tetro import deck_file
@@ -53,7 +54,7 @@ def recruit(game):
     game.do(griffes.adjust, character=eloise, amount=10)
     game.do(gear.buy, gear=MALLET, carrier=eloise)
     game.do(griffes.hand_over, giver=eloise, to=cid, amount=1)
-    game.do(notes.write_gm_notes, subject=game.campaign, gm_notes="The goose did it.")
+    game.do(write_gm_notes, subject=game.campaign, gm_notes="The goose did it.")
     return eloise, bob, cid, dot
 
 

@@ -41,6 +41,7 @@ from sessions.moves import (
 from sessions.moves.undo import undo
 from story.models import Clock, Dossier, Scene
 from story.moves import clocks, naming, scenes, showing, whispers, writing
+from story.moves.notes import write_gm_notes
 from tests.support import AVERAGE, BRUTE, JPEG, scores
 
 # How much likelier a move is until it has been made, and after how many refusals it loses that favour.
@@ -137,7 +138,7 @@ class Chooser:
             ),
             (30 if is_called and not is_declaring else 3, calls.roll_rest, action),
             (1, roster.seat, lambda: {"character": member(), "seat": pick(list(self.campaign.seats.all()))}),
-            (1, notes.write_gm_notes, lambda: {"subject": pick([member(), row(Session)]), "gm_notes": str(number())}),
+            (1, write_gm_notes, lambda: {"subject": pick([member(), row(Session)]), "gm_notes": str(number())}),
             (
                 1,
                 house.change_rules,

@@ -7,6 +7,7 @@ import pytest
 
 from sessions.moves import gear, missions, notes
 from story.moves import naming, scenes
+from story.moves.notes import write_gm_notes
 from tests.story.writing import Editor, add_scene, address, links_of
 from tests.support import JPEG, fresh, make, upload
 from tests.table.forms import forms
@@ -144,7 +145,7 @@ def test_a_pasted_document_gives_scenes_notes_and_a_missing_title_once(gm, game)
 
 
 def test_a_file_keeps_the_title_and_the_notes_that_the_gm_wrote(gm, game, draft):
-    game.do(notes.write_gm_notes, subject=draft, gm_notes="Mine.")
+    game.do(write_gm_notes, subject=draft, gm_notes="Mine.")
     gm.post(game.url("play:add_document", draft.pk), upload(SAMPLE.encode("cp1252")))
     assert fresh(draft).title == "Pie"
     assert fresh(draft).gm_notes.startswith("Mine.\n\nRapporter la tarte bénite")
@@ -189,7 +190,7 @@ def test_a_word_processors_file_is_refused_with_a_way_round(gm, game, draft, con
     [("Secret.\n## Wall\nHigh.\n## Yard", ["Wall", "Yard"], "Secret."), ("Just prose.", ["Scene 1"], "")],
 )
 def test_notes_become_scenes(gm, game, draft, written, made, left):
-    game.do(notes.write_gm_notes, subject=draft, gm_notes=written)
+    game.do(write_gm_notes, subject=draft, gm_notes=written)
     form_for(gm, draft, "scenes-from-notes").send(gm)
     assert titles(draft) == made
     assert fresh(draft).gm_notes == left

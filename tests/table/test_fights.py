@@ -5,8 +5,9 @@ from django.core.exceptions import ValidationError
 
 from sessions.engine.facts import Facts
 from sessions.models import Encounter
-from sessions.moves import calls, combat, health, missions, notes, npcs, pools, sheets
+from sessions.moves import calls, combat, health, missions, npcs, pools, sheets
 from sessions.rules.damage import suggested_damage
+from story.moves.notes import write_gm_notes
 from table import live, reader
 from table.choices import Choices
 from table.forecast import forecast, forecast_of_call
@@ -206,7 +207,7 @@ def test_an_extra_who_fled_stays_until_the_missions_end(gm, afield):
 def test_an_extra_whom_the_gm_has_renamed_or_noted_stays(gm, afield):
     renamed, noted, _other = afield.guards(3)
     afield.do(sheets.edit, character=renamed, values={"name": "Gaston"})
-    afield.do(notes.write_gm_notes, subject=noted, gm_notes="Owes Ana a favour")
+    afield.do(write_gm_notes, subject=noted, gm_notes="Owes Ana a favour")
     afield.do(missions.end, outcome="success")
     assert on_file(gm, afield) == ["Gaston", "Guard 2"]
 

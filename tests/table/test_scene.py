@@ -5,8 +5,9 @@ import re
 import pytest
 
 from sessions.models import Plan
-from sessions.moves import combat, notes, preparation, sheets
+from sessions.moves import combat, preparation, sheets
 from story.moves import naming, scenes, showing, shredding, whispers, writing
+from story.moves.notes import write_gm_notes
 from table import reader
 from table.scenario import NameCue, PassageCue, RollCue
 from tests.support import fresh, give, magic, make
@@ -135,7 +136,7 @@ def test_a_scenes_words_stay_words(gm, afield, play):
 
 def test_an_npcs_notes_and_spent_item_are_at_hand_in_a_fight_and_a_copy_has_its_originals_notes(gm, afield, campaign):
     goose = make(campaign, "Goose", is_npc=True, status="reserve", in_bestiary=True)
-    afield.do(notes.write_gm_notes, subject=goose, gm_notes="Fears walnuts")
+    afield.do(write_gm_notes, subject=goose, gm_notes="Fears walnuts")
     give(goose, magic(name="Beak", uses=1))
     gm.post(afield.url("play:engage"), {"npcs": goose.pk, "numbers": 1})
     afield.round()
