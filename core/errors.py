@@ -42,8 +42,8 @@ class Invalid(Refusal):
 class Forbidden(Refusal):
     code, status = "forbidden", 403
 
-    def __init__(self) -> None:
-        super().__init__(_("Only the GM, or that character's player, can do that."))
+    def __init__(self, message: str = "") -> None:
+        super().__init__(message or _("Only the GM, or that character's player, can do that."))
 
 
 class Unchanged(Refusal):

@@ -9,15 +9,12 @@ from django.db.models import Count, Max, Min, Q
 from campaigns.access import Viewer
 from characters.models import Character, Status
 from core.text import fold
+from review.career import SERVICE
 from review.names import Names
 from sessions.engine.facts import Who
 from sessions.models import Death, Entry, Reinforcement
 from sessions.moves.actions import Settled
-from sessions.moves.deaths import Arrived, Died
-from sessions.moves.missions import MissionStarted
-from sessions.moves.roster import Joined
-
-_SERVICE = (Joined.kind, Arrived.kind, MissionStarted.kind, Died.kind)
+from sessions.moves.deaths import Died
 
 
 def graves(viewer: Viewer) -> list[dict[str, Any]]:
@@ -30,7 +27,7 @@ def graves(viewer: Viewer) -> list[dict[str, Any]]:
         .in_force()
         .filter(
             characters__status=Status.DEAD,
-            kind__in=[*_SERVICE, Settled.kind],
+            kind__in=SERVICE,
         )
         .order_by()
         .values("characters")
@@ -81,7 +78,7 @@ def lines(viewer: Viewer) -> list[tuple[str, list[Successor]]]:
 
 
 def _in_order_of_enlistment(viewer: Viewer) -> list[Character]:
-    entries = Entry.visible_to(viewer).in_force().filter(kind__in=_SERVICE).order_by()
+    entries = Entry.visible_to(viewer).in_force().filter(kind__in=set(SERVICE) - {Settled.kind}).order_by()
     first = dict(entries.values_list("characters").annotate(Min("sequence")))
     served = Character.visible_to(viewer).filter(is_npc=False).exclude(status=Status.RESERVE)
     return sorted(served, key=lambda one: (first.get(one.pk, math.inf), one.pk))

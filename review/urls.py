@@ -17,6 +17,7 @@ in_a_campaign = [
     path("report.pdf", figures.report, name="report"),
     path("numbers/", figures.numbers, name="numbers"),
     path("memorial/", figures.memorial_page, name="memorial"),
+    path("characters/<int:pk>/career/", figures.career_page, name="career"),
     path("characters/<int:pk>/certificate.pdf", figures.certificate, name="certificate"),
     path("sessions/<int:pk>/", log.session, name="session"),
 ]

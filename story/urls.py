@@ -1,6 +1,6 @@
 from django.urls import path
 
-from story.views import booklet, dossiers, drawing, pictures, portraits, rehearsal, scenario
+from story.views import booklet, dossiers, drawing, notebooks, pictures, portraits, rehearsal, scenario
 
 in_a_campaign = [
     path("missions/new/", scenario.new_mission, name="new_mission"),
@@ -15,6 +15,8 @@ in_a_campaign = [
     path("dossiers/shred/", dossiers.shred, name="shred_dossier"),
     path("dossiers/<int:pk>/", dossiers.page, name="dossier"),
     path("dossiers/<int:pk>/picture/", dossiers.set_picture, name="dossier_picture"),
+    path("notebooks/", notebooks.page, name="notebooks"),
+    path("notebooks/save/", notebooks.save, name="save_notebook"),
     path("pictures/<slug:digest>.jpg", pictures.picture, name="picture"),
     path("npcs/<int:pk>/portrait.jpg", portraits.npc_portrait, name="npc_portrait"),
     path("missions/<int:pk>/booklet.pdf", booklet.booklet_pdf, name="booklet"),

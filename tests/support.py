@@ -152,7 +152,7 @@ def present():
     names += [
         f"play.{name}" for name in ("Mission", "Session", "Plan", "Encounter", "Action", "Death", "Reinforcement")
     ]
-    names += [f"story.{name}" for name in ("Scene", "Clock", "Dossier", "Showing", "Whisper")]
+    names += [f"story.{name}" for name in ("Scene", "Clock", "Dossier", "Showing", "Whisper", "Notebook")]
     return {name: list(apps.get_model(name).objects.order_by("pk").values()) for name in names}
 
 

@@ -4,10 +4,12 @@ from pathlib import Path
 
 from django.utils.translation import gettext as _
 
+from campaigns.access import Role, Viewer
 from campaigns.words import Emblem, Secondary
 from core.models import token_of
 from office.demo.game_master import GameMaster
 from office.demo.stories import Story, marked, marked_name
+from sessions.engine.declaration import execute
 from sessions.models import Mission
 from story import marks
 from story.models import Dossier, Picture, Scene
@@ -155,6 +157,15 @@ def play(gm: GameMaster, mission: Mission) -> None:
     _read_and_roll(gm, laundry)
     gm.do("advance-clock", clock=dawn.pk)
     gm.do("show-dossier", dossier=dossiers[names["plan"]])
+    _take_notes(gm)
+
+
+def _take_notes(gm: GameMaster) -> None:
+    """With no mark, since each of these has a player who may read it."""
+    scribe, plotter = (Viewer(gm.campaign, Role.PLAYER, seat) for seat in gm.campaign.seats.all()[:2])
+    execute(scribe, "write-notebook", {"text": _("Count the socks before we leave. **Nobody** rings the bell.")})
+    execute(scribe, "share-notebook", {"shared": True})
+    execute(plotter, "write-notebook", {"text": _("If it goes wrong, say that it was the others' idea.")})
 
 
 def _read_and_roll(gm: GameMaster, scene: Scene) -> None:

@@ -3,12 +3,15 @@ from itertools import starmap
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils import timezone
+from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
 
 from campaigns.access import viewer_or_404
+from characters.models import Character
 from core import pdf
+from core.http import is_htmx
 from core.text import whole_number
-from review import chart, debrief, memorial, replay, scenes, story
+from review import career, chart, debrief, memorial, replay, scenes, story
 from review.names import Names
 from review.numbers import COUNTED, Numbers
 from sessions.bowls import ShownBowls
@@ -70,6 +73,16 @@ def numbers(request: HttpRequest, slug: str) -> HttpResponse:
 def memorial_page(request: HttpRequest, slug: str) -> HttpResponse:
     viewer = viewer_or_404(request, slug)
     return render(request, "review/memorial.html", {"graves": memorial.graves(viewer), "lines": memorial.lines(viewer)})
+
+
+@require_safe
+@never_cache
+def career_page(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    """The sheet asks for the record alone."""
+    viewer = viewer_or_404(request, slug)
+    character = get_object_or_404(Character.visible_to(viewer), pk=pk, is_npc=False)
+    template = "review/career.html#record" if is_htmx(request) else "review/career.html"
+    return render(request, template, {"character": character, "career": career.of(viewer, character)})
 
 
 @require_safe

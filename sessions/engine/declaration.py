@@ -26,6 +26,7 @@ class Declaration:
     players: Callable[..., bool] | None
     has_own_page: bool
     is_anonymous: bool
+    is_quiet: bool
 
     def allows(self, viewer: Viewer, arguments: Mapping[str, Any]) -> bool:
         if viewer.is_gm or self.players is None:
@@ -38,19 +39,25 @@ MOVES: dict[str, Declaration] = {}
 
 
 def declare(
-    name: str, *, players: Callable[..., bool] | None = None, has_own_page: bool = False, is_anonymous: bool = False
+    name: str,
+    *,
+    players: Callable[..., bool] | None = None,
+    has_own_page: bool = False,
+    is_anonymous: bool = False,
+    is_quiet: bool = False,
 ) -> Callable[[Function], Function]:
     """Makes a move of a function, whose keyword arguments are its inputs. Its address is /c/SLUG/moves/NAME/.
 
     It is the GM's alone, unless `players` says otherwise: that is given the viewer, and the inputs that it names.
     A move that `has_own_page` has no such address. One that logs nothing, such as writing a scene, cannot be undone.
     The address of one that `is_anonymous` keeps no trace of who posted to it.
+    One that `is_quiet` changes nothing that a live page shows, so none is read again after it.
     """
 
     def register(function: Function) -> Function:
         if name in MOVES:
             raise TypeError(f"There is already a move called {name}.")
-        MOVES[name] = Declaration(function, Inputs(function), players, has_own_page, is_anonymous)
+        MOVES[name] = Declaration(function, Inputs(function), players, has_own_page, is_anonymous, is_quiet)
         return function
 
     return register
@@ -73,7 +80,7 @@ def execute(
     if not viewer.is_gm and not (viewer.seat and declared.players):
         raise Forbidden
     try:
-        with Move.begin(viewer, key, dice=dice, now=now) as move:
+        with Move.begin(viewer, key, dice=dice, now=now, is_quiet=declared.is_quiet) as move:
             if move.earlier_result:
                 return [move.earlier_result]
             # Under the lock, so that what is checked is what is changed.

@@ -50,7 +50,13 @@ class Move:
     @classmethod
     @contextlib.contextmanager
     def begin(
-        cls, viewer: Viewer, key: str = "", *, dice: Random | None = None, now: datetime | None = None
+        cls,
+        viewer: Viewer,
+        key: str = "",
+        *,
+        dice: Random | None = None,
+        now: datetime | None = None,
+        is_quiet: bool = False,
     ) -> Iterator["Move"]:
         """One transaction, holding the campaign's lock. Entries are written as it ends. Only `execute` calls it."""
         with transaction.atomic():
@@ -58,7 +64,8 @@ class Move:
             yield move
             if move.entries:
                 move._write_entries()
-            move.campaign.announce()  # Even after a repeated request, whose sender is waiting for a push.
+            if not is_quiet:
+                move.campaign.announce()  # Even after a repeated request, whose sender is waiting for a push.
 
     def __init__(self, viewer: Viewer, key: str, dice: Random, now: datetime) -> None:
         self.key, self.dice, self.now = key, dice, now

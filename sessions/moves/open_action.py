@@ -54,9 +54,12 @@ class SideFacts(Characteristic, Bowls):
 
     @property
     def hands(self) -> list[tuple[Who, list[int]]]:
+        return self.dealt(self.faces)
+
+    def dealt(self, faces: Faces) -> list[tuple[Who, list[int]]]:
         """The faces, dealt back to those who drew them."""
-        faces = iter(self.faces)
-        return [(one.name, list(islice(faces, one.dice))) for one in self.participants]
+        left = iter(faces)
+        return [(one.name, list(islice(left, one.dice))) for one in self.participants]
 
 
 class Attempt(SideFacts, Facts):

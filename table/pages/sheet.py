@@ -31,8 +31,15 @@ def page(table: Table, viewer: Viewer, one: Sheet) -> Region:
             seat_id=viewer.seat and viewer.seat.pk,
             **values,
         ),
+        career="" if one.is_npc else _career(table, one),
         notes=gm.notes(table, one.token) if table.is_gm else "",
         add_item=part(table, "add-item", "drawers/add_item.html", carrier=one.pk) if gm_may_edit else "",
         fate=roster.fate(table, one) if gm_may_edit and not one.is_npc else "",
         **values,
     )
+
+
+def _career(table: Table, one: Sheet) -> Region:
+    latest = table.entries[0].sequence if table.entries else 0
+    asker = part(table, "career-asker", "sheet/career.html#asker", character=one.pk, sequence=latest)
+    return part(table, "career", "sheet/career.html#frame", character=one.pk, asker=asker)

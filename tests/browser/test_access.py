@@ -111,7 +111,7 @@ def the_scenario(inspector):
     post(gm, "moves/show-dossier", dossier=1, seats=1)
     post(gm, "moves/show-passage", text="La lune.")
     inspector.check_campaign_pages(gm, "missions/1/scenario/", "dossiers/", "dossiers/1/")
-    inspector.check_campaign_pages(phone, "dossiers/")
+    inspector.check_campaign_pages(phone, "dossiers/", "notebooks/", "characters/1/career/")
     inspector.check_campaign_pages(gm, "missions/1/rehearsal/")
 
 

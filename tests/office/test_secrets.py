@@ -92,6 +92,8 @@ def test_no_secret_reaches_a_player_or_the_screen(game):
     game.do(showing.show_dossier, dossier=campaign.dossiers.create(name=MARK, picture=picture), seats=[other])
     game.do(notes.star, entry=game.do(showing.show_passage, text=MARK, seats=[other]))
     game.do(whispers.whisper, text=MARK, seat=other)
+    campaign.notebooks.update_or_create(seat=other, defaults={"text": MARK, "is_shared": False})
+    campaign.notebooks.create(seat=campaign.seats.create(name="Gone", is_removed=True), text=MARK, is_shared=True)
     guard, _other = game.guards()
     give(guard, magic(name=MARK))
     guard.description = MARK

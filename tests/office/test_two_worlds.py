@@ -105,6 +105,7 @@ def story(game, confidant, secret):
         game.do(showing.show_dossier, dossier=dossier(f"{word} clue", f"clue-{word}"), seats=[confidant])
         game.do(whispers.whisper, text=word, seat=confidant)
         execute(Viewer(campaign, Role.PLAYER, confidant), "whisper", {"text": word})
+        execute(Viewer(campaign, Role.PLAYER, confidant), "write-notebook", {"text": word})
 
 
 def evening(game, squad, confidant, secret):

@@ -66,6 +66,8 @@ EXPECTED = {
     "play:recap": MEMBERS,
     "play:picture": MEMBERS,
     **dict.fromkeys(["play:dossiers", "play:archives", "play:record"], MEMBERS),
+    **dict.fromkeys(["play:notebooks", "play:career"], MEMBERS),
+    **dict.fromkeys(["play:save_notebook", "play:write-notebook", "play:share-notebook"], MEMBERS - GMS),
     **dict.fromkeys(["play:save_scene", "play:shred_dossier"], GMS),
     **dict.fromkeys(["play:dossier", "play:new_dossier", "play:save_dossier", "play:dossier_picture"], GMS),
     **dict.fromkeys(

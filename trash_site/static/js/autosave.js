@@ -120,12 +120,13 @@ class Editor {
 
   say(state, reason = "") {
     const words = `${this.status.dataset[state]} ${reason}`.trim();
-    const [span, link] = this.status.children;
+    const [span, link] = this.status.querySelectorAll("span, a");
     if (span.textContent === words) return;
     // A screen reader hears of trouble and of its end, not of every save.
     if ([state, this.status.dataset.state].some((one) => !one.startsWith("sav"))) document.getElementById("announcer").textContent = words;
     this.status.dataset.state = state;
     span.textContent = words;
+    if (!link) return; // A player has no account to log in to.
     link.hidden = state !== "out";
     link.search = new URLSearchParams({ next: location.pathname + location.search });
   }
