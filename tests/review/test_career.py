@@ -1,6 +1,7 @@
 import pytest
 
 from campaigns.access import Role, Viewer
+from campaigns.powers import Effect
 from review import career
 from sessions.moves import awards, deaths, missions, roster
 from table.live import Page
@@ -15,7 +16,7 @@ def career_of(character):
 def replace(game, character, name):
     request, newcomer = game.request(game.kill(character)), make(game.campaign, name, status="reserve")
     if request.status == "pending":
-        game.do(deaths.answer, request=request, grant=True)
+        game.do(deaths.answer, request=request, granted=True)
     game.do(deaths.arrive, request=request, newcomer=newcomer)
     return newcomer
 
@@ -50,7 +51,7 @@ def test_one_good_roll_is_not_also_the_worst(afield, squad):
 
 def test_a_power_does_not_improve_a_record(afield, squad):
     afield.throw(squad[0], faces="111")
-    afield.play(give(squad[0], magic(effect="reroll", amount=1)), positions=[0], faces=[6])
+    afield.play(give(squad[0], magic(effect=Effect.REROLL, amount=1)), positions=[0], faces=[6])
     afield.settle()
     assert career_of(squad[0]).worst.one_in == 216
 
