@@ -54,11 +54,20 @@ def is_behind(database: Any) -> bool:
     return bool(applied and executor.migration_plan(executor.loader.graph.leaf_nodes()))
 
 
+def sqlite_file() -> Path:
+    return Path(connection.settings_dict["NAME"])
+
+
 def copy_aside(reason: str) -> None:
     """Keeps the embedded database as it is now, beside itself."""
     if connection.vendor == "sqlite":
-        target = Path(connection.settings_dict["NAME"]).with_name(
-            f"before-{reason}-{timezone.now():%Y%m%d-%H%M%S-%f}.sqlite3"
-        )
+        target = sqlite_file().with_name(f"before-{reason}-{timezone.now():%Y%m%d-%H%M%S-%f}.sqlite3")
         with connection.cursor() as cursor:
             cursor.execute("VACUUM INTO %s", [str(target)])
+
+
+def sqlite_size() -> int:
+    """With what is still in its write-ahead log."""
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size")
+        return int(cursor.fetchone()[0])

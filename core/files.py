@@ -15,6 +15,7 @@ from pathlib import Path
 from typing import IO, Any, TypeVar
 
 import charset_normalizer
+import filelock
 import pydantic
 from django.conf import settings
 from django.core.exceptions import ValidationError
@@ -28,6 +29,7 @@ MEGABYTE = 1024 * 1024
 # Of a campaign file or a mission file, which are read a picture at a time.
 MAX_WITH_PICTURES = 1024 * MEGABYTE
 MAX_FAULTS = 20
+_SCRATCH, _IN_USE = "scratch-", "in-use.lock"
 
 Document = TypeVar("Document", bound=pydantic.BaseModel)
 Writer = Callable[[IO[bytes]], None]
@@ -113,8 +115,20 @@ def write(path: Path, content: bytes) -> None:
 @contextlib.contextmanager
 def scratch_folder() -> Iterator[Path]:
     """In the data folder, because the system's temporary folder may be kept in memory."""
-    with tempfile.TemporaryDirectory(dir=settings.DATA_DIR) as folder:
+    with (
+        tempfile.TemporaryDirectory(prefix=_SCRATCH, dir=settings.DATA_DIR) as folder,
+        filelock.FileLock(Path(folder, _IN_USE)),
+    ):
         yield Path(folder)
+
+
+def sweep_scratch_folders() -> None:
+    """Deletes those of processes that were killed. A command may be using one of its own."""
+    for folder in settings.DATA_DIR.glob(f"{_SCRATCH}*"):
+        with contextlib.suppress(OSError):  # A lock that is held included.
+            with filelock.FileLock(folder / _IN_USE, blocking=False):
+                pass  # Windows would not delete a lock while it is held.
+            shutil.rmtree(folder)
 
 
 def download(content: str | bytes, name: str, content_type: str) -> HttpResponse:

@@ -6,12 +6,16 @@ A database rather than a dump, so that the migrations bring an old backup up to 
 import contextlib
 import json
 import os
+import shutil
+import sqlite3
 import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from datetime import UTC, datetime
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 from django.apps import apps
 from django.conf import settings
@@ -19,12 +23,84 @@ from django.core.exceptions import ValidationError
 from django.core.management import call_command
 from django.core.management.color import no_style
 from django.db import DatabaseError, connection, connections, transaction
+from django.db.backends.sqlite3.base import DatabaseWrapper
+from django.db.models import OuterRef, Subquery
+from django.template.defaultfilters import filesizeformat
+from django.utils import timezone
 from django.utils.translation import gettext as _
+from pydantic import AwareDatetime, BaseModel, TypeAdapter
 
+from campaigns.models import Campaign, User
 from core import db, files
+from sessions.models import Entry
+from transfer.campaign_schema import Time
 
 MANIFEST = {"format": "trash-jdr backup", "version": 1}
-DATABASE, KEY, SPARE = "trash.sqlite3", "secret-key", "spare"
+HEAD, DATABASE, KEY = "manifest.json", "trash.sqlite3", "secret-key"
+# The alias of the database that is being packed, or that was unpacked.
+SPARE = "spare"
+MAX_KEY = 1000
+# What reading a zip, its JSON or its database raises when it is not what it should be.
+DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, LookupError, ValueError, TypeError, RuntimeError, DatabaseError)
+
+
+class CampaignLine(BaseModel):
+    slug: str
+    name: str
+    owner: str | None
+    played_at: AwareDatetime | None
+
+
+class Contents(BaseModel):
+    """Also in the manifest, so that backups can be listed without unpacking them."""
+
+    made_at: AwareDatetime
+    accounts: list[str]
+    campaigns: list[CampaignLine]
+
+
+@dataclass(frozen=True)
+class Opened:
+    """A backup whose database answers to `SPARE`, in this thread."""
+
+    database: Path
+    key: str
+    made_at: datetime
+
+    def contents(self) -> Contents:
+        latest = Entry.objects.filter(campaign=OuterRef("pk")).reverse().values("time")[:1]
+        campaigns = Campaign.objects.using(SPARE).values_list("slug", "name", "owner__username", Subquery(latest))
+        return Contents(
+            made_at=self.made_at,
+            accounts=list(User.objects.using(SPARE).order_by("pk").values_list("username", flat=True)),
+            campaigns=[CampaignLine(**dict(zip(CampaignLine.model_fields, row, strict=True))) for row in campaigns],
+        )
+
+    def pack(self, file: IO[bytes]) -> None:
+        manifest = MANIFEST | self.contents().model_dump(mode="json")
+        connections[SPARE].close()
+        with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+            archive.writestr(HEAD, json.dumps(manifest))
+            archive.writestr(KEY, self.key)
+            archive.write(self.database, DATABASE)
+
+    def save(self, path: Path, draft: Path) -> None:
+        """Written aside, on the same disk, so that a failure leaves neither half a backup nor yesterday's spoilt."""
+        with _replacing(path, draft) as file:
+            self.pack(file)
+
+
+@contextlib.contextmanager
+def _replacing(path: Path, draft: Path) -> Iterator[IO[bytes]]:
+    try:
+        draft.touch(0o600)
+        with draft.open("wb") as file:
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        draft.replace(path)
+    finally:
+        draft.unlink(missing_ok=True)
 
 
 def _models() -> list[Any]:
@@ -40,14 +116,15 @@ def _models() -> list[Any]:
 
 @contextlib.contextmanager
 def _spare_database() -> Iterator[Path]:
+    """Connections belong to a thread, so each thread may have a spare of its own."""
     with files.scratch_folder() as folder:
-        path = folder / DATABASE
-        spare = {"ENGINE": "django.db.backends.sqlite3", "NAME": path}
-        connections.settings[SPARE] = connections.configure_settings({"default": spare})["default"]
+        spare = {"ENGINE": "django.db.backends.sqlite3", "NAME": folder / DATABASE}
+        connections[SPARE] = DatabaseWrapper(connections.configure_settings({"default": spare})["default"], SPARE)
         try:
-            yield path
+            yield folder / DATABASE
         finally:
-            connections[SPARE].close()
+            connections[SPARE].close()  # Windows would not delete an open file.
+            del connections[SPARE]
 
 
 def _copy_rows(source: str, target: str) -> None:
@@ -59,70 +136,103 @@ def _copy_rows(source: str, target: str) -> None:
             model._base_manager.using(target).bulk_create(batch)
 
 
+def check_room(needed: int) -> None:
+    if shutil.disk_usage(settings.DATA_DIR).free < needed:
+        raise ValidationError(_("The disk is nearly full: this needs %s of free space.") % filesizeformat(needed))
+
+
+@contextlib.contextmanager
+def taken() -> Iterator[Opened]:
+    """What is committed now. It holds up no writer."""
+    with _spare_database() as spare:
+        if connection.vendor == "sqlite":
+            # SQLite does the work, leaving Python to the table. Another connection, since ours may be in a transaction.
+            with connection.wrap_database_errors, contextlib.closing(sqlite3.connect(db.sqlite_file())) as source:
+                source.execute("VACUUM INTO ?", [str(spare)])
+        else:
+            call_command("migrate", database=SPARE, verbosity=0, skip_checks=True)
+            with db.snapshot(), transaction.atomic(SPARE):
+                _copy_rows("default", SPARE)
+        yield Opened(spare, settings.SECRET_KEY, timezone.now())
+
+
 def back_up(path: Path) -> None:
+    with files.writing(path), taken() as backup:
+        backup.save(path, path.with_name(f"{path.name}.part"))
+
+
+@contextlib.contextmanager
+def opened(source: Path | IO[bytes], name: str) -> Iterator[Opened]:
+    """Checked, and migrated. `name` is what a refusal calls it."""
     with _spare_database() as spare:
-        call_command("migrate", database=SPARE, verbosity=0, skip_checks=True)
-        with db.snapshot(), transaction.atomic(SPARE):
-            _copy_rows("default", SPARE)
-        with files.writing(path):
-            _pack(spare, path)
+        try:
+            with files.reading(Path(name)), zipfile.ZipFile(source) as archive:
+                key, made_at = _unpack(archive, spare)
+            _check_and_migrate()
+        except DAMAGE as error:
+            raise ValidationError(_("%s is damaged, cut short or not a backup. Nothing was changed.") % name) from error
+        yield Opened(spare, key, made_at)
 
 
-def _pack(spare: Path, path: Path) -> None:
-    """Written aside, so that a failure leaves yesterday's backup whole."""
-    draft = path.with_name(f"{path.name}.part")
-    try:
-        draft.touch(0o600)
-        with draft.open("wb") as file:
-            with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
-                archive.writestr("manifest.json", json.dumps(MANIFEST))
-                archive.writestr(KEY, settings.SECRET_KEY)
-                archive.write(spare, DATABASE)
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+def manifest_of(archive: zipfile.ZipFile) -> dict[str, Any]:
+    with archive.open(HEAD) as file:
+        return dict(json.loads(file.read(10 * files.MEGABYTE)))
 
 
-def restore(path: Path, *, force: bool) -> None:
-    with _spare_database() as spare:
-        key = _unpack(path, spare)
-        if any(model._base_manager.exists() for model in _models()):
-            if not force:
-                raise ValidationError(_("This installation already holds data. Add --force to replace it."))
-            db.copy_aside("restore")
+def _unpack(archive: zipfile.ZipFile, spare: Path) -> tuple[str, datetime]:
+    manifest, packed = manifest_of(archive), archive.getinfo(DATABASE)
+    if manifest["format"] != MANIFEST["format"] or archive.getinfo(KEY).file_size > MAX_KEY:
+        raise ValueError
+    if manifest["version"] > MANIFEST["version"]:
+        raise ValidationError(
+            _("This data comes from a newer version of the app (%s). Update the app.") % manifest["version"]
+        )
+    key = archive.read(KEY).decode("ascii").strip()
+    if not key:
+        raise ValueError
+    check_room(2 * packed.file_size)
+    archive.extract(DATABASE, spare.parent)
+    # The manifest of 1.0.0 has no date.
+    made_at = manifest.get("made_at") or datetime(*packed.date_time, tzinfo=UTC)
+    return key, TypeAdapter(Time).validate_python(made_at)
+
+
+def _check_and_migrate() -> None:
+    with connections[SPARE].cursor() as cursor:
+        if cursor.execute("PRAGMA integrity_check").fetchall() != [("ok",)]:
+            raise ValueError
+        cursor.execute("SELECT 1 FROM django_migrations")
+    db.is_behind(connections[SPARE])  # Refuses one that a later release wrote.
+    call_command("migrate", database=SPARE, verbosity=0, skip_checks=True)
+    connections[SPARE].check_constraints()
+    for model in _models():  # Every table has its columns.
+        model._base_manager.using(SPARE).first()
+
+
+def replace_everything(backup: Opened, first: Callable[[], object] = lambda: None) -> None:
+    """`first` runs once the other writers are held back, so that nothing is written between the two.
+
+    The rows are replaced rather than the file, which a server keeps open, and which Windows would not let go of.
+    """
+    key = settings.DATA_DIR / KEY  # Log-ins and seats are signed with it.
+    with files.writing(key), _replacing(key, backup.database.with_name(KEY)) as file:
+        file.write(backup.key.encode())
+        file.flush()  # A full disk must show before the commit.
         with transaction.atomic(), connection.cursor() as cursor:
-            for statement in connection.ops.sql_flush(
-                no_style(), [model._meta.db_table for model in _models()], allow_cascade=True
-            ):
+            first()
+            tables = [model._meta.db_table for model in _models()]
+            for statement in connection.ops.sql_flush(no_style(), tables, allow_cascade=True):
                 cursor.execute(statement)
             _copy_rows(SPARE, "default")
             for statement in connection.ops.sequence_reset_sql(no_style(), _models()):
                 cursor.execute(statement)
-    # Log-ins and seats are signed with it.
-    (settings.DATA_DIR / KEY).write_bytes(key)
+        settings.SECRET_KEY = backup.key
 
 
-def _unpack(path: Path, spare: Path) -> bytes:
-    """Checks the backup and migrates its database. Returns its secret key."""
-    damaged = ValidationError(_("%s is damaged, cut short or not a backup. Nothing was changed.") % path)
-    try:
-        with files.reading(path), zipfile.ZipFile(path) as archive:
-            manifest, key = json.loads(archive.read("manifest.json")), archive.read(KEY)
-            if manifest["format"] != MANIFEST["format"] or not key.strip():
-                raise damaged
-            if manifest["version"] > MANIFEST["version"]:
-                raise ValidationError(
-                    _("This data comes from a newer version of the app (%s). Update the app.") % manifest["version"]
-                )
-            archive.extract(DATABASE, spare.parent)
-        with connections[SPARE].cursor() as cursor:
-            if cursor.execute("PRAGMA integrity_check").fetchall() != [("ok",)]:
-                raise damaged
-            cursor.execute("SELECT 1 FROM django_migrations")
-        call_command("migrate", database=SPARE, verbosity=0, skip_checks=True)
-        connections[SPARE].check_constraints()
-    except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError, TypeError, DatabaseError) as error:
-        raise damaged from error
-    return key
+def restore(path: Path, *, force: bool) -> None:
+    with opened(path, str(path)) as backup:
+        if any(model._base_manager.exists() for model in _models()):
+            if not force:
+                raise ValidationError(_("This installation already holds data. Add --force to replace it."))
+            db.copy_aside("restore")
+        replace_everything(backup)

@@ -46,9 +46,10 @@ def export(campaign: Campaign) -> str:
 
 @snapshot()
 def write(campaign: Campaign, file: IO[bytes]) -> None:
-    """A row at a time."""
+    """A row at a time, from the database that the campaign was read from: it may be a backup's."""
+    source = campaign._state.db
     selections = {
-        name: record.model._base_manager.filter(**{record.campaign_path: campaign}).order_by("pk")
+        name: record.model._base_manager.using(source).filter(**{record.campaign_path: campaign}).order_by("pk")
         for name, record in LISTS.items()
     }
     numbers = {(CAMPAIGN, campaign.pk): 1}
@@ -57,10 +58,10 @@ def write(campaign: Campaign, file: IO[bytes]) -> None:
             (rows.model._meta.label_lower, pk): at for at, pk in enumerate(rows.values_list("pk", flat=True), 1)
         }
     about = defaultdict(list)
-    links = Entry.characters.through.objects.filter(entry__campaign=campaign)
+    links = Entry.characters.through.objects.using(source).filter(entry__campaign=campaign)
     for entry, character in links.values_list("entry", "character"):
         about[entry].append(numbers["characters.character", character])
-    undone_by = dict(Reversal.objects.filter(entry__campaign=campaign).values_list("entry", "by"))
+    undone_by = dict(Reversal.objects.using(source).filter(entry__campaign=campaign).values_list("entry", "by"))
 
     def written(record: type[Record], row: dict[str, Any], number: int) -> dict[str, Any]:
         result = {name: renumbered(record, name, value, lambda *key: numbers[key]) for name, value in row.items()}
@@ -70,7 +71,7 @@ def write(campaign: Campaign, file: IO[bytes]) -> None:
         return result | {"id": number}
 
     head = {name: CampaignFile.model_fields[name].default for name in ("format", "version")}
-    (head["campaign"],) = _rows(CampaignRecord, Campaign.objects.filter(pk=campaign.pk))
+    (head["campaign"],) = _rows(CampaignRecord, Campaign.objects.using(source).filter(pk=campaign.pk))
     file.write(_encoded(head).removesuffix(b"}"))
     for name, record in LISTS.items():
         file.write(b", %s: [" % _encoded(name))

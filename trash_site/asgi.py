@@ -19,9 +19,9 @@ from core import error_views, files, live, pdf, phones, relay
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "trash_site.settings")
 
-# The largest file that a page takes, except those that import a campaign or a mission.
+# The largest file that a page takes, except those that import a campaign, a mission or a backup.
 MAX_FILE = 100 * files.MEGABYTE
-_TAKES_PICTURES = re.compile(r"/(?:c/[^/]+/missions/)?import/")
+_TAKES_PICTURES = re.compile(r"/(?:c/[^/]+/missions/|computer/backups/)?import/")
 
 _django = get_asgi_application()
 # Django keeps a thread for each request until it ends, and a stream lasts all evening: streams share one.

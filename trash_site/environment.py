@@ -68,6 +68,7 @@ def database() -> dict[str, Any]:
             # SQLite ignores select_for_update: writers queue at BEGIN instead.
             "transaction_mode": "IMMEDIATE",
             "timeout": WAIT_SECONDS,
-            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
+            # Without fullfsync, macOS answers before the disk has the data. Other systems ignore it.
+            "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA fullfsync=ON",
         },
     }

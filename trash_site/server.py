@@ -12,8 +12,9 @@ from django.core.management import call_command
 from django.db import connections
 from uvicorn.supervisors import Multiprocess
 
-from core import commands, data_folder, network
+from core import commands, data_folder, files, network
 from core.phones import gate
+from transfer.automatic_backups import clerk
 from trash_site import listening
 
 # uvicorn ticks ten times a second. A laptop's addresses change when it joins a hotspot.
@@ -67,6 +68,7 @@ class Server(uvicorn.Server):
         data_folder.withdraw_port()
         self.servers.extend(self.for_phones.values())
         await super().shutdown(sockets)
+        await asyncio.to_thread(clerk.finish)
 
 
 def _look() -> list[str]:
@@ -80,6 +82,8 @@ def prepare() -> None:
     """Once the data folder is held, so that no database is migrated under a running server."""
     commands.migrate()
     call_command("clearsessions")
+    files.sweep_scratch_folders()
+    clerk.begin()
 
 
 def run(listener: socket.socket, workers: int = 1) -> None:

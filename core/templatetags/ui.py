@@ -66,7 +66,8 @@ def post(content: str, url: str, **options: Any) -> SafeString:
     """A form that htmx posts. Options are hidden fields, except for those of `_FORM_ATTRIBUTES`.
 
     `mode` tells the script how it behaves: "stay" leaves its drawer open, "repeat" also counts rapid taps, and
-    "next" is for a button that moves on to another subject, as Undo does, yet remains the same button.
+    "next" is for a button that moves on to another subject, as Undo does, yet remains the same button. "long" waits
+    for its answer with no time limit.
     """
     attributes = [(_FORM_ATTRIBUTES[key], value) for key, value in options.items() if key in _FORM_ATTRIBUTES and value]
     hidden = [(key, value) for key, value in options.items() if key not in _FORM_ATTRIBUTES and value is not None]

@@ -1,3 +1,4 @@
+from django.core.exceptions import ValidationError
 from django.db import transaction
 from django.db.models import Case, Count, Q, When
 from django.http import HttpRequest, HttpResponse
@@ -17,7 +18,7 @@ from core.text import fold
 from sessions.models import Mission
 from table import reader
 from table.seats import current_seat
-from transfer import ready
+from transfer import kept_backups, ready
 
 
 def open_campaign(user: User, name: str, key: str) -> Campaign:
@@ -65,6 +66,7 @@ def campaign(request: HttpRequest, slug: str) -> HttpResponse:
         .order_by(Case(When(status=Mission.Status.DRAFT, then=0), default=1), "-number", "pk")
     )
     context = {"table": reader.read(viewer.campaign), "missions": missions, "form": form}
+    context |= {"keeps_backups": kept_backups.are_automatic()}
     return render(request, "office/campaign.html", context)
 
 
@@ -82,6 +84,12 @@ def delete(request: HttpRequest, slug: str) -> HttpResponse:
     found = owner_or_404(request, slug).campaign
     if fold(request.POST.get("name", "")) != fold(found.name):
         return refusal(request, [_("To delete the campaign, type its name: “%s”.") % found.name])
+    if kept_backups.are_automatic() and "without_backup" not in request.POST:
+        limits.PRINTS.spend(request.user.pk)  # It is as heavy.
+        try:
+            kept_backups.keep(kept_backups.Reason.DELETION)
+        except ValidationError as error:  # A full disk may be why it is being deleted.
+            return render(request, "office/delete_anyway.html", {"faults": error.messages}, status=503)
     with transaction.atomic():
         found.announce()
         found.delete()

@@ -1,8 +1,10 @@
 """Missions and their sessions."""
 
+from collections.abc import Callable
 from typing import Annotated
 
 from django.core.exceptions import ValidationError
+from django.db import transaction
 from django.forms import ChoiceField
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
@@ -86,6 +88,15 @@ def edit(
     return move.log(MissionEdited(title=mission.title, objective=mission.objective), secret=mission.is_draft)
 
 
+# Called after the commit that ends a session or a mission. A server puts its backup here.
+AFTER_A_SESSION: list[Callable[[], None]] = []
+
+
+def _call_it_a_night() -> None:
+    for call in AFTER_A_SESSION:
+        transaction.on_commit(call, robust=True)
+
+
 class SessionClosed(Facts, kind="session_closed", public=always):
     number: int
 
@@ -98,6 +109,7 @@ class SessionClosed(Facts, kind="session_closed", public=always):
 def close_session(move: Move) -> Entry:
     move.check_no_open_action()
     session = move.change(move.open_session(), is_open=False)
+    _call_it_a_night()
     return move.log(SessionClosed(number=session.number))
 
 
@@ -164,6 +176,7 @@ def end(move: Move, *, outcome: Annotated[str, ChoiceField(choices=Mission.Statu
     move.change(move.campaign, in_realms=True)
     move.change(mission, status=outcome)
     _recover_in_the_realms(move)
+    _call_it_a_night()
     ended = MissionEnded(
         title=mission.title,
         outcome=Mission.Status(outcome),

@@ -6,6 +6,7 @@ import { page, protectTyping, refresh, showPush } from "./page.js";
 
 const PUSH_PATIENCE_MS = 1000;
 const ANSWER_PATIENCE_MS = 2000;
+const SLOWEST_BYTES_A_MS = 10;
 const main = document.getElementById("main");
 
 // Kept until the server has answered, so that a resend carries the same one.
@@ -76,6 +77,9 @@ document.addEventListener("formdata", ({ target, formData }) => {
 document.addEventListener("htmx:configRequest", ({ detail }) => {
   if (detail.verb === "post") detail.headers["X-CSRFToken"] = csrfToken();
   if (!isMove(detail.elt)) return;
+  // The usual timeout would cut off a photo on a slow connection, or a backup that is being restored.
+  const bytes = [...detail.formData.values()].reduce((sum, value) => sum + (value.size ?? 0), 0);
+  detail.timeout = detail.elt.dataset.mode === "long" ? 0 : detail.timeout + bytes / SLOWEST_BYTES_A_MS;
   detail.parameters.key = draftKeyOf(detail.elt) ?? key;
   if (page.isLive) detail.headers["X-Live"] = "true";
 });
