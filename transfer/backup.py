@@ -37,8 +37,6 @@ from transfer.campaign_schema import Time
 
 MANIFEST = {"format": "trash-jdr backup", "version": 1}
 HEAD, DATABASE, KEY = "manifest.json", "trash.sqlite3", "secret-key"
-# The alias of the database that is being packed, or that was unpacked.
-SPARE = "spare"
 MAX_KEY = 1000
 # What reading a zip, its JSON or its database raises when it is not what it should be.
 DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, LookupError, ValueError, TypeError, RuntimeError, DatabaseError)
@@ -61,24 +59,28 @@ class Contents(BaseModel):
 
 @dataclass(frozen=True)
 class Opened:
-    """A backup whose database answers to `SPARE`, in this thread."""
+    """A backup whose database can be queried, by its `alias`, in this thread."""
 
     database: Path
     key: str
     made_at: datetime
 
+    @property
+    def alias(self) -> str:
+        return str(self.database)
+
     def contents(self) -> Contents:
         latest = Entry.objects.filter(campaign=OuterRef("pk")).reverse().values("time")[:1]
-        campaigns = Campaign.objects.using(SPARE).values_list("slug", "name", "owner__username", Subquery(latest))
+        campaigns = Campaign.objects.using(self.alias).values_list("slug", "name", "owner__username", Subquery(latest))
         return Contents(
             made_at=self.made_at,
-            accounts=list(User.objects.using(SPARE).order_by("pk").values_list("username", flat=True)),
+            accounts=list(User.objects.using(self.alias).order_by("pk").values_list("username", flat=True)),
             campaigns=[CampaignLine(**dict(zip(CampaignLine.model_fields, row, strict=True))) for row in campaigns],
         )
 
     def pack(self, file: IO[bytes]) -> None:
         manifest = MANIFEST | self.contents().model_dump(mode="json")
-        connections[SPARE].close()
+        connections[self.alias].close()
         with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
             archive.writestr(HEAD, json.dumps(manifest))
             archive.writestr(KEY, self.key)
@@ -116,15 +118,16 @@ def _models() -> list[Any]:
 
 @contextlib.contextmanager
 def _spare_database() -> Iterator[Path]:
-    """Connections belong to a thread, so each thread may have a spare of its own."""
+    """Its path is its alias too, which only this thread knows."""
     with files.scratch_folder() as folder:
-        spare = {"ENGINE": "django.db.backends.sqlite3", "NAME": folder / DATABASE}
-        connections[SPARE] = DatabaseWrapper(connections.configure_settings({"default": spare})["default"], SPARE)
+        alias = str(folder / DATABASE)
+        spare = {"ENGINE": "django.db.backends.sqlite3", "NAME": alias}
+        connections[alias] = DatabaseWrapper(connections.configure_settings({"default": spare})["default"], alias)
         try:
             yield folder / DATABASE
         finally:
-            connections[SPARE].close()  # Windows would not delete an open file.
-            del connections[SPARE]
+            connections[alias].close()  # Windows would not delete an open file.
+            del connections[alias]
 
 
 def _copy_rows(source: str, target: str) -> None:
@@ -150,9 +153,9 @@ def taken() -> Iterator[Opened]:
             with connection.wrap_database_errors, contextlib.closing(sqlite3.connect(db.sqlite_file())) as source:
                 source.execute("VACUUM INTO ?", [str(spare)])
         else:
-            call_command("migrate", database=SPARE, verbosity=0, skip_checks=True)
-            with db.snapshot(), transaction.atomic(SPARE):
-                _copy_rows("default", SPARE)
+            call_command("migrate", database=str(spare), verbosity=0, skip_checks=True)
+            with db.snapshot(), transaction.atomic(str(spare)):
+                _copy_rows("default", str(spare))
         yield Opened(spare, settings.SECRET_KEY, timezone.now())
 
 
@@ -168,7 +171,7 @@ def opened(source: Path | IO[bytes], name: str) -> Iterator[Opened]:
         try:
             with files.reading(Path(name)), zipfile.ZipFile(source) as archive:
                 key, made_at = _unpack(archive, spare)
-            _check_and_migrate()
+            _check_and_migrate(str(spare))
         except DAMAGE as error:
             raise ValidationError(_("%s is damaged, cut short or not a backup. Nothing was changed.") % name) from error
         yield Opened(spare, key, made_at)
@@ -197,16 +200,16 @@ def _unpack(archive: zipfile.ZipFile, spare: Path) -> tuple[str, datetime]:
     return key, TypeAdapter(Time).validate_python(made_at)
 
 
-def _check_and_migrate() -> None:
-    with connections[SPARE].cursor() as cursor:
+def _check_and_migrate(alias: str) -> None:
+    with connections[alias].cursor() as cursor:
         if cursor.execute("PRAGMA integrity_check").fetchall() != [("ok",)]:
             raise ValueError
         cursor.execute("SELECT 1 FROM django_migrations")
-    db.is_behind(connections[SPARE])  # Refuses one that a later release wrote.
-    call_command("migrate", database=SPARE, verbosity=0, skip_checks=True)
-    connections[SPARE].check_constraints()
+    db.is_behind(connections[alias])  # Refuses one that a later release wrote.
+    call_command("migrate", database=alias, verbosity=0, skip_checks=True)
+    connections[alias].check_constraints()
     for model in _models():  # Every table has its columns.
-        model._base_manager.using(SPARE).first()
+        model._base_manager.using(alias).first()
 
 
 def replace_everything(backup: Opened, first: Callable[[], object] = lambda: None) -> None:
@@ -223,7 +226,7 @@ def replace_everything(backup: Opened, first: Callable[[], object] = lambda: Non
             tables = [model._meta.db_table for model in _models()]
             for statement in connection.ops.sql_flush(no_style(), tables, allow_cascade=True):
                 cursor.execute(statement)
-            _copy_rows(SPARE, "default")
+            _copy_rows(backup.alias, "default")
             for statement in connection.ops.sequence_reset_sql(no_style(), _models()):
                 cursor.execute(statement)
         settings.SECRET_KEY = backup.key

@@ -17,7 +17,7 @@ NAME_LENGTH = 60
 
 def bring_back(opened: backup.Opened, slug: str, asker: User | None = None, key: str = "") -> Campaign:
     """Beside a campaign that has its address, it is a copy. It goes to its GMs' accounts, or else to the `asker`."""
-    if old := Campaign.objects.using(backup.SPARE).filter(slug=slug).first():
+    if old := Campaign.objects.using(opened.alias).filter(slug=slug).first():
         with opened.database.with_suffix(".json").open("w+b") as file:
             with files.writing(opened.database.parent):
                 campaign_file.write(old, file)

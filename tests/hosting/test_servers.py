@@ -1,6 +1,7 @@
 import contextlib
 import http.client
 import shutil
+import socket
 import sqlite3
 import subprocess
 import threading
@@ -146,6 +147,12 @@ def test_the_database_is_copied_before_a_migration_and_refused_when_newer(instal
     assert result.stderr == "This data comes from a newer version of the app (play.0099_later). Update the app.\n"
 
 
+def has_ipv6():
+    with contextlib.suppress(OSError), socket.create_server(("::1", 0), family=socket.AF_INET6):
+        return True
+    return False
+
+
 @contextlib.contextmanager
 def nginx(folder, upstream):
     """The documented site, on loopback ports and with a certificate of its own."""
@@ -156,9 +163,10 @@ def nginx(folder, upstream):
     )
     site = (ROOT / "deploy/nginx.conf").read_text()
     places = {"/etc/letsencrypt/live/trash.example.org": folder, "/var/log/nginx": folder, ":8000": f":{upstream}"}
-    for old, new in (
-        places | {"listen 80": f"listen 127.0.0.1:{free_port()}", "listen 443": f"listen 127.0.0.1:{port}"}
-    ).items():
+    for public, local in {80: free_port(), 443: port}.items():
+        places[f"listen {public}"] = f"listen 127.0.0.1:{local}"
+        places[f"listen [::]:{public}"] = f"listen [::1]:{local}" if has_ipv6() else "#"
+    for old, new in places.items():
         site = site.replace(old, str(new))
     temporary = "".join(
         f"{kind}_temp_path {folder}/{kind};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
@@ -184,6 +192,8 @@ def test_hosted_behind_nginx_with_invitations_and_streams(cluster, install, tmp_
     account, invitation = demo(site), site.run("invite").stdout.strip().removeprefix("https://localhost")
     new_gm = {"username": "gm", "password1": "a long password", "password2": "a long password"}
     with nginx(tmp_path, site.start("--workers", "2").port) as origin:
+        if has_ipv6():
+            socket.create_connection(("::1", int(origin.rpartition(":")[2]))).close()
         first, gm, player = (Visitor(origin, tmp_path / "fullchain.pem") for _each in range(3))
         assert [first.ask(path)[0] for path in ("/accounts/signup/", invitation)] == [403, 200]
         assert "New campaign" in first.ask(invitation, new_gm)[1]

@@ -62,6 +62,9 @@ EXPECTED = {
     **dict.fromkeys(["armoury", "characters:portrait", "play:mission", "play:entry", "play:csv", "play:md"], MEMBERS),
     **dict.fromkeys(["import_mission", "export_mission", "ready_missions"], GMS),
     **dict.fromkeys(["draw_mission", "file_drawn_mission"], GMS),
+    **dict.fromkeys(["backups", "backup", "download_backup", "download_kept_backup", "import_backup"], ACCOUNTS),
+    **dict.fromkeys(["restore_backup", "bring_back_campaign", "delete_backup"], ACCOUNTS),
+    "restored": ANYBODY,
     "play:missions": MEMBERS,
     "play:recap": MEMBERS,
     "play:picture": MEMBERS,
@@ -158,7 +161,12 @@ def scene(afield, campaign, owner, phones, squad, monkeypatch):
     def url(name, parameters):
         token = troll.token if name.startswith("tetro:") else tokens.get(name, campaign.screen_token)
         values = {"sequence": 1, "slug": campaign.slug, "token": token, "pk": ids.get(name, ana.pk)}
-        values |= {"digest": picture.digest, "drawing": "imp-1", "key": key_of(campaign.dossiers.first())}
+        values |= {
+            "digest": picture.digest,
+            "drawing": "imp-1",
+            "backup": "none",
+            "key": key_of(campaign.dossiers.first()),
+        }
         return reverse(name, kwargs={parameter: values[parameter] for parameter in parameters})
 
     data = {"action": afield.action.pk, "step": 1, "character": ana.pk, "holder": ana.token, "item": ladle.pk}
