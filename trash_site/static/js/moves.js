@@ -79,7 +79,7 @@ document.addEventListener("htmx:configRequest", ({ detail }) => {
   if (!isMove(detail.elt)) return;
   // The usual timeout would cut off a photo on a slow connection, or a backup that is being restored.
   const bytes = [...detail.formData.values()].reduce((sum, value) => sum + (value.size ?? 0), 0);
-  detail.timeout = detail.elt.dataset.mode === "long" ? 0 : detail.timeout + bytes / SLOWEST_BYTES_A_MS;
+  detail.timeout = detail.elt.dataset.mode === "long" ? 0 : detail.timeout + Math.round(bytes / SLOWEST_BYTES_A_MS);
   detail.parameters.key = draftKeyOf(detail.elt) ?? key;
   if (page.isLive) detail.headers["X-Live"] = "true";
 });
