@@ -18,7 +18,7 @@ from core import data_folder, live, network
 
 # This file's date is the last moment at which phones were allowed.
 MARK = "phones-allowed"
-# A restart within this time is the same evening. After it, the laptop may well be on somebody else's network.
+# Stopped or asleep for less than this, it is the same evening. After it, the laptop may be on a stranger's network.
 RESUMES_FOR_SECONDS = 3 * 3600
 WAIT_SECONDS = 3
 
@@ -34,6 +34,7 @@ class Gate:
         self.is_applied = False
         self._changed = threading.Condition()
         self._reached: set[str] = set()
+        self._awake_at = time.time()
 
     @property
     def is_reached(self) -> bool:
@@ -46,6 +47,13 @@ class Gate:
             age = abs(time.time() - data_folder.path(MARK).stat().st_mtime)
             self.is_allowed = age < RESUMES_FOR_SECONDS and not settings.HOSTS and not settings.LAN
         self._remember()
+
+    def lapse(self) -> None:
+        """At each tick of the server: a long gap between two is a closed lid."""
+        before, self._awake_at = self._awake_at, time.time()
+        if self.is_allowed and self._awake_at - before >= RESUMES_FOR_SECONDS:
+            self.is_allowed = False
+            live.hub.wake()
 
     def switch(self, *, is_allowed: bool) -> None:
         """From a request. It waits for the server, so that its next page shows the result."""

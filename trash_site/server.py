@@ -33,6 +33,7 @@ class Server(uvicorn.Server):
         self.for_phones: dict[str, asyncio.Server] = {}
 
     async def on_tick(self, counter: int) -> bool:
+        gate.lapse()
         is_allowed = gate.is_allowed
         is_open = is_allowed or settings.LAN
         if is_allowed != gate.is_applied or (is_open and counter % TICKS_BETWEEN_LOOKS == 0):
@@ -61,7 +62,7 @@ class Server(uvicorn.Server):
     def close(self, address: str) -> None:
         self.for_phones.pop(address).close()
         for connection in list(self.server_state.connections):
-            if connection.server and connection.server[0] == address:  # An open page would go on being served.
+            if getattr(connection, "server", None) == (address, self.port):  # Or an open page would stay live.
                 connection.transport.abort()
 
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
@@ -101,5 +102,4 @@ def run(listener: socket.socket, workers: int = 1) -> None:
         if workers > 1:
             Multiprocess(config, [listener]).run()
         else:
-            gate.resume()
             Server(config, listener.getsockname()[1]).run([listener])

@@ -48,7 +48,7 @@ class Access:
 def page(table: Table, viewer: Viewer, access: Access, reach: Reach, returning: int | None) -> Region:
     characters = tuple(one.badge for one in table.sheets if not one.is_npc and one.status in LIVING)
     seats = [
-        part(table, f"seat{seat.pk}", "people/seat.html", seat=seat, characters=characters, origin=reach.best)
+        part(table, f"seat{seat.pk}", "people/seat.html", seat=seat, characters=characters, reach=reach)
         for seat in table.seats
     ]
     return part(

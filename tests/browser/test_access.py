@@ -91,7 +91,7 @@ def arriving(inspector):
 
 def the_office(inspector):
     gm, _phone = inspector.set_scene()
-    for path in ("/", "/accounts/me/"):
+    for path in ("/", "/computer/", "/accounts/password/", "/accounts/me/"):
         inspector.check(gm, path)
     inspector.check_campaign_pages(gm, "", "missions/1/", "people/?seat=1", "armoury/", "rules/", "kit/")
     gm.goto("/c/jeudi/rules/")

@@ -29,10 +29,11 @@ def allow(gate):
 
 
 def test_the_button_is_wherever_the_need_is_met(gm, afield, gate):
+    afield.campaign.seats.create(name="Zoe")
     gm.post(afield.url("issue_screen_code"))
     gm.post(afield.url("show_invitation"), {"show": 1})
     troll = tetro.start(device="x", recovery="none", gentle=False)
-    buttons = {afield.url("people"): 2, afield.url("play:table"): 1, "/computer/": 1, troll.get_absolute_url(): 1}
+    buttons = {afield.url("people"): 3, afield.url("play:table"): 1, "/computer/": 1, troll.get_absolute_url(): 1}
     for path, count in buttons.items():
         page = gm.get(path, **HERE).text
         assert page.count(">Allow phones<") == count, path
@@ -100,6 +101,14 @@ def test_phones_stay_allowed_across_a_restart_on_the_same_evening(gate, settings
     settings.HOSTS, restarted = hosts, phones.Gate()
     restarted.resume()
     assert restarted.is_allowed == resumes
+
+
+@pytest.mark.parametrize(("hours", "stays"), [(2.9, True), (3.1, False)])
+def test_phones_stay_allowed_under_a_closed_lid_on_the_same_evening(gate, monkeypatch, hours, stays):
+    gate.is_allowed, later = True, time.time() + hours * 3600
+    monkeypatch.setattr(phones, "time", SimpleNamespace(time=lambda: later))
+    gate.lapse()
+    assert gate.is_allowed == stays
 
 
 @pytest.mark.parametrize(

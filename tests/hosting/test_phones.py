@@ -61,6 +61,7 @@ def test_an_evening_with_the_button(devices, install):
     site.stop(kill=True)
     site.start()
     gm.ask("/")
+    assert "Phones are still allowed" in site.log
     with phone:
         assert "<h2>Zoe</h2>" in player.ask("/c/club/play/")[1], "a restart strands nobody"
 

@@ -9,6 +9,7 @@ import time
 
 import pytest
 from django.core.exceptions import ValidationError
+from django.core.management import call_command
 
 from core import data_folder
 from tests.hosting.visitor import Visitor
@@ -66,6 +67,13 @@ def test_two_double_clicks_make_one_server_which_comes_back_on_its_port_after_a_
     with double_click(laptop) as again:
         assert again.stdout.readline() == f"{address}\n"
         assert Visitor(address).ask("health/")[0] == 200
+
+
+def test_a_hosted_server_is_not_started_by_a_double_click(settings, capsys):
+    settings.HOSTS = ["club.example"]
+    with pytest.raises(SystemExit):
+        call_command("start")
+    assert "TRASH_HOSTS" in capsys.readouterr().err
 
 
 def test_a_held_folder_is_refused_with_its_servers_address_until_it_is_let_go(folder):

@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 
 from campaigns.models import User
 from core import commands, data_folder, network, relay
+from core.phones import gate
 from trash_site import listening, server
 
 
@@ -31,6 +32,8 @@ class Command(commands.Command):
             settings.LAN, settings.ALLOWED_HOSTS = True, ["*"]
         with data_folder.held():
             server.prepare()
+            if workers == 1:
+                gate.resume()
             if settings.HOSTS and not User.has_first_gm():
                 self.say(_("There is no account yet. “trash-jdr invite” prints a link that creates one."))
             # Listening before the address is printed means that the address always works.
@@ -41,6 +44,8 @@ class Command(commands.Command):
     def announce(self, port: int) -> None:
         data_folder.publish_port(port)
         self.say(_("Data folder: %s") % settings.DATA_DIR)
+        if gate.is_allowed:
+            self.say(_("Phones are still allowed, as they were when the app stopped."))
         self.say(_("Open this address in a browser. Ctrl+C stops the server."))
         for host in [listening.LOOPBACK, *(network.lan_addresses() if settings.LAN else ())]:
             self.stdout.write(f"http://{host}:{port}/")

@@ -1,13 +1,16 @@
+import contextlib
 import time
 from argparse import ArgumentParser
 from typing import Any
 
 from django.conf import settings
+from django.core.exceptions import ValidationError
 from django.utils import translation
 from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy as _
 
 from core import commands, data_folder, desktop
+from core.phones import gate
 from trash_site import environment, listening, server
 
 # For a server that is still starting, which may have a large database to migrate.
@@ -21,6 +24,13 @@ class Command(commands.Command):
         parser.description = str(_("Start the app and open it in the browser."))
 
     def handle(self, *args: Any, **options: Any) -> None:
+        if settings.HOSTS:
+            raise ValidationError(_("With TRASH_HOSTS, this is a hosted server: start it with “serve”."))
+        self.tell(_("T.R.A.S.H is starting…"))
+        with contextlib.suppress(KeyboardInterrupt):
+            self.serve_or_open()
+
+    def serve_or_open(self) -> None:
         deadline = time.monotonic() + WAIT_SECONDS
         while True:
             try:
@@ -35,8 +45,8 @@ class Command(commands.Command):
             time.sleep(0.2)
 
     def serve(self) -> None:
-        self.tell(_("T.R.A.S.H is starting…"))
         server.prepare()
+        gate.resume()
         last_port = data_folder.last_port()
         with listening.claim_any(last_port) as listener:
             port = listener.getsockname()[1]
@@ -44,6 +54,8 @@ class Command(commands.Command):
             self.say(_("Data folder: %s") % settings.DATA_DIR)
             if last_port not in (0, port):
                 self.tell(_("Another program has taken the usual address. Players will need the new invitation."))
+            if gate.is_allowed:
+                self.tell(_("Phones are still allowed, as they were when the app stopped."))
             self.tell(
                 _("Leave this window open while you play."),
                 _("To stop, close this window, or press Ctrl+C. Every move is already saved."),
