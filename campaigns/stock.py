@@ -112,6 +112,11 @@ def translated(gear: Gear) -> Gear:
     return gear if place is None else starter_list()[place]
 
 
+def translated_name(name: str) -> str:
+    """The same, for an item of which only the name is known."""
+    return next((translated(gear).name for gear in _places() if gear.name == name), name)
+
+
 @functools.cache
 def _places() -> dict[Gear, int]:
     """Where each starter item, in any language, is in the list."""

@@ -8,6 +8,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from campaigns.house import HouseRules
+from campaigns.models import Campaign
 from campaigns.powers import (
     DEFAULT_USES,
     MAX_AMOUNT,
@@ -22,11 +23,11 @@ from campaigns.powers import (
     Reach,
 )
 from campaigns.words import Emblem, Family, Secondary
-from characters import drawn, faces, oddities, rules
-from characters.models import Character
+from characters import address, drawn, faces, oddities, rules
+from characters.models import Character, Item
 from characters.models.character import DESCRIPTION_LENGTH, ODDITY_LENGTH, PLAYER_LENGTH
 from characters.models.power import power_columns
-from core.forms import Line, Paragraphs, too_long
+from core.forms import Line, Paragraphs, faults_of, too_long
 
 
 class SheetValues(TypedDict, total=False):
@@ -280,12 +281,52 @@ class BuilderForm(PlayersBuilderForm, StartingKitForm):
     pass
 
 
+class OpenBuilderForm(BuilderForm):
+    """With no campaign. No model is saved, so the form has the last word."""
+
+    def clean(self) -> dict[str, Any]:
+        if self.load > self.capacity:
+            wording = gettext("The gear weighs %(load)s, for a carrying capacity of %(capacity)s.")
+            self.add_error(None, wording % {"load": self.load, "capacity": self.capacity})
+        return super().clean()
+
+    def character(self, campaign: Campaign) -> Character:
+        """What a valid one gives, to be printed and never saved."""
+        columns = dict(self.cleaned_data)
+        items = [Item.from_gear(gear) for gear in columns.pop("gear")]
+        character = Character(campaign=campaign, **columns)
+        character.unsaved_items = items
+        character.physical_health, character.social_health = character.max_physical_health, character.max_social_health
+        return character
+
+    def unreadable(self) -> list[str]:
+        """What no field can hold. A character that is only unfinished has none of it."""
+        return faults_of(self, only=[name for name in self.fields if self.data.get(name)])
+
+
+class AddressForm(forms.Form):
+    address = forms.CharField(
+        label=_("Address of the character"),
+        help_text=_("From the builder with no account, on this server or another."),
+        widget=forms.TextInput({"inputmode": "url", "autocomplete": "off", "placeholder": "…/build/?name=…"}),
+    )
+
+    def clean_address(self) -> str:
+        """Its query string."""
+        return address.write(address.read_pasted(self.cleaned_data["address"]))
+
+
 class NpcBuilderForm(NpcSheetForm, StartingKitForm):
     number = forms.IntegerField(label=_("How many"), min_value=1, max_value=12, initial=1)
 
     @property
     def value(self) -> Any:
         return {name: value for name, value in self.cleaned_data.items() if name != "number"}
+
+
+def starting_values(house: HouseRules) -> dict[str, Any]:
+    """The scores that an address leaves out."""
+    return dict.fromkeys(Secondary.values, house.min_score)
 
 
 def rolled(

@@ -70,7 +70,7 @@ def context(campaign: Campaign, characters: Sequence[Character | None], paper: s
 
 
 def _page(character: Character | None) -> dict[str, Any]:
-    items = list(character.items.all()) if character else []
+    items = character.carried if character else []
     description = character.description if character else ""
     return {
         "character": character,

@@ -1,5 +1,6 @@
 import json
 import unicodedata
+from collections.abc import Collection
 from typing import Any
 
 from django import forms
@@ -61,10 +62,12 @@ class Seen(forms.Field):
         return seen if isinstance(seen, dict) else {}
 
 
-def faults_of(form: forms.BaseForm) -> list[str]:
+def faults_of(form: forms.BaseForm, only: Collection[str] | None = None) -> list[str]:
     """Every error of a form, each named after its field: by its label or, for a hidden one, as a request names it."""
     faults = []
     for name, errors in form.errors.as_data().items():
+        if only is not None and name not in only:
+            continue
         label = None if name == NON_FIELD_ERRORS else form.fields[name].label
         for error in errors:
             is_unnamed = name != NON_FIELD_ERRORS and error.code in _UNNAMED

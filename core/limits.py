@@ -30,6 +30,8 @@ class Limit:
 ACCOUNT_ATTEMPTS = Limit("accounts", 200, 300)
 JOINS = Limit("joins", 1500, 600)
 SCREEN_CODES = Limit("screen-codes", 15, 300)  # Only the wrong ones count.
+BUILDS = Limit("builds", 300, 60)  # The builder with no account: its pages and its dice.
+TALLIES = Limit("tallies", 3000, 60)  # Its running figures, which follow each key.
 # For the whole computer.
 TABS_OPENED = Limit("tabs", 5, 300)
 # By person.

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from table.views import builder, joining, live, people, screen, sheets
+from table.views import builder, joining, live, open_builder, people, screen, sheets
 
 in_a_campaign = [
     path("table/", live.table, name="table"),
@@ -17,6 +17,9 @@ in_a_campaign = [
 ]
 
 urlpatterns = [
+    path("build/", open_builder.build, name="build"),
+    path("build/tally/", open_builder.tally, name="build_tally"),
+    path("build/sheet.pdf", open_builder.sheet_pdf, name="build_pdf"),
     path("summons/", live.summons, name="summons"),
     path("summons/stream/", live.summons_stream, name="summons_stream"),
     path("screen/<slug:token>/", live.screen, name="screen"),

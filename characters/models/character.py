@@ -1,6 +1,6 @@
 import functools
 import operator
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, Self
 
 from django.core.exceptions import ValidationError
@@ -99,6 +99,8 @@ class Character(PowerHolder):
 
     # For its first save: it comes from a spreadsheet, with points that another campaign awarded.
     was_awarded_elsewhere = False
+    # The items of one that is only printed, and never saved.
+    unsaved_items: Sequence[Any] = ()
 
     class Meta:
         ordering = ["pk"]
@@ -179,8 +181,12 @@ class Character(PowerHolder):
         return self.build.max_social_health
 
     @property
+    def carried(self) -> list[Any]:
+        return list(self.items.all() if self.pk else self.unsaved_items)
+
+    @property
     def load(self) -> int:
-        return sum(item.weight for item in self.items.all())
+        return sum(item.weight for item in self.carried)
 
     @property
     def is_dead(self) -> bool:
@@ -265,9 +271,9 @@ class Character(PowerHolder):
         if self.effect or self.in_bestiary or self.status == Status.ENGAGED:
             faults.append(_("Only an NPC has a power of its own, or fights against the squad."))
         faults += self._score_faults(stored) + self._award_faults(stored)
-        return faults + self._name_faults(stored)
+        return faults + self.name_faults(stored)
 
-    def _name_faults(self, stored: Self | None) -> list[str]:
+    def name_faults(self, stored: Self | None) -> list[str]:
         """A player is refused only the names that they can see, or the refusal would tell what is in the reserve."""
         if self.status not in LIVING:
             return []

@@ -13,14 +13,15 @@ from django.views.decorators.http import require_POST
 from campaigns.access import Viewer, gm_or_404, viewer_or_404
 from campaigns.models import Campaign
 from campaigns.words import Secondary
-from characters import faces, forms
+from characters import address, bringing, faces, forms
 from characters.models import Character, Status, portrait
 from characters.views import character_or_404
 from core import files
-from core.errors import Conflict, Refusal, Unchanged
+from core.errors import Answer, Conflict, Refusal, Unchanged
 from core.forms import Seen, faults_of
 from core.http import refusal
 from core.keys import request_key
+from core.templatetags.ui import as_id
 from sessions.engine.declaration import execute
 from sessions.models import Reinforcement
 
@@ -28,10 +29,27 @@ from sessions.models import Reinforcement
 ENLISTED = "enlisted"
 
 
+def show(request: HttpRequest, form: forms.SheetForm, faults: list[str], template: str, **context: Any) -> HttpResponse:
+    return render(request, template, context | {"form": form, "faults": faults}, status=422 if faults else 200)
+
+
 def _page(request: HttpRequest, form: forms.SheetForm, *, checked: bool, **context: Any) -> HttpResponse:
-    faults = faults_of(form) if checked else []
-    context |= {"form": form, "faults": faults}
-    return render(request, "table/builder.html", context, status=422 if faults else 200)
+    return show(request, form, faults_of(form) if checked else [], "table/builder.html", action=request.path, **context)
+
+
+def posted(request: HttpRequest) -> dict[str, Any]:
+    return request.POST.dict() | {"gear": request.POST.getlist("gear")}
+
+
+def carried_by(request: HttpRequest) -> dict[str, Any]:
+    """The character in the request's address, if there is one."""
+    try:
+        return address.read(request.META.get("QUERY_STRING", ""))
+    except ValidationError as error:
+        context = {"title": _("This character cannot be read"), "faults": error.messages}
+        context["advice"] = _("Ask for its address again, and copy all of it.")
+        status = 414 if isinstance(error, address.TooLong) else 400
+        raise Answer(render(request, "core/error.html", context, status=status)) from None
 
 
 def _destinations(campaign: Campaign) -> dict[str, str]:
@@ -68,12 +86,21 @@ def new_character(request: HttpRequest, slug: str) -> HttpResponse:
     viewer = viewer_or_404(request, slug)
     campaign, house = viewer.campaign, viewer.campaign.house
     form_class = forms.BuilderForm if viewer.is_gm else forms.PlayersBuilderForm
-    context: dict[str, Any] = {"is_new": True}
+    context: dict[str, Any] = {"is_new": True, "pasting": forms.AddressForm(), "brought": request.POST.get("brought")}
     if viewer.is_gm:
         destinations = _destinations(campaign)
         asked = request.POST.get("to") or request.GET.get("to") or next(iter(destinations))
         context |= {"destinations": destinations, "destination": asked if asked in destinations else "reserve"}
-    if request.method != "POST":
+    if "address" in request.POST:
+        context["pasting"] = pasting = forms.AddressForm(request.POST)
+        if pasting.is_valid():
+            posting = f"to={context['destination']}&" if viewer.is_gm else ""
+            return redirect(f"{request.path}?{posting}{pasting.cleaned_data['address']}")
+    elif request.method != "POST" and address.holds_a_character(values := carried_by(request)):
+        brought, differences = bringing.bring(viewer, values)
+        context |= {"brought": as_id(str(values)), "differences": differences, "has_just_come": True}
+        return _page(request, brought, checked=True, **context)
+    if request.method != "POST" or "address" in request.POST:
         if viewer.seat and (ready := viewer.seat.characters.filter(status=Status.RESERVE).first()):
             return redirect(ready)
         # Not random, so that a page loaded again shows the same face.
@@ -81,7 +108,7 @@ def new_character(request: HttpRequest, slug: str) -> HttpResponse:
         form = form_class(house, initial={"player": request.GET.get("player", ""), "face": face})
         return _page(request, form, checked=False, enlisted=request.session.pop(ENLISTED, ""), **context)
     if "roll" in request.POST:
-        typed = request.POST.dict() | {"gear": request.POST.getlist("gear")}
+        typed = posted(request)
         others = list(Character.visible_to(viewer) | Character.on_offer(campaign))
         rolled = forms.rolled(house, typed, others, SystemRandom(), part=request.POST["roll"])
         return _page(request, form_class(house, initial=typed | rolled), checked=False, **context)

@@ -14,6 +14,7 @@ from campaigns.access import Role, Viewer, find_viewer, hold_seat
 from campaigns.forms import JoinForm
 from campaigns.models import Campaign, Seat
 from campaigns.models.seat import MAX_SEATS
+from characters.address import holds_a_character
 from characters.models import Character
 from characters.views import portrait_of
 from core import limits
@@ -22,6 +23,7 @@ from core.errors import Refusal
 from core.keys import request_key
 from sessions.engine.declaration import execute
 from table.values import Offer
+from table.views.builder import carried_by
 
 
 @transaction.atomic
@@ -56,12 +58,20 @@ def _offers(campaign: Campaign) -> Iterator[Offer]:
         yield replace(Offer.of(character), portrait_url=address)
 
 
+def _onward(request: HttpRequest, campaign: Campaign) -> str:
+    """The table or, for somebody who brings a character in the address, the form that checks it."""
+    if holds_a_character(carried_by(request)) and not request.POST.get("offer"):
+        return f"{reverse('play:new_character', args=[campaign.slug])}?{request.META['QUERY_STRING']}"
+    return reverse("play:phone", args=[campaign.slug])
+
+
 def join(request: HttpRequest, token: str) -> HttpResponse:
     campaign = Campaign.objects.filter(invitation_token=token, is_archived=False).first()
     if campaign is None:
         return expired_link(request)
+    onward = _onward(request, campaign)
     if find_viewer(request, campaign.slug):
-        return redirect("play:phone", campaign.slug)
+        return redirect(onward)
     form = JoinForm(request.POST if request.method == "POST" else None)
     if form.is_bound:
         limits.JOINS.spend(limits.address(request))
@@ -69,7 +79,7 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
     try:
         if form.is_valid() and (seat := _take_seat(request, campaign, form)):
             hold_seat(request, seat)
-            return redirect("play:phone", campaign.slug)
+            return redirect(onward)
     except Refusal as refused:  # No seat was taken either.
         faults = refused.messages
     context = {"table_name": campaign.name, "form": form, "is_closed": campaign.is_door_closed}

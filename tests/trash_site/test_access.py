@@ -77,6 +77,7 @@ EXPECTED = {
         ["play:scenario", "play:new_mission", "play:new_scene", "play:add_document", "play:save_scene"], GMS
     ),
     "screen_picture": ANYBODY,
+    **dict.fromkeys(["build", "build_tally", "build_pdf"], ANYBODY),
     **dict.fromkeys(["face", "offered_portrait"], ANYBODY),
     "play:redraw-face": THIS_PLAYER,
     "play:npc_portrait": MEMBERS,

@@ -1,7 +1,7 @@
 // Keeps what is typed in any form, in this browser, until the server has saved it or its author drops it.
 // A draft is { values, seen, key, at }: the fields that were changed, what the edit started from, the request key that
 // it is sent with, and when it was written.
-import { addition, addressOf, defaultOf, identityOf, isTick, isTyped, newKey, valueOf } from "./forms.js";
+import { addition, addressOf, attempt, defaultOf, identityOf, isTick, isTyped, newKey, valueOf } from "./forms.js";
 
 const KEPT_MS = 90 * 24 * 3600 * 1000;
 const PREFIX = "draft ";
@@ -14,13 +14,6 @@ const watched = new WeakMap();
 const stored = new WeakMap();
 
 // Storage can be full or forbidden. Forms then work without drafts.
-function attempt(action) {
-  try {
-    return action();
-  } catch {
-    return null;
-  }
-}
 const read = (name) => attempt(() => JSON.parse(localStorage.getItem(name)));
 const write = (name, draft) => attempt(() => localStorage.setItem(name, JSON.stringify(draft)));
 const erase = (name) => attempt(() => localStorage.removeItem(name));

@@ -6,6 +6,15 @@ const PASSING = ["csrfmiddlewaretoken", "key", "seen", "after", "step", "expecte
 // getRandomValues, unlike randomUUID, works on plain HTTP.
 export const newKey = () => crypto.getRandomValues(new Uint32Array(4)).join("-");
 
+// For what a browser may refuse, such as storage.
+export function attempt(action) {
+  try {
+    return action();
+  } catch {
+    return null;
+  }
+}
+
 export const isTick = (field) => field.type === "radio" || field.type === "checkbox";
 export const isTyped = (field) => ["text", "textarea", "number"].includes(field.type);
 export const valueOf = (field) => (isTick(field) ? field.checked : field.value);
