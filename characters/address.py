@@ -12,8 +12,8 @@ from campaigns.house import HouseRules
 from campaigns.words import SECONDARIES
 from characters import faces, oddities
 
-# Room for the longest description, even one made of accents.
-MAX_LENGTH = 32_000
+# Django redirects to nothing much longer. The longest description, in French, takes about half of it.
+MAX_LENGTH = 16_000
 # The long texts come last, so that an address which is cut short loses the least.
 FIELDS = (
     *("name", "family", "face", *SECONDARIES, "player"),
@@ -36,7 +36,7 @@ def write(values: Mapping[str, Any]) -> str:
 
 
 def read(query: str) -> dict[str, Any]:
-    """What it says of a character, as typed: a form judges that. Anything else, such as a chat's tracker, is ignored."""
+    """The character as typed, for a form to judge. Anything else, such as a chat's tracker, is ignored."""
     if len(query) > MAX_LENGTH:
         raise TooLong(len(query))
     try:

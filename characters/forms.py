@@ -263,6 +263,10 @@ class PlayersBuilderForm(PlayerSheetForm):
         """Its face in each family."""
         return {family: faces.drawing_of(family, self._lenient("face") or 1) for family in Family.values}
 
+    @property
+    def drawing(self) -> str:
+        return self.drawings.get(self._lenient("family"), faces.STRANGER)
+
     def clean_face(self) -> int:
         return self.cleaned_data["face"] or 0
 

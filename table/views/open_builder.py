@@ -1,5 +1,6 @@
 """The builder for somebody with no account. It stores nothing, not even a session: the address is the character."""
 
+from dataclasses import replace
 from random import SystemRandom
 from typing import Any
 
@@ -10,15 +11,17 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from campaigns.house import HouseRules
 from campaigns.models import Campaign
 from characters import address, faces, forms, printing
+from characters.models import Character
 from core import limits, pdf
 from core.forms import faults_of
 from core.http import is_htmx
 from table.views.builder import carried_by, posted, show
 
-HOUSE = HouseRules()
+# Never saved. It has the default house rules, and its name goes at the foot of the sheet.
+NOWHERE = Campaign(name="T.R.A.S.H")
+HOUSE = NOWHERE.house
 
 
 def _page(request: HttpRequest, values: dict[str, Any], faults: list[str]) -> HttpResponse:
@@ -61,12 +64,19 @@ def tally(request: HttpRequest) -> HttpResponse:
 def sheet_pdf(request: HttpRequest) -> HttpResponse:
     """Blank, if the address holds no character."""
     limits.BUILDS.spend(limits.address(request))
-    nowhere, carried = Campaign(name=""), carried_by(request)
+    carried = carried_by(request)
     if not address.holds_a_character(carried):
-        return pdf.respond(request, _("Blank sheet"), lambda paper: printing.sheets(nowhere, [None], paper))
+        return _printed(request, _("Blank sheet"), None)
     values = address.for_armoury(carried, HOUSE)
     form = _filled(values)
     if not form.is_valid():
         return _page(request, values, faults_of(form))
-    character = form.character(nowhere)
-    return pdf.respond(request, character.name, lambda paper: printing.sheets(nowhere, [character], paper))
+    character = form.character(NOWHERE)
+    return _printed(request, character.name, character)
+
+
+def _printed(request: HttpRequest, title: str, character: Character | None) -> HttpResponse:
+    def sheet(paper: str) -> pdf.Document:
+        return replace(printing.sheets(NOWHERE, [character], paper), is_kept=character is None)
+
+    return pdf.respond(request, title, sheet, pdf.guest_printer)

@@ -80,6 +80,8 @@ def pages_of(gm):
 def arriving(inspector):
     phone = inspector.new_page(NARROW)
     inspector.check(phone, "/")
+    phone.goto("/build/?roll=all")  # Which the next page and the invitation then offer.
+    inspector.check(phone, "/build/")
     gm = inspector.gm_afield(NARROW)
     for path in ("/accounts/login/", "/tv/", "/nowhere/", "/guide/gm/", "/guide/player/", link(gm, ".address")):
         inspector.check(phone, path)

@@ -66,7 +66,7 @@ def test_an_address_from_any_server_can_be_pasted(player, pasted):
     [
         ("https://elsewhere.example/build/", "There is no character in this address"),
         ("/build/?name=%C3", "This address is damaged"),
-        ("/build/?name=" + "a" * 40_000, "for a limit of 32000"),
+        ("/build/?name=" + "a" * 40_000, "for a limit of 16000"),
     ],
     ids=["empty", "damaged", "oversized"],
 )

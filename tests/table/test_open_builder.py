@@ -98,14 +98,20 @@ def test_what_no_field_can_hold_is_named_and_the_rest_is_kept(client, change, na
 def test_an_oversized_or_damaged_address_is_refused(client, path):
     oversized = client.get(path, {"description": "a" * address.MAX_LENGTH})
     assert oversized.status_code == 414
-    assert "for a limit of 32000" in oversized.text
+    assert "for a limit of 16000" in oversized.text
     damaged = client.get(f"{path}?name=%C3")
     assert damaged.status_code == 400
     assert "This address is damaged" in damaged.text
 
 
 def test_the_longest_description_fits_in_an_address(client):
-    assert client.get(BUILD, ZOG | {"description": "é" * 5000}).status_code == 200
+    story = ("L’été, à l’aube, il dérobe des œufs près du château. " * 100)[:5000]
+    assert carried(client.post(BUILD, ZOG | {"description": story}))["description"] == story
+
+
+def test_the_longest_address_can_be_redirected_to(client):
+    room = address.MAX_LENGTH - len(address.write(ZOG | {"description": "a"})) + 1
+    assert client.post(BUILD, ZOG | {"description": "a" * room, "paper": "letter"}).status_code == 302
 
 
 def test_texts_too_long_for_an_address_stay_in_the_form(client):

@@ -6,7 +6,7 @@ import { remember } from "./made.js";
 const PAUSE_MS = 350;
 const byId = (id) => document.getElementById(id);
 const form = byId("builder");
-const plainTitle = document.title;
+const plainTitle = `${form.querySelector("h1").textContent} · T.R.A.S.H`;
 let timer = null;
 let isBehind = false;
 // What this page last remembered, for the next edit to replace. A character that was only opened is not replaced.
@@ -86,9 +86,13 @@ form.addEventListener("click", ({ target }) => {
   if (!isCopied) byId("own-address").select();
 });
 
-// Changing language comes back by the Referer, which browsers drop when it is long.
-document.addEventListener("formdata", ({ target, formData }) => {
-  if (target.elements.language) formData.set("next", location.pathname + location.search);
+// After a change of language Django comes back to a short address only, so this page stays and reloads.
+document.addEventListener("submit", async (event) => {
+  if (event.submitter?.name !== "language") return;
+  event.preventDefault();
+  const body = new FormData(event.target, event.submitter);
+  await fetch(event.target.action, { method: "POST", body, redirect: "manual" });
+  location.reload();
 });
 
 // A sheet that cannot be printed yet shows this form at the sheet's address.

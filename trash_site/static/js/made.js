@@ -23,7 +23,7 @@ function card(section, query) {
   const drawing = `${values.get("family")}-${values.get("face")}`;
   const isDrawn = values.has("family") && /^[a-z]+-\d{1,6}$/.test(drawing);
   opener.querySelector("img").src = section.dataset.faces.replace("stranger", isDrawn ? drawing : "stranger");
-  opener.querySelector("span").textContent = nameIn(query);
+  opener.querySelector("[data-name]").textContent = nameIn(query);
   forgetter.title = forgetter.ariaLabel = forgetter.dataset.forgets.replace("#", () => nameIn(query));
   forgetter.addEventListener("click", () => {
     write(read().filter((one) => nameIn(one) !== nameIn(query)));
