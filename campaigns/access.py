@@ -99,6 +99,16 @@ def user_at_the_computer(request: HttpRequest) -> User:
     return user
 
 
+def first_gm_at_the_computer(request: HttpRequest) -> User:
+    """For what opens every account. A proxy can pass for the computer and sign up, but not as this one."""
+    user, first = user_at_the_computer(request), User.first_gm()
+    if first not in (None, user):
+        advice = _("If its password is forgotten, log out: the log-in page can replace it.")
+        reason = _("This concerns every account, so only the first GM account, “%s”, can do it.") % first
+        raise Answer(refusal(request, [reason, advice], 403))
+    return user
+
+
 def _member_or_404(request: HttpRequest, slug: str) -> Viewer:
     viewer = find_viewer(request, slug)
     if viewer is None:

@@ -1,4 +1,4 @@
-"""The backups' pages. A backup holds every account and campaign, so they are for a GM at the computer itself."""
+"""The backups' pages. A backup holds every account and campaign, so they are for the first GM, at the computer."""
 
 import functools
 import shutil
@@ -15,7 +15,7 @@ from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST, require_safe
 
-from campaigns.access import gm_role, user_at_the_computer
+from campaigns.access import first_gm_at_the_computer, gm_role
 from campaigns.models import Campaign, User
 from core import files, limits, live
 from core.http import refusal
@@ -33,7 +33,7 @@ def _at_the_computer(view: Callable[..., HttpResponseBase]) -> Callable[..., Htt
     @never_cache
     @functools.wraps(view)
     def answer(request: HttpRequest, **route: str) -> HttpResponseBase:
-        user = user_at_the_computer(request)
+        user = first_gm_at_the_computer(request)
         try:
             return view(request, user, **route)
         except ValidationError as error:

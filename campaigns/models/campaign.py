@@ -54,6 +54,10 @@ class User(AbstractUser):
         return User.objects.filter(username__in=[typed] if typed in alike else alike).order_by("pk")
 
     @classmethod
+    def first_gm(cls) -> "User | None":
+        return User.objects.filter(is_demo=False).order_by("pk").first()
+
+    @classmethod
     def has_first_gm(cls) -> bool:
         return cls.objects.filter(is_demo=False).exists()
 

@@ -60,6 +60,13 @@ def test_whoever_asks_learns_nothing_so_a_proxy_that_passes_for_the_browser_gain
     assert not fresh(owner).check_password("remembered")
 
 
+def test_nor_does_it_get_at_the_passwords_through_the_backups_with_an_account_of_its_own(client, owner):
+    client.post("/accounts/signup/", {"username": "intruder", "password1": "remembered", "password2": "remembered"})
+    assert client.get("/computer/").status_code == 200
+    assert "first GM account, “owner”" in client.get("/computer/backups/").text
+    assert client.post("/computer/backups/import/").status_code == 403
+
+
 def test_the_computers_other_users_cannot_read_the_link(link, opened):
     assert opened == [recovery.file().as_uri()], "a program's arguments are public"
     assert recovery.file().stat().st_mode & 0o077 == 0

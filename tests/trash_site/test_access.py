@@ -62,8 +62,8 @@ EXPECTED = {
     **dict.fromkeys(["armoury", "characters:portrait", "play:mission", "play:entry", "play:csv", "play:md"], MEMBERS),
     **dict.fromkeys(["import_mission", "export_mission", "ready_missions"], GMS),
     **dict.fromkeys(["draw_mission", "file_drawn_mission"], GMS),
-    **dict.fromkeys(["backups", "backup", "download_backup", "download_kept_backup", "import_backup"], ACCOUNTS),
-    **dict.fromkeys(["restore_backup", "bring_back_campaign", "delete_backup"], ACCOUNTS),
+    **dict.fromkeys(["backups", "backup", "download_backup", "download_kept_backup", "import_backup"], OWNER),
+    **dict.fromkeys(["restore_backup", "bring_back_campaign", "delete_backup"], OWNER),  # as the first GM
     "restored": ANYBODY,
     "play:missions": MEMBERS,
     "play:recap": MEMBERS,

@@ -17,7 +17,7 @@ class Command(commands.Command):
         parser.add_argument("--owner", metavar="USER", help=_("default: the first GM, present or to come"))
 
     def handle(self, *args: Any, file: Path, owner: str | None, **options: Any) -> None:
-        user = account_named(owner) if owner else User.objects.filter(is_demo=False).order_by("pk").first()
+        user = account_named(owner) if owner else User.first_gm()
         with files.seekable(file) as opened:
             campaign = campaign_file.read(opened, user)
         self.stdout.write(campaign.slug)

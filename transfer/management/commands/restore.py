@@ -29,5 +29,5 @@ class Command(commands.Command):
             return
         commands.migrate()
         with backup.opened(file, str(file)) as opened:
-            first_gm = User.objects.filter(is_demo=False).order_by("pk").first()
+            first_gm = User.first_gm()
             self.stdout.write(salvage.bring_back(opened, campaign, first_gm).slug)
