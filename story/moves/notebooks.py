@@ -2,18 +2,17 @@
 
 from typing import Annotated
 
-from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from campaigns.access import Viewer
 from campaigns.models import Seat
 from core.errors import Forbidden
-from core.forms import Paragraphs, too_long
+from core.forms import Paragraphs
 from sessions.engine.declaration import declare
 from sessions.engine.fields import AsShown
 from sessions.engine.move import Move
-from story.merging import merge_text, started_from
+from story import mentions
 from story.models import Notebook
 from story.models.notebook import TEXT_LENGTH
 
@@ -40,9 +39,9 @@ def write(
 ) -> None:
     """What another tab wrote since `seen` is merged in."""
     notebook = _notebook(move)
-    merged = merge_text(started_from(seen, "text", notebook.text)[:TEXT_LENGTH], notebook.text, text)
-    if len(merged) > TEXT_LENGTH:
-        raise ValidationError(too_long(merged, TEXT_LENGTH))
+    if text and not notebook.pk:
+        notebook.save()  # What its names stand for is filed under its id.
+    merged = mentions.merge(move, notebook, "text", text, seen, TEXT_LENGTH)
     if merged != notebook.text:
         notebook.text = merged
         notebook.save()

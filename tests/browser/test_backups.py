@@ -68,14 +68,3 @@ def test_backups_from_the_first_download_to_another_installations_file(site, new
     expect(ana.locator("#recent")).to_have_count(0)
     check = "from tests.release.contents import check_installation; check_installation()"
     assert site.run("shell", "--verbosity", "0", "--command", check).stdout == "whole\n"
-
-
-def test_an_upload_is_given_longer_than_a_move(site, new_page):
-    gm = new_page()
-    set_out(gm)
-    gm.goto("/c/jeudi/characters/1/")
-    gm.evaluate("addEventListener('htmx:beforeSend', ({ detail }) => (window.patience = detail.xhr.timeout))")
-    tap(gm, "Portrait")
-    gm.locator("#picture").set_input_files({"name": "a.jpg", "mimeType": "image/jpeg", "buffer": bytes(3_000_000)})
-    tap(gm.locator("#portrait"), "Enregistrer")
-    assert gm.evaluate("patience") > 300_000

@@ -24,7 +24,7 @@ def table(gm_afield, new_page):
 
 def test_a_notebook_is_a_tap_away_and_two_tabs_lose_nothing(table):
     gm, ana = table
-    ana.get_by_role("link", name="Carnet", exact=True).click()
+    ana.locator("#dock").get_by_role("link", name="Carnet").click()
     expect(ana.get_by_role("textbox", name="Mon carnet")).to_be_focused()
     ana.context.set_offline(True)
     ana.keyboard.type("Le majordome ment.")

@@ -151,3 +151,17 @@ def test_a_refusal_goes_once_its_form_has_gone_and_not_before(gm_afield):
     expect(page.locator("#alert")).to_be_visible()
     post(page, "moves/throw", characteristic="strength", threshold=9)
     expect(page.locator("#alert")).to_be_hidden()
+
+
+@pytest.mark.slow
+def test_an_upload_is_given_longer_than_a_move(gm_afield):
+    gm = gm_afield()
+    gm.goto("/c/jeudi/characters/1/")
+    gm.evaluate(
+        """addEventListener("htmx:beforeSend", ({ detail: { requestConfig, xhr } }) => {
+        if (requestConfig.verb === "post") window.patience = xhr.timeout })"""
+    )
+    tap(gm, "Portrait")
+    gm.locator("#picture").set_input_files({"name": "a.jpg", "mimeType": "image/jpeg", "buffer": bytes(3_000_000)})
+    tap(gm.locator("#portrait"), "Enregistrer")
+    assert gm.evaluate("patience") > 300_000

@@ -117,6 +117,16 @@ def test_a_gm_seeing_as_a_player_reads_what_they_do_and_cannot_write(game, gm, a
     assert forged.status_code == 403
 
 
+def test_a_name_links_only_for_those_who_know_of_it_and_follows_a_rename(game, gm, phones, write, read):
+    clue = game.campaign.dossiers.create(name="Letter", confided_to=f" {phones[0].seat.pk} ")
+    write(phones[0], "Burn the [[Letter]]")
+    share(game, phones[0])
+    gm.post(game.url("play:save_dossier"), {"dossier": clue.pk, "name": "Will"})
+    assert "Will</a>" in read(phones[0])
+    assert "Burn the Letter" in read(phones[1])
+    assert write(phones[0], "Burn the [[Letter]]!", seen="Burn the [[Letter]]").json()["text"] == "Burn the [[Will]]!"
+
+
 def test_its_text_stays_text(gm, phones, write, read):
     write(phones[0], "</textarea><script>x</script>")
     assert "<script>x" not in read(phones[0]) + read(gm)
