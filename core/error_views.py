@@ -14,7 +14,7 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
         return too_large(request, settings.DATA_UPLOAD_MAX_MEMORY_SIZE)
     if isinstance(exception, DisallowedHost):
         advice = _("Use the address on the GM's invitation. To publish the server under this name, set TRASH_HOSTS.")
-        return error_page(None, 400, _("The server does not answer to this name"), advice)
+        return error_page(request, 400, _("The server does not answer to this name"), advice, offline=True)
     return refusal(request, [_("The request arrived damaged. Reload the page and try again.")], 400, offline=True)
 
 
@@ -22,6 +22,10 @@ def too_large(request: HttpRequest, limit: int) -> HttpResponse:
     return refusal(
         request, [_("That is too much to send at once: the limit is %s.") % filesizeformat(limit)], 413, offline=True
     )
+
+
+def length_unknown(request: HttpRequest) -> HttpResponse:
+    return refusal(request, [_("The request must give its size, in a Content-Length header.")], 411, offline=True)
 
 
 def expired_form(request: HttpRequest, reason: str = "") -> HttpResponse:
@@ -47,4 +51,4 @@ def server_error(request: HttpRequest) -> HttpResponse:
     advice = _(
         "What you asked for may not have been done. Everything before it is safe. The server's log has the details."
     )
-    return error_page(None, 500, _("The server has failed"), advice)
+    return error_page(request, 500, _("The server has failed"), advice, offline=True)

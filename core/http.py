@@ -3,6 +3,8 @@ from django.shortcuts import render
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
 
+from core import problems
+
 
 def is_htmx(request: HttpRequest) -> bool:
     return bool(getattr(request, "htmx", False))
@@ -17,18 +19,22 @@ def go_back(request: HttpRequest, default: str) -> HttpResponse:
     return HttpResponseRedirect(previous_page(request, default), status=303)
 
 
-def error_page(request: HttpRequest | None, status: int, title: str, advice: str) -> HttpResponse:
-    """Without the request, the page does not ask the database who is logged in."""
-    return render(request, "core/error.html", {"title": title, "advice": advice}, status=status)
+def error_page(request: HttpRequest, status: int, title: str, advice: str, *, offline: bool = False) -> HttpResponse:
+    """An `offline` page does not ask the database who is logged in."""
+    if problems.are_wanted(request):
+        return problems.problem(status, f"{title}.")
+    return render(None if offline else request, "core/error.html", {"title": title, "advice": advice}, status=status)
 
 
 def refusal(
-    request: HttpRequest, faults: list[str], status: int = 422, *, offline: bool = False, code: str = "refused"
+    request: HttpRequest, faults: list[str], status: int = 422, *, offline: bool = False, code: str = ""
 ) -> HttpResponse:
     """Says why nothing was done: in the page's alert under htmx, which keeps what was typed."""
+    if problems.are_wanted(request):
+        return problems.problem(status, " ".join(faults), code)
     template = "core/error.html#faults" if is_htmx(request) else "core/error.html"
     advice = _("Your browser's Back button returns to the page, with what you typed.")
     context = {"title": _("Nothing was done"), "faults": faults, "advice": advice}
     response = render(None if offline else request, template, context, status=status)
-    response["X-Refusal"] = code
+    response["X-Refusal"] = code or "refused"
     return response

@@ -42,6 +42,8 @@ PRINTS = Limit("prints", 120, 60)
 STREAMS_A_TOPIC = 200
 # On Windows the event loop fails past 512 sockets, listeners included. Streams leave room there for requests.
 CONNECTIONS, STREAMS = (450, 300) if sys.platform == "win32" else (None, 3000)
+# Those of programs are counted apart, so that they cannot take the phones' room.
+WATCHERS_A_TOPIC, WATCHERS = 20, STREAMS // 6
 
 
 def person(request: HttpRequest) -> Hashable:

@@ -23,7 +23,7 @@ from core.regions import Rendered
 
 PING_SECONDS = 15
 RETRY_SECONDS = 1
-_HEADERS = {
+HEADERS = {
     "Content-Type": "text/event-stream",
     "Cache-Control": "no-store",
     "X-Accel-Buffering": "no",  # or nginx holds events back
@@ -84,8 +84,9 @@ class _Topic:
 class Hub:
     def __init__(self) -> None:
         self._topics: dict[str, _Topic] = {}
+        self._watchers: dict[asyncio.Event, str] = {}
         self._loop: asyncio.AbstractEventLoop | None = None
-        self._is_closed = False
+        self.is_closed = False
         # One thread and one database connection, however many listen.
         self._renderer = ThreadPoolExecutor(1, "live")
 
@@ -97,15 +98,31 @@ class Hub:
         topic = self._topics.get(name)
         return self.streams < limits.STREAMS and (topic is None or len(topic.listeners) < limits.STREAMS_A_TOPIC)
 
+    def has_room_to_watch(self, name: str) -> bool:
+        watched = list(self._watchers.values())
+        return len(watched) < limits.WATCHERS and watched.count(name) < limits.WATCHERS_A_TOPIC
+
+    @contextlib.contextmanager
+    def watching(self, name: str) -> Iterator[asyncio.Event]:
+        """For what is no page. The event is set whenever the topic changes, and when the hub closes."""
+        self._loop, changed = asyncio.get_running_loop(), asyncio.Event()
+        self._watchers[changed] = name
+        try:
+            yield changed
+        finally:
+            del self._watchers[changed]
+
     def wake(self, name: str | None = None) -> None:
         """From any thread. With no name, every topic."""
-        if self._loop and (name is None or name in self._topics):
+        if self._loop and (name is None or name in self._topics or self._watchers):
             with contextlib.suppress(RuntimeError):  # The loop has closed.
                 self._loop.call_soon_threadsafe(self._fall_behind, name)
 
     def close(self) -> None:
         """Ends every stream, or the server would wait for them. Browsers reconnect by themselves."""
-        self._is_closed = True
+        self.is_closed = True
+        for changed in self._watchers:
+            changed.set()
         for topic in self._topics.values():
             for listener in topic.listeners:
                 listener.ready.set()
@@ -116,7 +133,7 @@ class Hub:
         topic.listeners.add(listener)
         self._start(topic)
         try:
-            while not self._is_closed:
+            while not self.is_closed:
                 with contextlib.suppress(TimeoutError):
                     async with asyncio.timeout(PING_SECONDS):
                         await listener.ready.wait()
@@ -135,6 +152,9 @@ class Hub:
                 del self._topics[name]
 
     def _fall_behind(self, name: str | None) -> None:
+        for changed, watched in self._watchers.items():
+            if name in (None, watched):
+                changed.set()
         for topic in self._topics.values() if name is None else filter(None, [self._topics.get(name)]):
             for listener in topic.listeners:
                 listener.is_behind = True
@@ -198,9 +218,9 @@ def stream(name: str, ticket: Hashable, render: Renderer) -> StreamingHttpRespon
         raise TooMany(PING_SECONDS)
     if not transaction.get_connection().in_atomic_block:
         connections.close_all()
-    return StreamingHttpResponse(hub.listen(name, ticket, render), headers=_HEADERS)
+    return StreamingHttpResponse(hub.listen(name, ticket, render), headers=HEADERS)
 
 
 def farewell() -> HttpResponse:
     """For somebody with no access: their page reloads, and so learns why."""
-    return HttpResponse(BYE, headers=_HEADERS)
+    return HttpResponse(BYE, headers=HEADERS)

@@ -52,11 +52,15 @@ class Row:
             **json.loads(json.dumps(line.facts.stored(), sort_keys=True)),
         }
 
+    @property
+    def json(self) -> str:
+        # These three are legal in JSON, but many readers split lines on them.
+        text = json.dumps(self.record, ensure_ascii=False)
+        return re.sub("[\x85\u2028\u2029]", lambda found: f"\\u{ord(found[0]):04x}", text)
+
 
 def _json_line(row: Row, _previous: Row | None) -> str:
-    # These three are legal in JSON, but many readers split lines on them.
-    text = json.dumps(row.record, ensure_ascii=False)
-    return re.sub("[\x85\u2028\u2029]", lambda found: f"\\u{ord(found[0]):04x}", text) + "\n"
+    return f"{row.json}\n"
 
 
 def _csv_line(row: Row, _previous: Row | None) -> str:
@@ -106,19 +110,25 @@ def batches(viewer: Viewer, entries: EntryQuerySet, name: str) -> Iterator[str]:
     yield form.head(viewer.campaign)
     if form.is_for_reading:
         entries = _for_reading(viewer, entries)
-    while whole := lines.read_whole(entries.filter(sequence__gt=last)[:BATCH]):
-        arrange = lines.annotated if form.is_for_reading else annotations.refiled
-        batch = lines.seen_by(viewer, arrange(viewer.campaign, whole))
-        # Voided ones too: their entries stay in the log.
-        missions = Mission._base_manager.in_bulk({line.mission_id for line in batch})
-        sessions = Session._base_manager.in_bulk({line.session_id for line in batch})
-        headings = scenes.headings_of(viewer, batch) if form.is_for_reading else {}
-        rows = [
-            Row(line, missions.get(line.mission_id), sessions.get(line.session_id), headings.get(line.sequence))
-            for line in batch
-        ]
-        yield "".join(map(form.line, rows, [previous, *rows]))
-        previous, last = rows[-1], batch[-1].sequence
+    while found := rows(viewer, entries.filter(sequence__gt=last)[:BATCH], is_for_reading=form.is_for_reading):
+        yield "".join(map(form.line, found, [previous, *found]))
+        previous, last = found[-1], found[-1].line.sequence
+
+
+def rows(viewer: Viewer, entries: EntryQuerySet, *, is_for_reading: bool = False) -> list[Row]:
+    """`entries` are among those that the viewer may see."""
+    if not (whole := lines.read_whole(entries)):
+        return []
+    arrange = lines.annotated if is_for_reading else annotations.refiled
+    batch = lines.seen_by(viewer, arrange(viewer.campaign, whole))
+    # Voided ones too: their entries stay in the log.
+    missions = Mission._base_manager.in_bulk({line.mission_id for line in batch})
+    sessions = Session._base_manager.in_bulk({line.session_id for line in batch})
+    headings = scenes.headings_of(viewer, batch) if is_for_reading else {}
+    return [
+        Row(line, missions.get(line.mission_id), sessions.get(line.session_id), headings.get(line.sequence))
+        for line in batch
+    ]
 
 
 def _for_reading(viewer: Viewer, entries: EntryQuerySet) -> EntryQuerySet:

@@ -36,7 +36,7 @@ async def application(scope: Any, receive: Any, send: Any) -> None:
         phones.gate.notice(scope["client"][0], scope["server"][0])
     if _is_too_large(scope):  # Django would write it all to disk before looking.
         await _refuse(ASGIRequest(scope, io.BytesIO()), send)
-    elif scope["path"].endswith("/stream/"):
+    elif scope["path"].endswith(("/stream/", "/events")):
         async with ThreadSensitiveContext(executor=_streams):
             await _django(scope, receive, send)
     else:
@@ -55,7 +55,10 @@ def _is_too_large(scope: Any) -> bool:
 async def _refuse(request: ASGIRequest, send: Any) -> None:
     request.htmx = HtmxDetails(request)  # type: ignore[attr-defined]
     with translation.override(translation.get_language_from_request(request)):
-        response = error_views.too_large(request, _largest_file(request.path))
+        if "Content-Length" in request.headers:
+            response = error_views.too_large(request, _largest_file(request.path))
+        else:
+            response = error_views.length_unknown(request)
     await _django.send_response(response, send)
 
 

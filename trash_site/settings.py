@@ -24,6 +24,7 @@ INSTALLED_APPS = [
     "trash_site",
     "office",
     "transfer",
+    "api",
     "table",
     "review",
     "tetro",
@@ -42,6 +43,8 @@ INSTALLED_APPS = [
 
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
+    "api.middleware.api_addresses",
+    "corsheaders.middleware.CorsMiddleware",
     "core.middleware.CompressionMiddleware",
     "core.middleware.StaticFilesMiddleware",
     "csp.middleware.CSPMiddleware",
@@ -132,6 +135,12 @@ CONTENT_SECURITY_POLICY = {
         "frame-ancestors": ["'none'"],
     },
 }
+
+# An overlay is a page of another origin. The API reads no cookie, so any may call it.
+CORS_URLS_REGEX = "^/api/"
+CORS_ALLOW_ALL_ORIGINS = True
+CORS_ALLOW_HEADERS = ["authorization", "content-type", "idempotency-key", "last-event-id"]
+CORS_EXPOSE_HEADERS = ["retry-after"]
 
 LOGGING = {
     "version": 1,

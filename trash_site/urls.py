@@ -23,6 +23,7 @@ urlpatterns = [
     path("", include("office.urls")),
     path("", include("campaigns.urls")),
     path("c/<slug:slug>/", include("characters.urls")),
+    path("c/<slug:slug>/", include("api.urls")),
     path("tetro/", include("tetro.urls")),
     path("faces/<slug:drawing>.svg", face, name="face"),
     path("health/", health, name="health"),

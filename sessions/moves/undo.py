@@ -27,12 +27,14 @@ def _any_facts(value: Any) -> Facts:
     return Facts.read(value["kind"], {key: one for key, one in value.items() if key != "kind"}, {})
 
 
+def _with_its_kind(facts: Facts) -> dict[str, Any]:
+    return {"kind": facts.kind, **facts.stored()}
+
+
 class Undone(Facts, kind=UNDO, public=always):
     # Sequence numbers.
     undoes: tuple[int, ...]
-    target: Annotated[
-        Facts, PlainValidator(_any_facts), PlainSerializer(lambda facts: {"kind": facts.kind, **facts.stored()})
-    ]
+    target: Annotated[Facts, PlainValidator(_any_facts), PlainSerializer(_with_its_kind)]
 
     @property
     def sentence(self) -> str:

@@ -13,15 +13,15 @@ from story.models import Dossier, Picture
 
 @require_safe
 def picture(request: HttpRequest, slug: str, digest: str) -> HttpResponse:
-    return _send(request, viewer_or_404(request, slug), digest)
+    return send(request, viewer_or_404(request, slug), digest)
 
 
 @require_safe
 def screen_picture(request: HttpRequest, token: str, digest: str) -> HttpResponse:
-    return _send(request, Viewer(get_object_or_404(Campaign, screen_token=token), Role.SCREEN), digest)
+    return send(request, Viewer(get_object_or_404(Campaign, screen_token=token), Role.SCREEN), digest)
 
 
-def _send(request: HttpRequest, viewer: Viewer, digest: str) -> HttpResponse:
+def send(request: HttpRequest, viewer: Viewer, digest: str) -> HttpResponse:
     found = Picture.objects.filter(digest=digest, dossiers__in=Dossier.visible_to(viewer)).defer("jpeg").first()
     if found is None:
         raise Http404

@@ -97,11 +97,12 @@ def change_co_gm(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     campaign = owner_or_404(request, slug).campaign
     if not campaign.co_gms.filter(pk=pk).exists():
         raise Http404
+    if "hand_over" in request.POST:  # First, so that neither is without access for a moment.
+        campaign.co_gms.add(user_or_log_in(request))
+        campaign.owner_id = pk
+        campaign.save(update_fields=["owner"])
     campaign.co_gms.remove(pk)
-    if "hand_over" not in request.POST:
-        return _save(request, campaign)
-    campaign.co_gms.add(user_or_log_in(request))
-    return _save(request, campaign, owner_id=pk)
+    return _save(request, campaign)
 
 
 @require_POST

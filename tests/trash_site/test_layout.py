@@ -17,7 +17,7 @@ def includes():
 
 def test_a_template_includes_only_from_its_own_package_or_a_lower_one():
     contracts = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["tool"]["importlinter"]["contracts"]
-    height = {package: -at for at, package in enumerate(contracts[0]["layers"])}
+    height = {package: -at for at, layer in enumerate(contracts[0]["layers"]) for package in layer.split(" | ")}
     height |= {"registration": height["campaigns"], "tetro": height["characters"], "base.html": height["core"]}
     upward = [(path, name) for path, name, _with in includes() if height[name.split("/")[0]] > height[path.parts[0]]]
     assert upward == []

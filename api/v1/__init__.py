@@ -1,0 +1,1 @@
+"""The JSON API. It is loaded by its first request: see `api.middleware`."""
