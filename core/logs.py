@@ -1,7 +1,9 @@
 import logging
 import re
 
-_TOKEN = re.compile(r"(/join/|/seat/|/screen/|/password/|/tetro/(?:[a-z]+/)?|invitation=|trash_(?=[\w-]{43}))[\w-]{16,}")
+_TOKEN = re.compile(
+    r"(/join/|/seat/|/screen/|/password/|/tetro/(?:[a-z]+/)?|invitation=|trash_(?=[\w-]{43}))[\w-]{16,}"
+)
 
 
 class WithoutTokens(logging.Formatter):

@@ -11,6 +11,7 @@ from sessions.models import Entry, Mission, Session
 from sessions.moves import combat, missions, notes, preparation
 from story.moves import showing, whispers
 from table.live import Page
+from tests.api.support import Program
 from tests.support import JPEG, Game, give, magic, text_of
 from tests.table.listening import as_screen, as_seat, pushed
 from tests.trash_site.test_access import routes
@@ -104,6 +105,8 @@ def test_no_secret_reaches_a_player_or_the_screen(game):
     ):
         step()
         seen = everything_seen_by(phone, game) | {"screen": Client().get(campaign.screen_path).text}
+        seen |= {address: answer.text for address, answer in Program(campaign).everything(campaign).items()}
+        seen["log"] = Program(campaign).ask("log", limit=1000).text
         sheets = [as_seat(seat, Page.SHEET, character=one.pk) for one in campaign.characters.all()]
         tickets = [as_seat(seat), as_seat(seat, Page.SUMMONS_AWAY), as_screen(campaign)]
         streams = pushed(*tickets, *sheets)

@@ -29,6 +29,7 @@ from story.models.dossier import new_reference
 from story.moves import clocks, dossiers, scenes, showing, shredding, threads, whispers, writing
 from story.moves.notes import write_gm_notes
 from table.live import Page, Wanted
+from tests.api.support import Program
 from tests.support import AVERAGE, BRUTE, JPEG, give, make, move_fields, scores, text_of
 from tests.table.listening import as_gm, as_screen, as_seat, pushed
 from tests.trash_site.test_access import EXPECTED, routes
@@ -231,6 +232,12 @@ class Onlooker:
         return seen | {str(ticket.wanted): html for ticket, html in streams.items()}
 
 
+class ReadingProgram(Onlooker):
+    def look(self, game, *, at_every_page):
+        answers = self.client.everything(game.campaign) | {one: self.client.ask(f"pictures/{one}") for one in DIGESTS}
+        return {address: steady(response) for address, response in answers.items()}
+
+
 @pytest.fixture
 def onlookers(gm, afield, campaign, phones, monkeypatch):
     now = timezone.now()
@@ -260,6 +267,7 @@ def onlookers(gm, afield, campaign, phones, monkeypatch):
         "screen": Onlooker(Client(), screen, is_screen=True),
         "removed player": Onlooker(gone, seat(removed)),
         "stranger": Onlooker(Client()),
+        "token": ReadingProgram(Program(campaign)),
     }
 
 
@@ -295,6 +303,14 @@ def test_no_secret_makes_any_difference_to(afield, squad, phones, onlookers, rol
     assert differing(first, second) == []
     assert any("Ogre takes a hit." in text for text in first.values()) == (role not in ("removed player", "stranger"))
     assert any("The moon" in text for text in first.values()) == (role not in ("removed player", "stranger"))
+
+
+@pytest.mark.slow
+def test_no_secret_makes_any_difference_to_a_reading_token(afield, squad, phones, onlookers):
+    first, second = both_worlds(afield, squad, onlookers["token"], phones[1].seat, MOMENTS)
+    assert differing(first, second) == []
+    assert "The moon" in first["damage", "log"]
+    assert "Ogre" in first["damage", "table"]
 
 
 @pytest.mark.slow

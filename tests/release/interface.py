@@ -11,6 +11,7 @@ from django.urls import URLResolver, get_resolver
 
 from campaigns.house import HouseRules
 from sessions.engine.declaration import MOVES
+from tests.api.support import description
 from tests.servers import ROOT
 from tetro import deck_file, house_deck
 from tetro.views.games import MOVES as TETRO_MOVES
@@ -80,6 +81,24 @@ def _form_fields(namespace, name):
     return TETRO_MOVES[name][1].base_fields if namespace == "tetro" and name in TETRO_MOVES else {}
 
 
+def _api():
+    """Its addresses with what they take, and the fields of what they give."""
+    document = description()
+    schemas = document["components"]["schemas"]
+    for path, methods in document["paths"].items():
+        if "/moves/" not in path:  # Their fields are those of their forms.
+            asked = [one for one in methods["get"]["parameters"] if one["in"] != "path"]
+            yield f"api GET {path}", [_word(one["name"], one["required"]) for one in asked]
+        elif MOVES[name := path.rpartition("/")[2]].has_own_page:
+            yield f"api POST {path}", [_word(key, field.required) for key, field in MOVES[name].inputs.fields.items()]
+        else:
+            yield f"api POST {path}", []
+    for name, schema in schemas.items():
+        if "properties" in schema and not name.startswith("Entry") and not name.endswith("Move"):
+            yield f"api answer {name}", list(schema["properties"])
+    yield "api codes", schemas["Problem"]["properties"]["code"]["enum"]
+
+
 def _settings():
     source = "".join((ROOT / "trash_site" / name).read_text() for name in ("environment.py", "settings.py"))
     yield "environment", sorted(set(re.findall(r'environ.get\("(\w+)"', source)) - {"TRASH_LAN"})  # for `serve` alone
@@ -146,5 +165,5 @@ def _models():
 
 
 def offered():
-    parts = (_commands(), _settings(), _formats(), _routes(get_resolver().url_patterns), _rules(), _models())
+    parts = (_commands(), _settings(), _formats(), _routes(get_resolver().url_patterns), _rules(), _models(), _api())
     return {subject: words for part in parts for subject, words in part}

@@ -21,6 +21,7 @@ from sessions.engine.facts import KINDS, Facts
 from sessions.models import Action, Death, Encounter, Entry, Kind, Mission, Plan, Reinforcement, Session
 from sessions.moves import calls, combat, draws
 from story.models import Dossier
+from tests.api.support import Program, check_against
 from tests.sessions.random_play import Chooser
 from tests.support import Game, give, make, present
 from transfer import campaign_file
@@ -223,6 +224,11 @@ class Table(RuleBasedStateMachine):
         UPGRADES[1](file)
         assert [entry["identities"] for entry in file["entries"]] == known
 
+    def check_the_api_is_as_described(self):
+        for program in (Program(self.campaign, is_gm=True), Program(self.campaign)):
+            check_against("LogPage", program.read("log", limit=1000))
+            check_against("Table", program.read("table"))
+
     def teardown(self):
         try:
             client, game = Client(), Game(self.campaign)
@@ -239,6 +245,7 @@ class Table(RuleBasedStateMachine):
             ):
                 assert client.get(game.url(page)).status_code == 200
             self.check_replay()
+            self.check_the_api_is_as_described()
             self.check_old_entries_are_identified()
             self.check_round_trip()
             undo_everything(self.campaign)

@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from itertools import product
 
 import pytest
 from django.core.cache import caches
@@ -14,6 +15,7 @@ from core import pdf
 from sessions.engine.declaration import MOVES
 from sessions.moves import sheets
 from story.known import key_of
+from tests.api.support import Program, description
 from tests.support import give, make, move_fields, present
 from tetro import play as tetro
 
@@ -22,7 +24,8 @@ GMS = OWNER | {"co-GM"}
 THIS_PLAYER = GMS | {"this player"}
 MEMBERS = THIS_PLAYER | {"another player"}
 ACCOUNTS = GMS | {"another GM"}
-ANYBODY = MEMBERS | {"screen", "another GM", "stranger"}
+TOKENS = {"GM's token", "reading token"}
+ANYBODY = MEMBERS | TOKENS | {"screen", "another GM", "stranger", "another campaign's token"}
 
 GM_MOVES = """start-mission draft drop-draft plan drop-plan start-plan stock-bestiary award list-item unlist-item
     edit-mission end-mission open-session close-session rest move-dice resize-pool resize-squad throw
@@ -66,6 +69,7 @@ EXPECTED = {
     **dict.fromkeys(["restore_backup", "bring_back_campaign", "delete_backup"], OWNER),  # as the first GM
     "restored": ANYBODY,
     "play:missions": MEMBERS,
+    **dict.fromkeys(["connections", "revoke_token"], GMS),
     "play:recap": MEMBERS,
     "play:picture": MEMBERS,
     **dict.fromkeys(["play:dossiers", "play:archives", "play:record"], MEMBERS),
@@ -123,8 +127,12 @@ def test_every_route_has_a_stated_expectation():
 def scene(afield, campaign, owner, phones, squad, monkeypatch):
     co_gm, rival = User.objects.create(username="co"), User.objects.create(username="rival")
     campaign.co_gms.add(co_gm)
-    Campaign.objects.create(owner=rival, name="Rival")
+    elsewhere = Campaign.objects.create(owner=rival, name="Rival")
     clients = {"this player": phones[0], "another player": phones[1], "screen": Client(), "stranger": Client()}
+    clients |= {"GM's token": Program(campaign, is_gm=True), "reading token": Program(campaign)}
+    clients["another campaign's token"] = Program(elsewhere, is_gm=True)
+    for role in (*TOKENS, "another campaign's token"):
+        clients[role].handler.enforce_csrf_checks = False
     clients["screen"].get(campaign.screen_path)
     for role, user in {"owner": owner, "co-GM": co_gm, "another GM": rival}.items():
         clients[role] = Client()
@@ -220,6 +228,20 @@ def test_each_route_lets_through_exactly_those_it_should(scene, role):
                 wrong.append((name, role, method, response.status_code))
         assert codes != [405, 405], name
     assert wrong == []
+
+
+@pytest.mark.any_database
+def test_each_route_of_the_api_lets_through_exactly_those_it_should(scene, campaign, squad):
+    clients, _url, _data = scene
+    through = defaultdict(set)
+    for path, methods in description()["paths"].items():
+        address = path.format(slug=campaign.slug, id=squad[0].pk, digest="a" * 32)
+        for method, (role, client) in product(methods, clients.items()):
+            # With a body that no move takes.
+            response = client.generic(method, address, '{"x": 1}', "application/json")
+            if response.status_code not in (401, 403, 404):
+                through[method, path].add(role)
+        assert through[method, path] == (TOKENS if method == "get" else {"GM's token"}), path
 
 
 def test_pages_allow_no_inline_or_foreign_script(gm, afield):
