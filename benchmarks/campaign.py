@@ -1,0 +1,109 @@
+"""A campaign that has been played for years, in the words of the ready missions, for the search to go through."""
+
+import re
+from itertools import cycle
+from pathlib import Path
+from random import Random
+
+from django.db import transaction
+
+import transfer
+from benchmarks.tables import THROW, Table, seed
+from campaigns.access import Role, Viewer
+from campaigns.models import Campaign
+from characters.models import Character, Item, Status
+from sessions.engine import search
+from sessions.engine.declaration import execute
+from sessions.engine.facts import Facts
+from sessions.models import Entry, Mission
+from story.models import Dossier, Scene
+
+ENTRIES, DOSSIERS, MISSIONS, SCENES_EACH, NPCS, ITEMS = 30_000, 1_000, 30, 6, 150, 150
+# In five entries and five dossiers, the first of each among them.
+RARE = "xylophone"
+
+_FOLDER = Path(transfer.__file__).parent
+_TEXT = "\n".join(path.read_text("utf-8") for path in sorted(_FOLDER.glob("missions/*/fr/*.md")))
+_WORDS = re.findall(r"[\w’]+[,.]?", _TEXT)
+
+
+def _prose(dice: Random, length: int) -> str:
+    """About that many characters. Words come as often as in the missions, and no two texts are the same."""
+    words = dice.choices(_WORDS, k=1 + int(length * dice.uniform(0.5, 1.5) / 5.6))
+    return "\n\n".join(" ".join(words[at : at + 50]) for at in range(0, len(words), 50))
+
+
+def _with_names(dice: Random, length: int, names: list[str]) -> str:
+    return " ".join(f"{_prose(dice, length // 2)} [[{name}]]" for name in dice.sample(names, 2))
+
+
+@transaction.atomic
+def played_for_years() -> Table:
+    table, dice = seed("years", entries=0), Random(1)
+    campaign = Campaign.objects.get(slug=table.slug)
+    _fill_files(campaign, dice)
+    _fill_log(campaign, dice)
+    return table
+
+
+def _fill_files(campaign: Campaign, dice: Random) -> None:
+    """A dossier has 800 characters of text and 400 of notes, on average. The ready missions' are shorter."""
+    names = [f"{_prose(dice, 14)[:30]} {number}" for number in range(DOSSIERS)]
+    Dossier.objects.bulk_create(
+        Dossier(
+            campaign=campaign,
+            kind=kind,
+            name=name,
+            text=_with_names(dice, 800, names) + f" {RARE}" * (number % (DOSSIERS // 5) == 0),
+            gm_notes=_prose(dice, 400),
+            is_public=number % 5 != 4,
+        )
+        for number, (name, kind) in enumerate(zip(names, cycle(Dossier.Kind.values), strict=False))
+    )
+    missions = Mission.objects.bulk_create(
+        Mission(
+            campaign=campaign,
+            number=number + 2,
+            title=_prose(dice, 25),
+            briefing=_prose(dice, 600),
+            gm_notes=_prose(dice, 1200),
+            status=Mission.Status.SUCCESS,
+            pot=24,
+            squad_size=6,
+        )
+        for number in range(MISSIONS)
+    )
+    Scene.objects.bulk_create(
+        Scene(mission=mission, position=at, title=_prose(dice, 20), text=_with_names(dice, 1500, names))
+        for mission in missions
+        for at in range(SCENES_EACH)
+    )
+    sheet = campaign.characters.values()[0] | {"id": None, "seat_id": None, "is_npc": True, "status": Status.RESERVE}
+    Character.objects.bulk_create(
+        Character(**sheet | {"name": _prose(dice, 14), "description": _prose(dice, 300)}) for _npc in range(NPCS)
+    )
+    Item.objects.bulk_create(Item(campaign=campaign, name=_prose(dice, 18)) for _item in range(ITEMS))
+
+
+def _fill_log(campaign: Campaign, dice: Random) -> None:
+    """Copies of a few minutes of play, each with other words: three rests and rolls for six, two notes and a passage."""
+
+    def do(move: str, **data: object) -> Entry:
+        return execute(Viewer(campaign, Role.OWNER), move, data, dice=dice)[-1]
+
+    start = campaign.entries.count()
+    for move, data in [("note", {}), ("note", {"secret": True}), ("show-passage", {})]:
+        do("rest")
+        thrown = do("throw", **THROW, description="-")
+        do("settle", action=thrown.action_id, step=thrown.sequence)
+        do(move, text="-", **data)
+    played = list(campaign.entries.filter(sequence__gt=start).values())
+    entries, is_due = [], False
+    for sequence, row in zip(range(played[-1]["sequence"] + 1, ENTRIES + 1), cycle(played), strict=False):
+        typed = {key: _prose(dice, size) for key, size in [("description", 30), ("text", 200)] if key in row["facts"]}
+        is_due |= not entries or sequence % (ENTRIES // 5) == 0
+        if is_due and "text" in typed and not row["secret"]:
+            typed["text"], is_due = f"{typed['text']} {RARE}", False
+        entries.append(Entry(**row | {"id": None, "sequence": sequence, "key": "", "facts": row["facts"] | typed}))
+        search.index(entries[-1], Facts.of(entries[-1]))
+    Entry.objects.bulk_create(entries, batch_size=500)
