@@ -5,7 +5,7 @@ import json
 
 from playwright.sync_api import sync_playwright
 
-from benchmarks import server
+from benchmarks import search, server
 
 # key: (what is divided, by what, at most)
 TARGETS = {
@@ -13,6 +13,8 @@ TARGETS = {
     "roll": ("roll_ms", "floor_ms", 5),
     "crowd": ("crowd_p95_ms", "roll_p95_ms", 3),
     "long_log": ("long_log_ms", "short_log_ms", 1.2),
+    "search": ("search", None, 2),
+    "search_postgresql": ("search_postgresql", None, 2),
     "roll_while_printing": ("printing_p95_ms", "roll_p95_ms", 2),
     "pdf": ("sheet_ms", "chromium_sheet_ms", 2),
     "memory_mb": ("memory_mb", None, 200),
@@ -41,18 +43,22 @@ def measure() -> dict[str, float]:
 def main() -> None:
     parser = argparse.ArgumentParser(prog="scripts/bench", description="Measure the real server over loopback.")
     parser.add_argument("--json", action="store_true")
-    as_json, figures = parser.parse_args().json, measure()
+    parser.add_argument("--search", action="store_true", help="measure only the search")
+    options = parser.parse_args()
+    figures = search.measure() | ({} if options.search else measure())
     results = {
-        key: round(figures[top] / figures.get(bottom or "", 1), 2) for key, (top, bottom, _most) in TARGETS.items()
+        key: round(figures[top] / figures.get(bottom or "", 1), 2)
+        for key, (top, bottom, _most) in TARGETS.items()
+        if top in figures
     }
-    if as_json:
+    if options.json:
         print(json.dumps(results))
         return
     for key, result in results.items():
-        print(f"{key:22}{result:8.2f}   at most {TARGETS[key][2]:<5}{'' if result <= TARGETS[key][2] else 'MISSED'}")
+        print(f"{key:32}{result:8.2f}   at most {TARGETS[key][2]:<5}{'' if result <= TARGETS[key][2] else 'MISSED'}")
     for name, figure in figures.items():
         if name not in results:
-            print(f"  {name:20}{figure:8.2f}")
+            print(f"  {name:30}{figure:8.2f}")
 
 
 main()

@@ -5,7 +5,7 @@ from itertools import cycle
 from pathlib import Path
 from random import Random
 
-from django.db import transaction
+from django.db import connection, transaction
 
 import transfer
 from benchmarks.tables import THROW, Table, seed
@@ -16,11 +16,14 @@ from sessions.engine import search
 from sessions.engine.declaration import execute
 from sessions.engine.facts import Facts
 from sessions.models import Entry, Mission
+from story.links import Links
 from story.models import Dossier, Scene
 
 ENTRIES, DOSSIERS, MISSIONS, SCENES_EACH, NPCS, ITEMS = 30_000, 1_000, 30, 6, 150, 150
 # In five entries and five dossiers, the first of each among them.
 RARE = "xylophone"
+# The first is in most dossiers, and the last is nowhere.
+SEARCHES = {"common": "porte", "rare": RARE, "missing": "zeppelin"}
 
 _FOLDER = Path(transfer.__file__).parent
 _TEXT = "\n".join(path.read_text("utf-8") for path in sorted(_FOLDER.glob("missions/*/fr/*.md")))
@@ -37,18 +40,20 @@ def _with_names(dice: Random, length: int, names: list[str]) -> str:
     return " ".join(f"{_prose(dice, length // 2)} [[{name}]]" for name in dice.sample(names, 2))
 
 
-@transaction.atomic
 def played_for_years() -> Table:
     table, dice = seed("years", entries=0), Random(1)
     campaign = Campaign.objects.get(slug=table.slug)
-    _fill_files(campaign, dice)
-    _fill_log(campaign, dice)
+    with transaction.atomic():
+        _fill_files(campaign, dice)
+        _fill_log(campaign, dice)
+    if connection.vendor == "postgresql":  # It would have done so by itself over the years.
+        connection.cursor().execute("VACUUM ANALYZE")
     return table
 
 
 def _fill_files(campaign: Campaign, dice: Random) -> None:
     """A dossier has 800 characters of text and 400 of notes, on average. The ready missions' are shorter."""
-    names = [f"{_prose(dice, 14)[:30]} {number}" for number in range(DOSSIERS)]
+    names = [f"{_prose(dice, 14)[:30]} no{number}" for number in range(DOSSIERS)]
     Dossier.objects.bulk_create(
         Dossier(
             campaign=campaign,
@@ -73,11 +78,15 @@ def _fill_files(campaign: Campaign, dice: Random) -> None:
         )
         for number in range(MISSIONS)
     )
-    Scene.objects.bulk_create(
+    scenes = [
         Scene(mission=mission, position=at, title=_prose(dice, 20), text=_with_names(dice, 1500, names))
         for mission in missions
         for at in range(SCENES_EACH)
-    )
+    ]
+    links = Links.read(campaign, missions[0])
+    for scene in scenes:
+        scene.links = links.as_written(scene)
+    Scene.objects.bulk_create(scenes)
     sheet = campaign.characters.values()[0] | {"id": None, "seat_id": None, "is_npc": True, "status": Status.RESERVE}
     Character.objects.bulk_create(
         Character(**sheet | {"name": _prose(dice, 14), "description": _prose(dice, 300)}) for _npc in range(NPCS)
@@ -86,7 +95,7 @@ def _fill_files(campaign: Campaign, dice: Random) -> None:
 
 
 def _fill_log(campaign: Campaign, dice: Random) -> None:
-    """Copies of a few minutes of play, each with other words: three rests and rolls for six, two notes and a passage."""
+    """Copies, with other words, of three rests, three rolls for six, two notes and a passage."""
 
     def do(move: str, **data: object) -> Entry:
         return execute(Viewer(campaign, Role.OWNER), move, data, dice=dice)[-1]
@@ -107,3 +116,4 @@ def _fill_log(campaign: Campaign, dice: Random) -> None:
         entries.append(Entry(**row | {"id": None, "sequence": sequence, "key": "", "facts": row["facts"] | typed}))
         search.index(entries[-1], Facts.of(entries[-1]))
     Entry.objects.bulk_create(entries, batch_size=500)
+    search.add_lexicons(campaign)

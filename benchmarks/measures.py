@@ -15,6 +15,7 @@ from django.contrib.staticfiles import finders
 from django.template.loader import render_to_string
 from playwright.sync_api import Browser, Playwright, Request
 
+from benchmarks.campaign import SEARCHES
 from benchmarks.client import Connection
 from benchmarks.tables import Table
 from campaigns.access import Role, Viewer
@@ -54,6 +55,20 @@ async def pages(port: int, table: Table, long_table: Table) -> Figures:
     gm.close()
     long_gm.close()
     return {name: p50([turn[name] for turn in turns]) for name in targets}
+
+
+async def searches(port: int, table: Table) -> Figures:
+    """Each search in turns with the log's first page, for the GM and for a player. The worst ratio counts."""
+    figures = {}
+    for who, cookie in [("gm", table.gm_cookie), ("player", table.phone_cookies[0])]:
+        reader = Connection(port, cookie)
+        paths = {"log": "log/"} | {name: f"search/?q={word}" for name, word in SEARCHES.items()}
+        turns = [{name: await _timed(reader, table.path(path)) for name, path in paths.items()} for _turn in range(33)]
+        reader.close()
+        figures |= {f"{who}_{name}_ms": p50([turn[name] for turn in turns[3:]]) for name in paths}
+        figures[f"{who}_first_ms"] = 1000 * turns[0]["common"]
+    ratios = [figures[f"{who}_{name}_ms"] / figures[f"{who}_log_ms"] for who in ("gm", "player") for name in SEARCHES]
+    return figures | {"search": max(ratios)}
 
 
 async def _rolls(table: Table) -> list[float]:

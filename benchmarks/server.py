@@ -12,9 +12,9 @@ import django
 
 
 @contextlib.contextmanager
-def data_folder() -> Iterator[Path]:
+def data_folder(database_url: str = "") -> Iterator[Path]:
     with tempfile.TemporaryDirectory(prefix="trash-bench-") as folder:
-        os.environ.pop("DATABASE_URL", None)  # Never somebody's real data.
+        os.environ["DATABASE_URL"] = database_url  # Never the environment's, which is somebody's real data.
         os.environ |= {"TRASH_DATA_DIR": folder, "DJANGO_SETTINGS_MODULE": "benchmarks.settings"}
         django.setup()
         yield Path(folder)

@@ -87,3 +87,7 @@ class Gear:
     weight: Annotated[int, Field(ge=0, le=MAX_WEIGHT)] = 1
     price: Annotated[int, Field(ge=0, le=MAX_GRIFFES)] = 0
     power: Power | None = None
+
+    @property
+    def description(self) -> str:
+        return f"{self.power.summary}. {self.power.text}" if self.power else ""

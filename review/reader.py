@@ -6,8 +6,7 @@ from itertools import groupby
 from typing import Any
 
 from django import forms
-from django.db.models import Exists, OuterRef, Q, TextField, Value
-from django.db.models.functions import Coalesce, NullIf
+from django.db.models import Exists, OuterRef, Q
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext_lazy
@@ -16,9 +15,9 @@ from campaigns.access import Viewer
 from campaigns.words import CHARACTERISTICS
 from characters.models import Character
 from core.forms import Line
-from core.text import fold
+from core.search import MAX_LENGTH, Words
 from review import annotations, scenes
-from sessions.engine import lines
+from sessions.engine import lines, search
 from sessions.engine.facts import Group, kinds
 from sessions.engine.lines import LogLine
 from sessions.models import Entry, Mission, Session
@@ -39,7 +38,7 @@ def _any(choices: Any) -> list[Any]:
 
 
 class Filters(forms.Form):
-    q = Line(label=_("Search"), max_length=200, required=False, widget=forms.SearchInput)
+    q = Line(label=_("Search"), max_length=MAX_LENGTH, required=False, widget=forms.SearchInput)
     mission = forms.TypedChoiceField(label=_("Mission"), coerce=int, required=False)
     session = forms.TypedChoiceField(label=pgettext_lazy("one sitting", "Session"), coerce=int, required=False)
     scene = forms.TypedChoiceField(label=_("Scene"), coerce=int, required=False)
@@ -107,15 +106,7 @@ class Filters(forms.Form):
             entries = entries.filter(kind__in=kinds(lambda facts: facts.group == data["kind"]))
         if data["outcome"]:
             entries = entries.filter(kind=Settled.kind, facts__success=data["outcome"] == "success")
-        return self._searched(entries, fold(data["q"]).split())
-
-    def _searched(self, entries: EntryQuerySet, words: list[str]) -> EntryQuerySet:
-        if self.viewer.is_gm or not words:
-            return entries.filter(*(Q(search_text__contains=word) for word in words))
-        # A hit would confirm a guess at a figure that is hidden, or at words that were withdrawn.
-        text = Coalesce(NullIf("players_search_text", Value("")), "search_text", output_field=TextField())
-        found = entries.filter(reversal__isnull=True).alias(text=text)
-        return found.filter(*(Q(text__contains=word) for word in words))
+        return search.matching(self.viewer, entries, Words.of(data["q"]))
 
     def _listed(self) -> EntryQuerySet:
         entries = lines.without_told_steps(self.entries())

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from review.views import archives, figures, log, missions, recap
+from review.views import archives, figures, log, missions, recap, search
 from story.views import dossiers
 
 in_a_campaign = [
@@ -8,6 +8,7 @@ in_a_campaign = [
     path("missions/<int:pk>/", missions.mission, name="mission"),
     path("archives/", dossiers.every_dossier, name="archives"),
     path("archives/<slug:key>/", archives.record, name="record"),
+    path("search/", search.page, name="search"),
     path("log/", log.whole_log, name="log"),
     path("log/<int:sequence>/", log.entry, name="entry"),
     *(path(f"log.{form}", log.download, {"form": form}, name=form) for form in ("jsonl", "csv", "md")),

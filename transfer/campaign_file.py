@@ -137,6 +137,7 @@ def read(file: IO[bytes], owner: User | None, limit: int | None = None) -> Campa
                     checks.check_row(row, at)
         with _reading("campaign"):
             checks.check_campaign(campaign)
+        search.add_lexicons(campaign)
     return campaign
 
 

@@ -87,6 +87,7 @@ TEMPLATES = [
                 "template_partials.templatetags.partials",
                 "core.templatetags.ui",
                 "campaigns.templatetags.emblems",
+                "campaigns.templatetags.navigation",
                 "characters.templatetags.sheets",
                 "sessions.templatetags.play",
                 "story.templatetags.story",

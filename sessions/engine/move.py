@@ -92,6 +92,8 @@ class Move:
         Reversal.objects.bulk_create(Reversal(entry=entry, by=last) for entry in self.reversals)
         link = Entry.characters.through
         link.objects.bulk_create(link(entry_id=entry.pk, character_id=pk) for entry, pk in self._about)
+        if any(entry.sequence % search.VOLUME == 0 for entry in self.entries):
+            search.add_lexicons(self.campaign)
 
     # Rows
 

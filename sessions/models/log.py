@@ -46,7 +46,7 @@ class Entry(models.Model):
     facts = models.JSONField(default=dict)
     # Who each name in the facts is. See `Facts.identities`.
     identities = models.JSONField(default=dict)
-    # Its sentence in every language, without case or accents; and the players' version, if that differs.
+    # Its words in every language, and the players' version if that differs. See `sessions.engine.search`.
     search_text = models.TextField(blank=True)
     players_search_text = models.TextField(blank=True, default="")
 
@@ -121,3 +121,22 @@ class Reversal(models.Model):
 
     def __str__(self) -> str:
         return f"{self.entry} undone by {self.by}"
+
+
+class Lexicon(models.Model):
+    """Each word of a volume of the log, once. A search skips the volumes that lack one of its words.
+
+    It is made from the entries' search texts when the volume is full. A volume that has none is simply read.
+    """
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="+", db_index=False)
+    # From 0. See `sessions.engine.search`.
+    volume = models.PositiveIntegerField()
+    is_for_gm = models.BooleanField()
+    words = models.TextField(blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(name="one_lexicon_each", fields=["campaign", "is_for_gm", "volume"])]
+
+    def __str__(self) -> str:
+        return str(self.volume)

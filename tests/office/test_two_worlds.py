@@ -52,7 +52,7 @@ class Secrets:
 
 
 WORLDS = Secrets("Aardvark", 23, 3, 7, 731, 1, AVERAGE, 1), Secrets("Zucchini", 29, 17, 9, 842, 6, BRUTE, 3)
-SEARCHES = ["aardvark", "22/25", "731", "23", "ogre"]
+SEARCHES = ["aardvark", "22/25", "731", "23", "ogre", "a"]
 # Those of the pictures: one for everybody, one for the confidant, one shown by mistake, and one never shown.
 DIGESTS = ["map", *(f"{kind}-{secret.word}" for secret in WORLDS for kind in ("clue", "slip", "hidden"))]
 # A dossier's reference is drawn by lot, so it is fixed here for those whose addresses are tried.
@@ -191,7 +191,7 @@ def addresses(game, *, members_only):
                 rows = [[f"dossier-{one}"] for one in REFERENCES.values()] + [[f"npc-{one.pk}"] for one in characters]
             yield from ((game.url(name, *row), {"reserve": 1, "gm": 1, "step": 999}) for row in rows)
     yield game.url("play:entry", campaign.entries.filter(secret=True).last().sequence), {}
-    for name in ("play:log", "play:jsonl"):
+    for name in ("play:log", "play:jsonl", "play:search"):
         yield from ((game.url(name), {"q": words}) for words in SEARCHES)
     yield game.url("play:log"), {"scene": 3}
     yield "/summons/", {}

@@ -147,6 +147,8 @@ def _models():
     for label, package in MODELS.items():
         module = importlib.import_module(f"{package}.models")
         for model in apps.get_app_config(label).get_models():
+            if model.__name__ == "Lexicon":  # The search's own bookkeeping.
+                continue
             name, meta = f"{module.__name__}.{model.__name__}", model._meta
             assert getattr(module, model.__name__) is model
             fields = [field.get_accessor_name() for field in meta.related_objects]

@@ -71,6 +71,7 @@ EXPECTED = {
     "play:missions": MEMBERS,
     **dict.fromkeys(["connections", "revoke_token"], GMS),
     "play:recap": MEMBERS,
+    "play:search": MEMBERS,
     "play:picture": MEMBERS,
     **dict.fromkeys(["play:dossiers", "play:archives", "play:record"], MEMBERS),
     **dict.fromkeys(["play:notebooks", "play:career"], MEMBERS),

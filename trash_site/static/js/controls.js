@@ -69,9 +69,9 @@ document.addEventListener("keydown", (event) => {
   usesKeyboard = true;
   const isTyping = event.target.matches("textarea, select, input:not([type=radio], [type=checkbox])");
   if (isTyping || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
-  if (byId("no-shortcuts")?.checked || document.querySelector(".drawer:popover-open")) return;
-  // By position for digits, which need Shift on a French keyboard.
-  const key = event.code.match(/^Digit(\d)$/)?.[1] ?? event.key.toLowerCase();
+  if (localStorage.getItem("no-shortcuts") || document.querySelector(".drawer:popover-open")) return;
+  // By position for digits, which need Shift on a French keyboard. On a Swiss one, Shift and 7 make a slash.
+  const key = event.key === "/" ? "/" : (event.code.match(/^Digit(\d)$/)?.[1] ?? event.key.toLowerCase());
   const control = document.querySelector(`[data-key="${CSS.escape(key)}"]`);
   if (!control) return;
   event.preventDefault();
