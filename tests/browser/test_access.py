@@ -130,6 +130,7 @@ def the_characters(inspector):
 
 def the_log(inspector):
     gm, _phone = inspector.set_scene()
+    inspector.check_campaign_pages(gm, "search/", "search/?q=a")
     inspector.check_campaign_pages(gm, "log/", "sessions/1/", "sessions/1/replay/", "sessions/1/recap/")
     inspector.check_campaign_pages(gm, "numbers/", "memorial/")
     inspector.check_campaign_pages(gm, "missions/")

@@ -200,7 +200,7 @@ def test_a_file_is_loaded_as_soon_as_it_is_chosen(gm_afield):
 @pytest.mark.slow
 def test_a_dossier_is_opened_written_and_given_a_picture(gm_afield):
     page = gm_afield(PHONE)
-    tap(page, "Dossiers", "link")
+    tap(page, "Archives", "link")
     tap(page, "Ouvrir un dossier")
     page.keyboard.type("Plan\n")
     page.locator("#dossier [name=name]").fill("Carte")

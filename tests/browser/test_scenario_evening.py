@@ -211,7 +211,7 @@ def test_the_sample_scenario_is_pasted_completed_and_played_with_no_dialog_over_
     assert [entry["kind"] for entry in log_of(site)].count("scene") == 4
 
     late = table.phones["Max"]
-    tap(late, "Dossiers", "link")
+    tap(late, "Archives", "link")
     for kept in ("Plan de l", "La lune éclaire", "Une armure entre"):
         expect(late.locator("main")).to_contain_text(kept)
     expect(late.locator("main")).not_to_contain_text("Deux oies")
