@@ -6,17 +6,21 @@ from pathlib import Path
 from random import Random
 
 from django.db import connection, transaction
+from django.db.models import Value
+from django.db.models.functions import Concat
 
 import transfer
 from benchmarks.tables import THROW, Table, seed
 from campaigns.access import Role, Viewer
 from campaigns.models import Campaign
 from characters.models import Character, Item, Status
+from core.text import fold
 from sessions.engine import search
 from sessions.engine.declaration import execute
 from sessions.engine.facts import Facts
 from sessions.models import Entry, Mission
 from story.links import Links
+from story.mentions.editing import pin_among
 from story.models import Dossier, Scene
 
 ENTRIES, DOSSIERS, MISSIONS, SCENES_EACH, NPCS, ITEMS = 30_000, 1_000, 30, 6, 150, 150
@@ -59,6 +63,7 @@ def _fill_files(campaign: Campaign, dice: Random) -> None:
             campaign=campaign,
             kind=kind,
             name=name,
+            folded_name=fold(name),
             text=_with_names(dice, 800, names) + f" {RARE}" * (number % (DOSSIERS // 5) == 0),
             gm_notes=_prose(dice, 400),
             is_public=number % 5 != 4,
@@ -91,6 +96,9 @@ def _fill_files(campaign: Campaign, dice: Random) -> None:
     Character.objects.bulk_create(
         Character(**sheet | {"name": _prose(dice, 14), "description": _prose(dice, 300)}) for _npc in range(NPCS)
     )
+    # Every dossier remembers what its names stand for, and ten of those have changed.
+    pin_among(campaign, list(campaign.dossiers.all()))
+    campaign.dossiers.filter(name__in=names[:10]).update(name=Concat("name", Value(" II")))
     Item.objects.bulk_create(Item(campaign=campaign, name=_prose(dice, 18)) for _item in range(ITEMS))
 
 

@@ -56,7 +56,7 @@ _ARCHIVES = Section(
     "play:archives",
     "archives",
     _("Who is who, and what is left hanging: people, places, clues and threads."),
-    inside="play:record play:dossier play:dossiers",
+    inside="play:record play:dossiers",
 )
 _LOOT = Section(_("Loot"), "play:loot", "loot", _("The squad's stash, and what the dead left behind."))
 _LOG = Section(
@@ -68,10 +68,20 @@ _LOG = Section(
     "play:session play:mission play:replay play:recap",
 )
 
-_FOR_GMS = (_OFFICE, _TABLE, _CHARACTERS, _ARCHIVES, _LOOT, _LOG)
+_FOR_GMS = (
+    _OFFICE,
+    _TABLE,
+    _CHARACTERS,
+    replace(
+        _ARCHIVES, pages=(Page(_("Notebooks"), "play:notebooks"),), inside="play:record play:dossiers play:dossier"
+    ),
+    _LOOT,
+    _LOG,
+)
 _FOR_PLAYERS = (
     replace(_TABLE, route="play:phone", inside="play:sheet play:new_character play:edit_character"),
     _ARCHIVES,
+    Section(_("Notebook"), "play:notebooks", "notebook", _("Your own notes, and those that the others share.")),
     replace(_LOOT, pages=(Page(_("Armoury"), "armoury"),)),
     _LOG,
 )

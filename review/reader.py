@@ -17,7 +17,9 @@ from characters.models import Character
 from core.forms import Line
 from core.search import MAX_LENGTH, Words
 from review import annotations, scenes
-from sessions.engine import lines, search
+from review.search.files import Files
+from review.search.log import matching
+from sessions.engine import lines
 from sessions.engine.facts import Group, kinds
 from sessions.engine.lines import LogLine
 from sessions.models import Entry, Mission, Session
@@ -106,7 +108,7 @@ class Filters(forms.Form):
             entries = entries.filter(kind__in=kinds(lambda facts: facts.group == data["kind"]))
         if data["outcome"]:
             entries = entries.filter(kind=Settled.kind, facts__success=data["outcome"] == "success")
-        return search.matching(self.viewer, entries, Words.of(data["q"]))
+        return matching(Files(self.viewer), entries, Words.of(data["q"]))
 
     def _listed(self) -> EntryQuerySet:
         entries = lines.without_told_steps(self.entries())

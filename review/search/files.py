@@ -6,7 +6,7 @@ Rows are read as plain columns. Only the few that are shown become models and ge
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cached_property, lru_cache, partial
+from functools import cached_property, partial
 from typing import Any, NamedTuple
 
 from django.db.models import QuerySet
@@ -19,9 +19,11 @@ from campaigns.words import Family
 from characters.models import Character, Item, Status
 from characters.names import without_number
 from core.models import token_of
-from core.text import fold
+from core.prose import without_labelled_marks
+from review.search.renames import Renames
 from sessions.models import Death, Mission, Plan, Session
-from story import known, marks
+from story import known
+from story.mentions import Text
 from story.models import Clock, Dossier, Notebook, Scene
 
 # Some of a row's columns, by name.
@@ -30,7 +32,6 @@ Row = dict[str, Any]
 _LOOKS = ("id", "name", "is_npc", "family", "face", "emblem", "portrait_id")
 _SHEET = ("status", "in_bestiary", "rank", "player", "description", "quirk", "grudge", "keepsake", "power_name")
 _POWER = ("effect", "amount", "reach", "power_text")
-_fold_name = lru_cache(maxsize=4096)(fold)
 
 
 @dataclass(frozen=True)
@@ -55,17 +56,32 @@ class File(NamedTuple):
     # It comes after the others that match as well.
     is_past: bool = False
 
+    def for_players(self) -> "File":
+        if not any("|" in text for text in self.texts):
+            return self
+        return self._replace(texts=tuple(map(without_labelled_marks, self.texts)))
+
 
 class Files:
     def __init__(self, viewer: Viewer) -> None:
         self.viewer, self.campaign = viewer, viewer.campaign
         self.families = {key: str(label) for key, label in Family.choices}
+        self.renames = Renames(self.campaign, self._read_names)
+
+    def _read_names(self) -> dict[str, str]:
+        things = {"character": self._characters | self._npcs_met, "dossier": self._dossiers}
+        if self.viewer.is_gm:  # Only a scene names the others.
+            things["item"] = self._items
+        names = {f"{model}-{pk}": row["name"] for model, rows in things.items() for pk, row in rows.items()}
+        return names | {token_of(prop): prop.name for prop in self._props}
 
     def _with_notes(self, rows: "QuerySet[Any]", *columns: str) -> dict[int, Row]:
         """By id. The GM's notes are not even read for a player."""
-        if self.viewer.is_gm:
-            return {row["id"]: row for row in rows.values("gm_notes", *columns)}
-        return {row["id"]: row | {"gm_notes": ""} for row in rows.values(*columns)}
+        return {row["id"]: row for row in rows.values(*columns, *["gm_notes"] * self.viewer.is_gm)}
+
+    def _notes_on(self, model: str, row: Row) -> str:
+        notes = row.get("gm_notes", "")
+        return self.renames.in_note(f"{model}-{row['id']}.gm_notes", notes) if notes else ""
 
     def _place(self, route: str, *labels: str, pk: int = 0, **more: Any) -> Place:
         return Place(reverse(route, args=[self.campaign.slug, *([pk] if pk else [])], **more), labels)
@@ -83,19 +99,25 @@ class Files:
         return self._with_notes(known.known_dossiers(self.viewer), "id", "reference", "kind", "name", "text")
 
     def archives(self) -> Iterator[File]:
-        for row in self._dossiers.values():
-            yield File(row["name"], (row["text"],), partial(self._dossier, row), row["gm_notes"])
-        if not self.viewer.is_gm:  # A GM finds their sheets.
-            yield from self._known_npcs()
+        for pk, row in self._dossiers.items():
+            text = self.renames.in_note(f"dossier-{pk}.text", row["text"])
+            yield File(row["name"], (text,), partial(self._dossier, row), self._notes_on("dossier", row))
+        yield from self._known_npcs()
 
     def _dossier(self, row: Row) -> Place:
         dossier = Dossier(**row)
         return Place(known.address_of(self.viewer, known.key_of(dossier)), (dossier.get_kind_display(),))
 
+    @cached_property
+    def _npcs_met(self) -> dict[int, Row]:
+        """For a player. A GM finds their sheets instead."""
+        rows = () if self.viewer.is_gm else known.known_npcs(self.viewer).values(*_LOOKS)
+        return {row["id"]: dict(row) for row in rows}
+
     def _known_npcs(self) -> Iterator[File]:
         """« Guard 1 » and « Guard 2 » share a page of the archives, and so make one hit."""
         kins = defaultdict(list)
-        for row in known.known_npcs(self.viewer).values(*_LOOKS):
+        for row in self._npcs_met.values():
             name = without_number(row["name"])
             kins[name, name == row["name"] and row["id"]].append(row)
         for (name, _alone), (first, *others) in kins.items():
@@ -126,7 +148,7 @@ class Files:
                 _joined(power.name, power.text) if power else _joined(row["power_name"], row["power_text"]),
             )
             is_past = row["status"] in (Status.DEAD, Status.RETIRED)
-            yield File(row["name"], texts, partial(self._sheet, row), row["gm_notes"], is_past)
+            yield File(row["name"], texts, partial(self._sheet, row), self._notes_on("character", row), is_past)
 
     def _sheet(self, row: Row) -> Place:
         one = Character(campaign=self.campaign, **row)
@@ -160,18 +182,18 @@ class Files:
 
     @cached_property
     def _props(self) -> list[Plan | Clock]:
+        if not self.viewer.is_gm:
+            return []
         return [*Plan.objects.filter(mission__in=self._missions), *Clock.objects.filter(mission__in=self._missions)]
 
     def missions(self) -> Iterator[File]:
         for pk, row in self._missions.items():
-            texts = row["objective"], row["briefing"]
-            yield File(row["title"], texts, partial(self._mission, row), row["gm_notes"], self._is_over(pk))
-        if not self.viewer.is_gm:  # Players get what was shown of the rest from the log.
-            return
+            texts, notes = (row["objective"], row["briefing"]), self._notes_on("mission", row)
+            yield File(row["title"], texts, partial(self._mission, row), notes, self._is_over(pk))
         scenes = Scene.visible_to(self.viewer).values_list("id", "mission", "title", "text", "links")
         for pk, mission, title, text, links in scenes:
             place = partial(self._in_scenario, mission, _("Scene"), query={"scene": pk})
-            yield File(title, (self._with_todays_names(text, links),), place, is_past=self._is_over(mission))
+            yield File(title, (self.renames.in_scene(links, text),), place, is_past=self._is_over(mission))
         for prop in self._props:
             anchor, label = ("clock", _("Clock")) if isinstance(prop, Clock) else ("encounter", _("Encounter"))
             place = partial(self._in_scenario, prop.mission_id, label, fragment=f"{anchor}{prop.pk}")
@@ -179,25 +201,6 @@ class Files:
 
     def _is_over(self, mission: int) -> bool:
         return self._missions[mission]["status"] not in (Mission.Status.DRAFT, Mission.Status.RUNNING)
-
-    @cached_property
-    def _names(self) -> dict[str, str]:
-        things = {"character": self._characters, "dossier": self._dossiers, "item": self._items}
-        names = {f"{model}-{pk}": row["name"] for model, rows in things.items() for pk, row in rows.items()}
-        return names | {token_of(prop): prop.name for prop in self._props}
-
-    def _with_todays_names(self, text: str, links: dict[str, str]) -> str:
-        """As `Links.current_text` gives it, without reading each mission's things again."""
-        renamed = {
-            written: name
-            for written, token in links.items()
-            if (name := self._names.get(token))
-            and _fold_name(name) != written
-            and marks.can_be_a_name(name, self.campaign.house)
-        }
-        if not renamed:
-            return text
-        return marks.with_names(text, self.campaign.house, lambda name: renamed.get(fold(name), name))
 
     def _mission(self, row: Row) -> Place:
         labels = _("Mission"), str(Mission.Status(row["status"]).label)
@@ -213,16 +216,17 @@ class Files:
     def notes(self) -> Iterator[File]:
         if self.viewer.is_gm and self.campaign.gm_notes:
             place = partial(self._place, "campaign", _("Office"), fragment=f"notes-on-{token_of(self.campaign)}")
-            yield File(self.campaign.name, (), place, self.campaign.gm_notes)
+            yield File(self.campaign.name, (), place, self.renames.in_note(*Text.of(self.campaign, "gm_notes")))
         for notebook in Notebook.visible_to(self.viewer).exclude(text=""):
-            yield File(notebook.seat.name, (notebook.text,), partial(self._notebook, notebook))
+            text = self.renames.in_note(*Text.of(notebook, "text"))
+            yield File(notebook.seat.name, (text,), partial(self._notebook, notebook))
         sessions = Session.objects.filter(mission__in=self._missions).exclude(recap="", gm_notes="").order_by("pk")
         for pk, row in self._with_notes(sessions, "id", "mission_id", "number", "recap").items():
             title = _joined(self._missions[row["mission_id"]]["title"], str(Session(number=row["number"])))
             if row["recap"]:
                 yield File(title, (row["recap"],), partial(self._place, "play:recap", _("Previously…"), pk=pk))
-            if row["gm_notes"]:
-                yield File(title, (), partial(self._place, "play:session", _("Log"), pk=pk), row["gm_notes"])
+            if notes := self._notes_on("session", row):
+                yield File(title, (), partial(self._place, "play:session", _("Log"), pk=pk), notes)
 
     def _notebook(self, notebook: Notebook) -> Place:
         return Place(notebook.get_absolute_url(), (_("Notebook"),))

@@ -17,11 +17,13 @@ from core.search import Words, searchable
 from review.search.files import File, Place
 from sessions.engine.lines import LogLine
 from sessions.engine.search import wording
-from story.marks import MARK
+from sessions.moves.notes import Note
 
 MAX_PASSAGES = 3
 # In characters. A match that is further into a text is scrolled to.
 FAR = 1000
+
+_plain = functools.lru_cache(maxsize=512)(as_line)
 
 
 @dataclass(frozen=True)
@@ -58,8 +60,11 @@ def of_file(file: File, words: Words) -> Hit:
 
 def of_entry(viewer: Viewer, line: LogLine, words: Words, sitting: str) -> Hit:
     sentence, *others = wording(line.facts)
-    # A roll is told in one breath with what was attempted. Of a long note, only what matches is.
-    text = " · ".join([*(one for one in others if words.count_in(searchable(one))), sentence])
+    # A roll is told in one breath with what was attempted.
+    missing = words.without(sentence)
+    text = " · ".join([*(one for one in others if missing.count_in(searchable(one))), sentence])
+    if isinstance(line.facts, Note):
+        text = line.facts.text
     passages = [Passage(words.marked_in(text)) for _line, text in _chosen(_lines(text), words)]
     day = formats.date_format(timezone.localdate(line.time))
     place = Place(reverse("play:entry", args=[viewer.campaign.slug, line.sequence]), (f"#{line.sequence}", day))
@@ -87,11 +92,6 @@ def _read(typed: str, words: Words) -> str:
     """Without its signs, unless a word would go with them, as one in a link's address does."""
     plain = _plain(typed)
     return plain if words.count_in(searchable(plain)) >= words.count_in(searchable(typed)) else typed
-
-
-@functools.lru_cache(maxsize=512)
-def _plain(typed: str) -> str:
-    return as_line(MARK.sub(lambda mark: mark[1].rpartition("|")[2], typed))
 
 
 def _scrolled_to(url: str, passage: str) -> str:

@@ -13,10 +13,10 @@ from django.utils.translation import gettext_lazy
 from campaigns.access import Viewer
 from core import db
 from core.search import Words, searchable
-from review.search import hits
+from review.search import hits, log
 from review.search.files import File, Files
 from review.search.hits import Hit
-from sessions.engine import lines, search
+from sessions.engine import lines
 from sessions.models import Entry, Session
 
 # How many hits a shelf shows beside the others, and when it is alone.
@@ -59,17 +59,15 @@ class Found:
 def everywhere(viewer: Viewer, words: Words) -> list[Found]:
     """The shelves that have a hit. One with a thing of that name comes first."""
     files = Files(viewer)
-    found = [*(_in_files(files, shelf, words, 0, FEW) for shelf in _FILES), _in_log(viewer, words, 0, FEW)]
+    found = [*(_in_files(files, shelf, words, 0, FEW) for shelf in _FILES), _in_log(files, words, 0, FEW)]
     return sorted((one for one in found if one.hits), key=lambda one: not one.is_named)
 
 
 @db.snapshot()
 def on_shelf(viewer: Viewer, words: Words, shelf: Shelf, start: int) -> list[Found]:
     """`start` is how many hits to skip or, in the log, the number of the newest entry to show."""
-    if shelf == Shelf.LOG:
-        found = _in_log(viewer, words, start, PAGE)
-    else:
-        found = _in_files(Files(viewer), shelf, words, start, PAGE)
+    files = Files(viewer)
+    found = _in_log(files, words, start, PAGE) if shelf == Shelf.LOG else _in_files(files, shelf, words, start, PAGE)
     return [found] if found.hits else []
 
 
@@ -81,7 +79,8 @@ def _folded(title: str, texts: tuple[str, ...], gm_notes: str) -> tuple[str, str
 
 def _in_files(files: Files, shelf: Shelf, words: Words, start: int, size: int) -> Found:
     ranked = []
-    for file in _FILES[shelf](files):
+    whole = _FILES[shelf](files)
+    for file in whole if files.viewer.is_gm else map(File.for_players, whole):
         title, text = _folded(file.title, file.texts, file.gm_notes)
         if words.are_in(text):
             ranked.append(((_rank(words, title, text), file.is_past, title), file))
@@ -101,12 +100,13 @@ def _rank(words: Words, title: str, text: str) -> int:
     return 4
 
 
-def _in_log(viewer: Viewer, words: Words, start: int, size: int) -> Found:
+def _in_log(files: Files, words: Words, start: int, size: int) -> Found:
     """Newest first. What was undone is left to the log's own pages."""
+    viewer = files.viewer
     entries = Entry.visible_to(viewer).filter(**{"sequence__lte": start} if start else {})
     language = translation.get_supported_language_variant(translation.get_language() or settings.LANGUAGE_CODE)
-    matching = lines.without_told_steps(search.matching(viewer, entries, words, language).in_force())
-    found = lines.read(viewer, matching.reverse()[: size + 1])
+    matching = lines.without_told_steps(log.matching(files, entries, words, language).in_force())
+    found = [log.as_of_today(files, line) for line in lines.read(viewer, matching.reverse()[: size + 1])]
     sessions = Session.visible_to(viewer).select_related("mission").in_bulk({line.session_id or 0 for line in found})
     sittings = {pk: f"{one.mission.title} · {one}" for pk, one in sessions.items()}
     shown = [

@@ -3,6 +3,7 @@
 A text has a line for each of the settings' languages.
 """
 
+from collections.abc import Mapping
 from typing import Any
 
 from django.conf import settings
@@ -30,8 +31,13 @@ class _Like(Lookup):  # type: ignore[type-arg]
         return f"{text} LIKE {pattern} ESCAPE '\\'", (*before, *after)
 
 
-def matching(viewer: Viewer, entries: EntryQuerySet, words: Words, language: str = "") -> EntryQuerySet:
-    """Those that have the words, as this viewer reads them: in that language or, with none, in any."""
+def matching(
+    viewer: Viewer, entries: EntryQuerySet, words: Words, language: str = "", known: Mapping[int, bool] | None = None
+) -> EntryQuerySet:
+    """Those that have the words, as this viewer reads them: in that language or, with none, in any.
+
+    `known` has the answer already for some entries, by their numbers.
+    """
     if not words:
         return entries
     text: Any = F("search_text")
@@ -39,9 +45,14 @@ def matching(viewer: Viewer, entries: EntryQuerySet, words: Words, language: str
         text = Coalesce(NullIf("players_search_text", Value("")), text, output_field=TextField())
         entries = entries.filter(reversal__isnull=True)
     lexicons = Lexicon.objects.filter(campaign=viewer.campaign, is_for_gm=viewer.is_gm)
-    lacking = lexicons.exclude(*(Q(words__contains=word) for word in words.each)).values("volume")
-    entries = entries.alias(volume=(F("sequence") - 1) / VOLUME).exclude(volume__in=lacking)
-    return entries.filter(*(_Like(text, Value(_pattern(word, language))) for word in words.each))
+    skipped = Q(volume__in=lexicons.exclude(*(Q(words__contains=word) for word in words.each)).values("volume"))
+    has_words = Q(*(_Like(text, Value(_pattern(word, language))) for word in words.each))
+    known = known or {}
+    is_found = Q(sequence__in=[number for number, has_them in known.items() if has_them])
+    # The first condition needs only the entry's number, so SQLite tries it without reading the entry.
+    return entries.alias(volume=(F("sequence") - 1) / VOLUME).filter(
+        ~skipped | is_found, (has_words & ~Q(sequence__in=list(known))) | is_found
+    )
 
 
 def _pattern(word: str, language: str) -> str:

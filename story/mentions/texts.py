@@ -95,5 +95,5 @@ def _texts_in(rows: QuerySet[Any], fields: Iterable[str]) -> Found:
 
 
 def _notes_in(entries: EntryQuerySet) -> Found:
-    notes = entries.in_force().filter(kind__in=[Note.kind, Comment.kind], search_text__contains="[")
+    notes = entries.in_force().filter(kind__in=[Note.kind, Comment.kind], facts__text__icontains="[")
     return ((row, Text.of(row, "text")) for row in notes.only("sequence", "facts", "mission", "secret", "target"))

@@ -41,7 +41,9 @@ def test_every_word_is_needed():
     assert not Words.of("red key").are_in("a red door")
 
 
-@pytest.mark.parametrize("text", [f"key {FILLER}", f"{FILLER}key {FILLER}", f"{FILLER}key", f"{'x' * 400}key{'x' * 400}"])
+@pytest.mark.parametrize(
+    "text", [f"key {FILLER}", f"{FILLER}key {FILLER}", f"{FILLER}key", f"{'x' * 400}key{'x' * 400}"]
+)
 def test_a_passage_is_short_and_holds_the_match(text):
     passage = Words.of("key").cut_from(text)
     assert "key" in passage

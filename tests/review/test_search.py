@@ -12,7 +12,8 @@ from campaigns.powers import Gear
 from review.search.results import FEW, PAGE
 from sessions.moves import deaths, gear, missions, notes, preparation
 from story.models import Notebook
-from story.moves import showing, shredding, whispers, writing
+from story.moves import dossiers, showing, shredding, whispers, writing
+from story.moves.notes import write_gm_notes
 from tests.support import give, magic, make
 
 
@@ -47,11 +48,15 @@ def planted(afield, campaign, squad, phones):
 
     saved(campaign, gm_notes="acorn")
     saved(ana, description="badger", quirk="cactus", gm_notes="dahlia")
-    saved(mission, objective="elm", briefing="fennel", gm_notes="gourd")
+    saved(mission, objective="elder", briefing="fennel", gm_notes="gourd")
     saved(session, recap="hazel", gm_notes="iris")
     saved(afield.kill(cid), epitaph="juniper")
     ogre, model = npc(campaign, "Ogre", description="kale"), npc(campaign, "Leek", in_bestiary=True)
-    spare, ladle, club = make(campaign, "Mallow", status="reserve"), give(bob, magic(name="Nettle")), give(ogre, Gear("Olive"))
+    spare, ladle, club = (
+        make(campaign, "Mallow", status="reserve"),
+        give(bob, magic(name="Nettle")),
+        give(ogre, Gear("Olive")),
+    )
     loot = campaign.items.create(name="Poppy", is_hidden=True)
     scene = mission.scenes.create(position=1, title="Quince", text="> radish")
     clock, plan = mission.clocks.create(name="Sorrel"), mission.plans.create(name="Thyme", cast=[])
@@ -60,13 +65,13 @@ def planted(afield, campaign, squad, phones):
     own = Notebook.objects.create(campaign=campaign, seat=seat, text="yarrow")
     private = Notebook.objects.create(campaign=campaign, seat=other, text="zinnia")
     afield.do(preparation.draft, title="Almond")
-    draft, scenario = campaign.missions.last(), url("play:scenario", mission.pk)
+    draft, scenario = campaign.missions.get(title="Almond"), url("play:scenario", mission.pk)
     return {
         "acorn": (False, f"{campaign.get_absolute_url()}#notes-on-campaign-{campaign.pk}"),
         "badger": (True, ana.get_absolute_url()),
         "cactus": (True, ana.get_absolute_url()),
         "dahlia": (False, ana.get_absolute_url()),
-        "elm": (True, mission.get_absolute_url()),
+        "elder": (True, mission.get_absolute_url()),
         "fennel": (True, mission.get_absolute_url()),
         "gourd": (False, mission.get_absolute_url()),
         "hazel": (True, url("play:recap", session.pk)),
@@ -89,7 +94,7 @@ def planted(afield, campaign, squad, phones):
         "zinnia": (False, private.get_absolute_url()),
         "almond": (False, f"{url('play:scenario', draft.pk)}?orders="),
         "basil": (True, entry(afield.do(notes.note, text="basil"))),
-        "chive": (False, entry(afield.do(notes.note, text="chive", secret=True))),
+        "chervil": (False, entry(afield.do(notes.note, text="chervil", secret=True))),
         "daisy": (True, entry(afield.roll(ana, faces="345", description="daisy"))),
         "endive": (True, entry(afield.do(whispers.whisper, text="endive", seat=seat))),
         "fescue": (False, entry(afield.do(whispers.whisper, text="fescue", seat=other))),
@@ -164,10 +169,47 @@ def test_a_scene_is_found_by_todays_name_of_what_it_mentions(gm, afield, campaig
     assert hits(gm, afield, "bishop") == []
 
 
+def rename(game, dossier, name):
+    game.do(dossiers.edit, dossier=dossier, name=name, text=dossier.text, seen=None)
+
+
+def test_every_note_is_found_by_todays_name_of_what_it_mentions(gm, afield, campaign, squad, phones):
+    abbot, text = campaign.dossiers.create(name="Abbot", is_public=True), "Ask [[Abbot]]."
+    campaign.dossiers.create(name="Map", text=text, is_public=True)
+    campaign.dossiers.create(name="Key", gm_notes=text)
+    Notebook.objects.create(campaign=campaign, seat=phones[0].seat, text=text)
+    for subject in (campaign, afield.mission, afield.mission.sessions.get(), squad[0]):
+        afield.do(write_gm_notes, subject=subject, gm_notes=text)
+    afield.do(notes.note, text=text)
+    rename(afield, abbot, "Bishop")
+    assert passages(gm, afield, "bishop") == ["Ask <mark>Bishop</mark>."] * 8
+    assert passages(phones[0], afield, "bishop") == ["Ask <mark>Bishop</mark>."] * 3
+    assert hits(gm, afield, "abbot") == []
+    assert len(gm.get(afield.url("play:log"), {"q": "bishop"}).context["entries"]) == 1
+
+
+def test_a_hidden_things_new_name_is_not_found_by_players(afield, campaign, phones):
+    stranger = campaign.dossiers.create(name="Stranger")
+    campaign.dossiers.create(name="Map", text="Ask [[Stranger]].", is_public=True)
+    afield.do(notes.note, text="Ask [[Stranger]].")
+    rename(afield, stranger, "Traitor")
+    assert hits(phones[0], afield, "traitor") == []
+    assert len(hits(phones[0], afield, "stranger")) == 2
+
+
+def test_players_find_a_mark_by_its_label_and_the_gm_by_its_name_too(gm, afield, campaign, phones):
+    text = "Ask [[Traitor|the monk]]."
+    campaign.dossiers.create(name="Map", text=text, is_public=True)
+    afield.do(notes.note, text=text)
+    assert passages(phones[0], afield, "monk") == ["Ask the <mark>monk</mark>."] * 2
+    assert hits(phones[0], afield, "traitor") == []
+    assert passages(gm, afield, "traitor") == ["Ask [[<mark>Traitor</mark>|the monk]]."] * 2
+
+
 def test_what_is_undone_is_no_longer_found(gm, afield, squad):
     for slip in (
         lambda: afield.do(notes.note, text="walnut"),
-        lambda: afield.do(notes.write_gm_notes, subject=squad[0], gm_notes="walnut"),
+        lambda: afield.do(write_gm_notes, subject=squad[0], gm_notes="walnut"),
         lambda: afield.do(gear.add, gear=Gear("Walnut")),
         lambda: afield.do(missions.edit, mission=afield.mission, title="Cheese", briefing="walnut"),
         lambda: afield.do(deaths.die, character=squad[0], epitaph="walnut"),
