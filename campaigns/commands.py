@@ -10,7 +10,7 @@ from campaigns.access import viewer_for_command
 from campaigns.models import User
 from core import commands, files
 from core.machine_time import machine_time
-from core.pdf import Document, Paper, PrintingFailed
+from core.pdf import Document, Paper, PrintingFailed, printer
 
 
 def account_named(name: str) -> User:
@@ -38,6 +38,7 @@ class CampaignCommand(commands.Command):
 
 class PrintingCommand(CampaignCommand):
     writes_a_file = True
+    printer = printer
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         super().add_arguments(parser)
@@ -45,6 +46,6 @@ class PrintingCommand(CampaignCommand):
 
     def write(self, output: Path, document: Document) -> None:
         try:
-            files.write(output, document.pdf())
+            files.write(output, document.pdf(self.printer))
         except PrintingFailed as error:
             raise ValidationError(str(error)) from error

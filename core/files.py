@@ -32,7 +32,7 @@ MAX_FAULTS = 20
 _SCRATCH, _IN_USE = "scratch-", "in-use.lock"
 
 Document = TypeVar("Document", bound=pydantic.BaseModel)
-Writer = Callable[[IO[bytes]], None]
+Writer = Callable[[IO[bytes]], object]
 
 
 def check_size(size: int, limit: int) -> None:

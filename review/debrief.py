@@ -42,12 +42,12 @@ def upsets(story: Sequence[LogLine]) -> dict[bool, tuple[Fraction, LogLine]]:
     return {success: min(found, key=lambda pair: pair[0]) for success, found in unlikely.items() if found}
 
 
-def _turning_points(story: Sequence[LogLine]) -> list[tuple[str, Fraction, LogLine]]:
+def turning_points(story: Sequence[LogLine]) -> list[tuple[str, Fraction, LogLine]]:
     labels = {True: _("The least likely success"), False: _("The least likely failure")}
     return [(labels[success], *upset) for success, upset in upsets(story).items()]
 
 
-def _awards(story: Sequence[LogLine], names: Names) -> list[tuple[str, str, str]]:
+def awards(story: Sequence[LogLine], names: Names) -> list[tuple[str, str, str]]:
     buried, sixes, idle, wounds = (Counter[Who]() for _each in range(4))
     for roll in facts_of(story, Settled):
         idle.update(map(names.today, held_back(roll)))
@@ -92,8 +92,8 @@ def debrief(viewer: Viewer, mission: Mission) -> dict[str, Any]:
         "rolls": len(rolls),
         "successes": sum(roll.success for roll in rolls),
         "chart": pool_chart(story, names),
-        "turning_points": _turning_points(story),
-        "awards": _awards(story, names),
+        "turning_points": turning_points(story),
+        "awards": awards(story, names),
         "chapters": chapters(story),
         # Those of a scene are in its chapter.
         "starred": [line for line in takewhile(lambda line: not is_heading(line), story) if line.star],
@@ -101,10 +101,13 @@ def debrief(viewer: Viewer, mission: Mission) -> dict[str, Any]:
     }
 
 
+def for_handing_out(viewer: Viewer, *, for_gm: bool) -> Viewer:
+    """The players, unless a GM asks for their own. With no seat, so that nothing is there that was confided to one."""
+    return viewer if for_gm and viewer.is_gm else replace(viewer.as_player(), seat=None)
+
+
 def report(viewer: Viewer, missions: Sequence[Mission], paper: str, *, for_gm: bool = False) -> pdf.Document:
-    """It is made to be handed out, so it is the players' unless a GM asks for their own."""
-    if not (for_gm and viewer.is_gm):  # With no seat, so that it holds nothing that was confided to one.
-        viewer = replace(viewer.as_player(), seat=None)
+    viewer = for_handing_out(viewer, for_gm=for_gm)
     debriefs = [debrief(viewer, mission) for mission in missions if not mission.is_draft]
     if not debriefs:
         raise ValidationError(_("There is no mission to report on yet."))

@@ -51,13 +51,13 @@ def item(line: LogLine) -> str:
         paragraphs.append(as_markdown(facts.sentence))
     elif isinstance(facts, PassageShown) and not line.undone:
         told = plain(_("For %(names)s") % {"names": listed(facts.to)}) if facts.to else ""
-        paragraphs.append(_quoted(as_markdown(facts.text)))
+        paragraphs.append(quoted(as_markdown(facts.text)))
     elif isinstance(facts, MissionStarted | MissionEdited) and facts.objective and not line.undone:
         paragraphs.append(as_markdown(facts.objective))
     for mark in line.annotations:
         if isinstance(mark.facts, Comment):
             comment = "\n\n".join(filter(None, [as_markdown(without_marks(mark.facts.text)), _secrecy(mark)]))
-            paragraphs.append(_quoted(comment))
+            paragraphs.append(quoted(comment))
     text = " ".join(filter(None, ["★" if line.star else "", told, _secrecy(line)]))
     parts = [f"{timezone.localtime(line.time):%H:%M}", f"#{line.sequence}", f"~~{text}~~" if line.undone else text]
     body = "".join(f"\n{textwrap.indent(paragraph, '  ')}\n" for paragraph in paragraphs)
@@ -65,7 +65,7 @@ def item(line: LogLine) -> str:
     return f"{heading}- {' · '.join(filter(None, parts))}\n{body}"
 
 
-def _quoted(text: str) -> str:
+def quoted(text: str) -> str:
     return "\n".join(f"> {row}" if row else ">" for row in text.split("\n"))
 
 

@@ -62,7 +62,7 @@ def lines(viewer: Viewer) -> list[tuple[str, list[Successor]]]:
     found: list[list[Successor]] = []
     by_player: dict[str, list[Successor]] = {}
     by_character: dict[int | None, list[Successor]] = {}
-    for character in _in_order_of_enlistment(viewer):
+    for character in in_order_of_enlistment(viewer):
         line = by_player.get(fold(character.player)) or by_character.get(replaces.get(character.pk))
         if line is None:
             found.append(line := [])
@@ -77,7 +77,7 @@ def lines(viewer: Viewer) -> list[tuple[str, list[Successor]]]:
     ]
 
 
-def _in_order_of_enlistment(viewer: Viewer) -> list[Character]:
+def in_order_of_enlistment(viewer: Viewer) -> list[Character]:
     entries = Entry.visible_to(viewer).in_force().filter(kind__in=set(SERVICE) - {Settled.kind}).order_by()
     first = dict(entries.values_list("characters").annotate(Min("sequence")))
     served = Character.visible_to(viewer).filter(is_npc=False).exclude(status=Status.RESERVE)

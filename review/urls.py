@@ -1,6 +1,6 @@
 from django.urls import path
 
-from review.views import archives, figures, log, missions, recap, search
+from review.views import archives, chronicle, figures, log, missions, recap, search
 from story.views import dossiers
 
 in_a_campaign = [
@@ -16,6 +16,9 @@ in_a_campaign = [
     path("sessions/<int:pk>/replay/", figures.replay_page, name="replay"),
     path("missions/<int:pk>/report.pdf", figures.report, name="mission_report"),
     path("report.pdf", figures.report, name="report"),
+    path("chronicle/", chronicle.page, name="chronicle"),
+    path("chronicle.pdf", chronicle.as_book, name="chronicle_pdf"),
+    path("chronicle.zip", chronicle.as_vault, name="chronicle_zip"),
     path("numbers/", figures.numbers, name="numbers"),
     path("memorial/", figures.memorial_page, name="memorial"),
     path("characters/<int:pk>/career/", figures.career_page, name="career"),

@@ -91,7 +91,7 @@ class Booklet:
 
         def source(picture: int) -> Callable[[], str]:
             address = reverse("play:picture", args=[self.campaign.slug, digests[picture]])
-            return partial(pdf.picture, address, cache(partial(_data_url, picture, share)))
+            return partial(pdf.picture, address, cache(partial(data_url, picture, share)))
 
         return [
             (dossier, source(dossier.picture_id) if dossier.picture_id else None)
@@ -133,7 +133,7 @@ def _roll(roll: marks.PreparedRoll, house: HouseRules, sizes: tuple[int, ...]) -
     return Roll(roll.label, house.name_of(roll.characteristic), difficulty, thresholds)
 
 
-def _data_url(picture: int, most: int) -> str:
+def data_url(picture: int, most: int) -> str:
     """Read one at a time, and made smaller if it takes more than `most` bytes."""
     jpeg = bytes(Picture.objects.values_list("jpeg", flat=True).get(pk=picture))
     if len(jpeg) > most:

@@ -1,6 +1,7 @@
 """Short ways to set a scene."""
 
 import io
+import zipfile
 
 import pypdf
 from asgiref.sync import async_to_sync
@@ -32,13 +33,20 @@ def upload(content, name="file"):
     return {"file": SimpleUploadedFile(name, content)}
 
 
-def text_of(response):
+def content_of(response):
     async def read():
         return b"".join([chunk async for chunk in response])
 
-    content = async_to_sync(read)() if response.streaming else response.content
+    return async_to_sync(read)() if response.streaming else response.content
+
+
+def text_of(response):
+    content = content_of(response)
     if content.startswith(b"%PDF"):
         return "".join(page.extract_text() for page in pypdf.PdfReader(io.BytesIO(content)).pages)
+    if response.get("Content-Type") == "application/zip":
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            content = b"\n".join(name.encode() + b"\n" + archive.read(name) for name in archive.namelist())
     return content.decode(errors="replace")
 
 

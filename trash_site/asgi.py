@@ -15,7 +15,7 @@ from django.urls import get_resolver
 from django.utils import translation
 from django_htmx.middleware import HtmxDetails
 
-from core import error_views, files, live, pdf, phones, relay
+from core import error_views, files, jobs, live, pdf, phones, relay
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "trash_site.settings")
 
@@ -67,6 +67,7 @@ async def _lifespan(receive: Any, send: Any) -> None:
     _end_streams_on_exit()
     relay.start(live.hub.wake)
     pdf.printer.warm_up()
+    jobs.sweep()
     get_resolver().check()  # Imports every view now, rather than during the first request.
     # What is loaded by now stays for good: the collector need not walk through it in the middle of a roll.
     gc.freeze()

@@ -6,7 +6,7 @@ import sessions.urls
 import story.urls
 import table.urls
 from characters.views import face
-from core import error_views
+from core import error_views, job_views
 from core.views import health
 
 handler400 = error_views.bad_request
@@ -26,6 +26,8 @@ urlpatterns = [
     path("c/<slug:slug>/", include("api.urls")),
     path("tetro/", include("tetro.urls")),
     path("faces/<slug:drawing>.svg", face, name="face"),
+    path("jobs/<slug:token>/", job_views.job_page, name="job"),
+    path("jobs/<slug:token>/file", job_views.job_file, name="job_file"),
     path("health/", health, name="health"),
     path("language/", set_language, name="set_language"),
 ]

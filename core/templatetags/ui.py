@@ -1,7 +1,7 @@
 import hashlib
 import html
 import json
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from django import template
@@ -94,6 +94,11 @@ def drawer(content: str, name: str, title: str, number: int | str = "") -> SafeS
         close=_("Close"),
         content=content,
     )
+
+
+@register.filter
+def lookup(values: Mapping[Any, Any], key: Any) -> Any:
+    return values[key]
 
 
 @register.filter

@@ -1,9 +1,10 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from campaigns.access import gm_or_404
-from core import pdf
+from core import long_print
 from core.forms import faults_of
 from core.http import refusal
 from office import kit
@@ -24,4 +25,6 @@ def kit_pdf(request: HttpRequest, slug: str) -> HttpResponse:
     if not choice.is_valid():
         return refusal(request, faults_of(choice))
     parts, mission = choice.cleaned_data["part"], choice.cleaned_data["mission"]
-    return pdf.respond(request, f"{slug}-kit", lambda paper: kit.document(viewer, paper, parts, mission))
+    return long_print.respond(
+        request, _("The convention kit"), f"{slug}-kit", lambda paper, tell: kit.document(viewer, paper, parts, mission)
+    )

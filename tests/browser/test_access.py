@@ -132,7 +132,7 @@ def the_log(inspector):
     gm, _phone = inspector.set_scene()
     inspector.check_campaign_pages(gm, "search/", "search/?q=a")
     inspector.check_campaign_pages(gm, "log/", "sessions/1/", "sessions/1/replay/", "sessions/1/recap/")
-    inspector.check_campaign_pages(gm, "numbers/", "memorial/")
+    inspector.check_campaign_pages(gm, "numbers/", "memorial/", "chronicle/")
     inspector.check_campaign_pages(gm, "missions/")
 
 

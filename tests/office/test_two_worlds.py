@@ -189,7 +189,7 @@ def addresses(game, *, members_only):
                 rows = [[digest] for digest in DIGESTS]
             if name == "play:record":
                 rows = [[f"dossier-{one}"] for one in REFERENCES.values()] + [[f"npc-{one.pk}"] for one in characters]
-            yield from ((game.url(name, *row), {"reserve": 1, "gm": 1, "step": 999}) for row in rows)
+            yield from ((game.url(name, *row), {"reserve": 1, "gm": 1, "titles": 1, "step": 999}) for row in rows)
     yield game.url("play:entry", campaign.entries.filter(secret=True).last().sequence), {}
     for name in ("play:log", "play:jsonl", "play:search"):
         yield from ((game.url(name), {"q": words}) for words in SEARCHES)
@@ -243,7 +243,8 @@ def onlookers(gm, afield, campaign, phones, monkeypatch):
     now = timezone.now()
     monkeypatch.setattr(timezone, "now", lambda: now)
     # A PDF is compared by the HTML that it is made from, which is quicker and holds at least as much.
-    monkeypatch.setattr(pdf.printer, "render", lambda html, *_: pdf.Printed(html.encode(), defaultdict(int)))
+    for printer in (pdf.printer, pdf.book_printer):
+        monkeypatch.setattr(printer, "render", lambda html, *_: pdf.Printed(html.encode(), defaultdict(int)))
     Campaign.objects.update(players_see_odds=True)
     ana, bob, gone = phones[0].seat, phones[1].seat, Client()
     gone.post(campaign.invitation_path, {"name": "Gone"})
@@ -322,6 +323,8 @@ def test_the_secrets_do_make_a_difference_to_the_gm(afield, squad, onlookers):
     for road in (
         "booklet.pdf",
         "kit.pdf",
+        "chronicle.pdf",
+        "chronicle.zip",
         "scenario/",
         "dossiers/ ",
         "dossiers/1/",
@@ -337,7 +340,7 @@ def test_what_is_confided_does_make_a_difference_to_the_confidant(afield, squad,
     roads = " ".join(road for _moment, road in differing(first, second))
     for road in ("log/ None", "dossiers/ ", "pictures/clue-", "portrait.jpg", "Page.PHONE:"):
         assert road in roads
-    assert not re.search("pictures/(hidden|slip)|report.pdf", roads)
+    assert not re.search("pictures/(hidden|slip)|report.pdf|chronicle", roads)
 
 
 @pytest.mark.parametrize("move", [name for name in move_fields() if MOVES[name].players])

@@ -255,6 +255,7 @@ def goldfish(gm):
         OPEN_THREAD, "thread", "Le maître-nageur n’est jamais ressorti de Bubulle. On l’entend siffler."
     )
     gm.do("show-dossier", dossier=thread)
+    gm.do("close-thread", thread=gm.campaign.dossiers.filter(name__startswith=CLOSED_THREAD, closed_at=None).last().pk)
     gm.dossier(SECRETS[1], "thread", "Il s’appelle Bubulle aussi.")
     gm.end("success")
 

@@ -70,6 +70,8 @@ EXPECTED = {
     "restored": ANYBODY,
     "play:missions": MEMBERS,
     **dict.fromkeys(["connections", "revoke_token"], GMS),
+    **dict.fromkeys(["play:chronicle", "play:chronicle_pdf", "play:chronicle_zip"], MEMBERS),
+    **dict.fromkeys(["job", "job_file"], frozenset()),  # Only whoever asked: see tests/core/test_jobs.py.
     "play:recap": MEMBERS,
     "play:search": MEMBERS,
     "play:picture": MEMBERS,
@@ -145,9 +147,8 @@ def scene(afield, campaign, owner, phones, squad, monkeypatch):
     campaign.dossiers.create(name="Map", picture=picture, is_public=True)
     afield.throw(call=True)
     troll = tetro.start(device="x", recovery="none", gentle=False)
-    monkeypatch.setattr(
-        pdf.printer, "render", lambda html, *_: pdf.Printed(b"%PDF", defaultdict(int))
-    )  # Only to save time.
+    for printer in (pdf.printer, pdf.book_printer):  # Only to save time.
+        monkeypatch.setattr(printer, "render", lambda *_: pdf.Printed(b"%PDF", defaultdict(int)))
 
     offered = make(campaign, "Eve", status="reserve", is_offered=True, portrait=campaign.portraits.get())
     tokens = {
