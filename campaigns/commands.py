@@ -45,7 +45,14 @@ class PrintingCommand(CampaignCommand):
         parser.add_argument("--paper", type=str.lower, choices=Paper.values, default=Paper.A4.value)
 
     def write(self, output: Path, document: Document) -> None:
+        if output.suffix.lower() == ".html":
+            files.write(output, document.file().encode())
+            return
         try:
             files.write(output, document.pdf(self.printer))
         except PrintingFailed as error:
-            raise ValidationError(str(error)) from error
+            # Still a failure, since a script would go on to look for its PDF.
+            page = Path(f"{output}.html")
+            self.write(page, document)
+            advice = _("The same document is in %s: open it in a browser, and print it from there.") % page
+            raise ValidationError([str(error), advice]) from error

@@ -57,10 +57,11 @@ def sheets(
 
 
 def _make_room(page: dict[str, Any]) -> None:
+    """In a browser, paper.js takes the same steps."""
     if page["density"] < DENSEST:
         page["density"] += 1
-    elif page["description"].count("\n"):
-        page["description"] = _on_one_line(page["description"])
+    elif page["on_one_line"]:
+        page["description"], page["on_one_line"] = page["on_one_line"], ""
     else:
         page["is_overleaf"] = True
 
@@ -72,13 +73,16 @@ def context(campaign: Campaign, characters: Sequence[Character | None], paper: s
 def _page(character: Character | None) -> dict[str, Any]:
     items = character.carried if character else []
     description = character.description if character else ""
+    text = description if description.count("\n") < DESCRIPTION_LINES else _on_one_line(description)
     return {
         "character": character,
         "items": items,
         "blank_lines": range(GEAR_LINES - len(items)),
-        "description": description if description.count("\n") < DESCRIPTION_LINES else _on_one_line(description),
+        "description": text,
+        "on_one_line": _on_one_line(text) if "\n" in text else "",
         "density": min(DENSEST, len(description) // LETTERS_PER_DENSITY),
         "is_overleaf": False,
+        "is_for_browser": pdf.is_for_browser,
     }
 
 

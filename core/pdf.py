@@ -1,8 +1,12 @@
 """A document is given as a PDF, or as a page that the browser prints: with `?html`, or when no PDF can be made."""
 
+import base64
+import posixpath
+import re
 from collections.abc import Callable
 from contextvars import ContextVar
 from dataclasses import dataclass
+from enum import Enum, auto
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
@@ -30,7 +34,17 @@ guest_printer = Printer(queue=2, work=20, silence=20, idle=60)
 # For a long job, which shows its progress.
 book_printer = Printer(queue=600, work=600, silence=120, idle=5)
 
-_is_served = ContextVar("is_served", default=False)
+
+# Not `mimetypes`, which on Windows believes the registry.
+_KINDS = {".css": "text/css;charset=utf-8", ".js": "text/javascript", ".svg": "image/svg+xml"}
+
+
+class _Form(Enum):
+    SOURCE, PAGE, FILE = auto(), auto(), auto()
+
+
+# Which is being rendered. Templates include one another with `only`, so their context cannot carry it.
+_form = ContextVar("form", default=_Form.SOURCE)
 
 
 class Paper(TextChoices):
@@ -64,13 +78,38 @@ class Document:
         return render_to_string(self.template, self.context | {"stylesheet": stylesheet})
 
     def page(self, request: HttpRequest) -> str:
-        browser = {"papers": [(paper, page_address(request, paper=paper.value)) for paper in Paper]}
-        more = {"browser": browser, "stylesheet": self.stylesheet and static(self.stylesheet)}
-        before = _is_served.set(True)
+        return self._for_browser(_Form.PAGE, static, [(one, page_address(request, paper=one.value)) for one in Paper])
+
+    def file(self) -> str:
+        """The page with its styles, fonts and pictures inside it, which needs no server."""
+        return self._for_browser(_Form.FILE, _data_url, [])
+
+    def _for_browser(self, form: _Form, address: Callable[[str], str], papers: list[tuple[Paper, str]]) -> str:
+        styles = ["css/paper-browser.css", f"css/paper-{self.context['paper']}.css", self.stylesheet]
+        browser = {
+            "icon": address("icon.svg"),
+            "styles": [address(name) for name in styles if name],
+            "script": address("js/paper.js"),
+            "papers": papers,
+        }
+        before = _form.set(form)
         try:
-            return render_to_string(self.template, self.context | more)
+            return render_to_string(self.template, self.context | {"browser": browser})
         finally:
-            _is_served.reset(before)
+            _form.reset(before)
+
+
+def _data_url(name: str) -> str:
+    """Of a static file, with those that a stylesheet names inside it."""
+
+    def inside(named: re.Match[bytes]) -> bytes:
+        other = posixpath.normpath(posixpath.join(posixpath.dirname(name), named[1].decode()))
+        return f'url("{_data_url(other)}")'.encode()
+
+    path = Path(str(finders.find(name)))
+    content = re.sub(rb'url\("([^":]+)"\)', inside, path.read_bytes()) if path.suffix == ".css" else path.read_bytes()
+    kind = _KINDS.get(path.suffix, "application/octet-stream")
+    return f"data:{kind};base64,{base64.b64encode(content).decode()}"
 
 
 @lru_cache(maxsize=16)
@@ -80,7 +119,11 @@ def _kept(printer: Printer, html: str) -> Printed:
 
 def picture(address: str, data_url: Callable[[], str]) -> str:
     """The `src` of a picture. The worker can fetch nothing, and the site's CSP refuses a `data:` address."""
-    return address if _is_served.get() else data_url()
+    return address if _form.get() == _Form.PAGE else data_url()
+
+
+def is_for_browser() -> bool:
+    return _form.get() != _Form.SOURCE
 
 
 def page_address(request: HttpRequest, **changes: str) -> str:
@@ -112,4 +155,6 @@ def respond(
 
 def as_response(content: bytes, title: str) -> HttpResponse:
     disposition = content_disposition_header(False, f"{slug(title) or 'trash'}.pdf")
-    return HttpResponse(content, content_type="application/pdf", headers={"Content-Disposition": disposition})
+    # Safari applies the policy to its own PDF viewer, which the site's would shrink to a strip.
+    headers = {"Content-Disposition": disposition, "Content-Security-Policy": "frame-ancestors 'none'"}
+    return HttpResponse(content, content_type="application/pdf", headers=headers)

@@ -4,14 +4,15 @@ import atexit
 import contextlib
 import importlib.util
 import logging
-import os
 import pickle
+import shutil
 import subprocess
 import sys
 import tempfile
 import threading
 import time
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, NamedTuple
 
 from django.contrib.staticfiles import finders
@@ -21,6 +22,9 @@ from core import pdf_worker
 
 # A worker that cannot start is not tried again at once. A Pango installed meanwhile is found after this.
 RETRY_SECONDS = 60
+# A worker's folder that is unused for so long is given up: it is a leftover, or the system may soon empty it.
+STALE_SECONDS = 24 * 3600
+FOLDER_PREFIX = "trash-fonts-"
 
 logger = logging.getLogger(__name__)
 
@@ -52,7 +56,7 @@ class Printer:
         self.queue, self.work, self.silence, self.idle = queue, work, silence, idle
         self._lock = threading.Lock()
         self._worker: subprocess.Popen[bytes] | None = None
-        self._folder: tempfile.TemporaryDirectory[str] | None = None
+        self._folder: Path | None = None
         self._dismissal: threading.Timer | None = None
         self._retry_at = 0.0
         atexit.register(self.stop)
@@ -79,7 +83,7 @@ class Printer:
                 worker.kill()
         if folder := self._folder:
             self._folder = None
-            folder.cleanup()
+            shutil.rmtree(folder, ignore_errors=True)
 
     def _render(self, html: str, progress: Progress | None) -> Printed:
         try:
@@ -129,17 +133,17 @@ class Printer:
     def _running_worker(self) -> subprocess.Popen[bytes]:
         if time.monotonic() < self._retry_at or not importlib.util.find_spec("weasyprint"):
             raise PrintingFailed
-        if self._worker is None or self._worker.poll() is not None:
-            self.stop()
-            # WeasyPrint copies the fonts to a temporary folder, which a killed worker cannot remove.
-            self._folder = tempfile.TemporaryDirectory(prefix="trash-pdf-", ignore_cleanup_errors=True)
-            # -P keeps this folder off the path, where its http.py would hide the standard library's.
-            self._worker = subprocess.Popen(
-                [sys.executable, "-P", pdf_worker.__file__, str(finders.find("css/paper.css"))],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                env=os.environ | {"TMPDIR": self._folder.name},
-            )
+        if self._worker and self._worker.poll() is None and self._folder and not _is_stale(self._folder):
+            self._folder.touch()
+            return self._worker
+        self.stop()
+        self._folder = _new_folder()
+        # -P keeps this folder off the path, where its http.py would hide the standard library's.
+        self._worker = subprocess.Popen(
+            [sys.executable, "-P", pdf_worker.__file__, str(finders.find("css/paper.css")), self._folder],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+        )
         return self._worker
 
     def _dismiss_later(self) -> None:
@@ -156,3 +160,18 @@ class Printer:
                 self.stop()
             finally:
                 self._lock.release()
+
+
+def _new_folder() -> Path:
+    """For WeasyPrint's copies of the fonts. The server or its worker removes it, whichever outlives the other."""
+    for folder in Path(tempfile.gettempdir()).glob(f"{FOLDER_PREFIX}*"):
+        if _is_stale(folder):  # Both were killed at once.
+            shutil.rmtree(folder, ignore_errors=True)
+    return Path(tempfile.mkdtemp(prefix=FOLDER_PREFIX))
+
+
+def _is_stale(folder: Path) -> bool:
+    try:
+        return time.time() - folder.stat().st_mtime > STALE_SECONDS
+    except OSError:
+        return True

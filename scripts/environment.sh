@@ -44,10 +44,11 @@ apt_install() {
 
 install_pango() {
   local packages=(libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0)
-  "$bin/python" -W error -c 'import weasyprint' >/dev/null 2>&1 || apt_install "${packages[@]}" || true
-  "$bin/python" -c 'import weasyprint' >/dev/null 2>&1 && return
+  local load='from core.pdf_worker import load_weasyprint; load_weasyprint()'
+  "$bin/python" -W error -c "$load" >/dev/null 2>&1 || apt_install "${packages[@]}" || true
+  "$bin/python" -c "$load" >/dev/null 2>&1 && return
   cat >&2 <<END
-Printing needs the Pango library. Everything else works without it.
+Without the Pango library, documents open as pages that the browser prints. To get PDF files instead:
   Debian, Ubuntu: sudo apt install ${packages[*]}
   macOS:          brew install pango
   Windows:        install MSYS2, then: pacman -S mingw-w64-ucrt-x86_64-pango

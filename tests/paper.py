@@ -3,8 +3,38 @@
 import io
 
 import pdfplumber
+import pypdf
 
 from tests.characters.test_printing import MM, SIZES, pages_of
+
+# Every route that prints, with an address of it in the demo.
+DOCUMENTS = {
+    "characters:sheet_pdf": "/c/demo/characters/{living}/sheet.pdf",
+    "characters:squad_pdf": "/c/demo/sheets.pdf",
+    "characters:blank_pdf": "/c/demo/blank-sheet.pdf",
+    "build_pdf": "/build/sheet.pdf?name=Zog&family=goblin&strength=3&agility=2&endurance=2&knowledge=2&perception=2"
+    "&cunning=2&charisma=3&patter=2&intimidation=2",
+    "kit_pdf": "/c/demo/kit.pdf",
+    "play:booklet": "/c/demo/missions/{written}/booklet.pdf",
+    "play:mission_report": "/c/demo/missions/{played}/report.pdf",
+    "play:report": "/c/demo/report.pdf",
+    "play:chronicle_pdf": "/c/demo/chronicle.pdf",
+    "play:certificate": "/c/demo/characters/{dead}/certificate.pdf",
+    "player_guide_pdf": "/guide/player.pdf",
+    "tetro:cards": "/tetro/cards.pdf",
+}
+
+
+def tags_of(content):
+    """The kind and the alternative text of each element of the structure tree, in reading order."""
+
+    def walk(tag):
+        yield tag["/S"], tag.get("/Alt")
+        for kid in (kid.get_object() for kid in tag["/K"]):
+            if isinstance(kid, dict) and "/S" in kid:
+                yield from walk(kid)
+
+    return list(walk(pypdf.PdfReader(io.BytesIO(content)).root_object["/StructTreeRoot"]["/K"][0].get_object()))
 
 
 def pages(response):

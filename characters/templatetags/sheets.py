@@ -38,8 +38,29 @@ def drawn(drawing: str) -> SafeString:
 
 
 @register.simple_tag
-def drawn_on_paper(drawing: str) -> SafeString:
-    return mark_safe(faces.svg(drawing) or "")
+def drawn_on_paper(drawing: str, label: str) -> SafeString:
+    opening = format_html('<svg role="img" aria-label="{}"', label)
+    return mark_safe((faces.svg(drawing) or "").replace("<svg", opening, 1))
+
+
+@register.simple_tag(takes_context=True)
+def fill_in(context: template.Context, name: str, label: str, *places: int, kind: str = "text") -> str:
+    """A field of a blank sheet, and nothing on a character's. Its name holds its places, and its label the last."""
+    if context["character"]:
+        return ""
+    # Fields of the same name would share their value, so the sheets after the first add their number.
+    parts = [name, *places, *([f"sheet{context['number'] + 1}"] if context["number"] else [])]
+    return format_html(
+        '<input class="fill-in" type="{}" name="{}" title="{}" aria-label="{}" autocomplete="off">',
+        kind,
+        "-".join(map(str, parts)),
+        *[" ".join(map(str, [label, *places[-1:]]))] * 2,
+    )
+
+
+@register.simple_tag(takes_context=True)
+def tick(context: template.Context, name: str, label: str, *places: int) -> str:
+    return fill_in(context, name, label, *places, kind="checkbox")
 
 
 @register.simple_tag

@@ -4,7 +4,8 @@ from axe_playwright_python.sync_playwright import Axe
 
 WCAG = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
 COLOURS = ["color-contrast", "link-in-text-block"]  # all that a theme can change
-RUN = """async ([selector, runOnly]) => (await axe.run(selector ?? document, { runOnly, resultTypes: ["violations"] }))
+RUN = """async ([selector, runOnly]) => (await axe.run(selector ?? document,
+    { runOnly, resultTypes: ["violations"], preload: false })) // Preloading an @import would break our CSP.
     .violations.map((one) => `${one.id}: ${one.nodes[0].html.slice(0, 200)} ${one.nodes[0].failureSummary}`)"""
 OVERFLOW = "(box) => box.scrollWidth - box.clientWidth"
 # Names the first elements that stick out, with text at one and a half times its size.

@@ -40,13 +40,13 @@ def check_layout(content, paper):
         return "".join(char["text"] for char in page.chars)
 
 
-@pytest.mark.parametrize("name", ["Éloïse d'Œuf-Pourri", "Źdźbło", "Zog 💀🧀"])
+@pytest.mark.parametrize("name", ["Éloïse d'Œuf-Pourri", "Źdźbło", "Zog 💀🧀", "✓ ✗ → ↑ ★"])
 def test_every_letter_prints_in_a_bundled_font_and_can_be_extracted(campaign, name):
     content = printing.sheets(campaign, [make(campaign, name, description=name)], "a4").pdf()
     assert "".join(pages_of(content)[0].split()).count(name.replace(" ", "")) == 2
     with pdfplumber.open(io.BytesIO(content)) as document:
         fonts = {char["fontname"].split("+")[1] for char in document.pages[0].chars}
-    assert all(font.startswith(("Atkinson", "Grenze", "Pictures")) for font in fonts), fonts
+    assert all(font.startswith(("Atkinson", "Grenze", "Pictures", "Signs")) for font in fonts), fonts
 
 
 @pytest.mark.parametrize("language", ["fr", "en"])

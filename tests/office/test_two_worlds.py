@@ -30,6 +30,7 @@ from story.moves import clocks, dossiers, scenes, showing, shredding, threads, w
 from story.moves.notes import write_gm_notes
 from table.live import Page, Wanted
 from tests.api.support import Program
+from tests.paper import DOCUMENTS
 from tests.support import AVERAGE, BRUTE, JPEG, give, make, move_fields, scores, text_of
 from tests.table.listening import as_gm, as_screen, as_seat, pushed
 from tests.trash_site.test_access import EXPECTED, routes
@@ -190,6 +191,8 @@ def addresses(game, *, members_only):
             if name == "play:record":
                 rows = [[f"dossier-{one}"] for one in REFERENCES.values()] + [[f"npc-{one.pk}"] for one in characters]
             yield from ((game.url(name, *row), {"reserve": 1, "gm": 1, "titles": 1, "step": 999}) for row in rows)
+            if name in DOCUMENTS:
+                yield from ((game.url(name, *row), {"reserve": 1, "gm": 1, "titles": 1, "html": "page"}) for row in rows)
     yield game.url("play:entry", campaign.entries.filter(secret=True).last().sequence), {}
     for name in ("play:log", "play:jsonl", "play:search"):
         yield from ((game.url(name), {"q": words}) for words in SEARCHES)
@@ -223,7 +226,9 @@ class Onlooker:
         # The GM's own pages are no part of a preview, but the way out of it.
         pages = addresses(game, members_only=bool(self.query)) if at_every_page else []
         seen = {
-            f"{url} {query.get('q') or query.get('scene')}": steady(self.client.get(url, query | (self.query or {})))
+            f"{url} {query.get('q') or query.get('scene') or query.get('html')}": steady(
+                self.client.get(url, query | (self.query or {}))
+            )
             for url, query in (screen_addresses(game.campaign) if self.is_screen else pages)
         }
         open_sheets = [{"page": Page.SHEET, "character": one.pk} for one in game.campaign.characters.all()]
@@ -318,6 +323,7 @@ def test_no_secret_makes_any_difference_to_a_reading_token(afield, squad, phones
 def test_the_secrets_do_make_a_difference_to_the_gm(afield, squad, onlookers):
     first, second = both_worlds(afield, squad, onlookers["GM"], None, ["damage"])
     roads = " ".join(road for _moment, road in differing(first, second))
+    assert "report.pdf page" in roads
     for road in ("log.jsonl None", "log/ 22/25", "log/ aardvark", "loot/", "report.pdf", "Page.GM:", "Page.SHEET"):
         assert road in roads
     for road in (

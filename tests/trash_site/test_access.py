@@ -16,6 +16,7 @@ from sessions.engine.declaration import MOVES
 from sessions.moves import sheets
 from story.known import key_of
 from tests.api.support import Program, description
+from tests.paper import DOCUMENTS
 from tests.support import give, make, move_fields, present
 from tetro import play as tetro
 
@@ -244,6 +245,19 @@ def test_each_route_of_the_api_lets_through_exactly_those_it_should(scene, campa
             if response.status_code not in (401, 403, 404):
                 through[method, path].add(role)
         assert through[method, path] == (TOKENS if method == "get" else {"GM's token"}), path
+
+
+@pytest.mark.any_database
+def test_a_document_as_a_page_lets_through_the_same_people_as_its_pdf(scene):
+    clients, url, _data = scene
+    wrong = [
+        (name, role)
+        for name, parameters in routes()
+        if name in DOCUMENTS
+        for role in ("stranger", "another player")
+        if is_turned_away(name, clients[role].get(url(name, parameters), {"html": ""})) == (role in EXPECTED[name])
+    ]
+    assert wrong == []
 
 
 def test_pages_allow_no_inline_or_foreign_script(gm, afield):
