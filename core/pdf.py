@@ -30,7 +30,7 @@ __all__ = ["Document", "Paper", "Printed", "Printer", "PrintingFailed", "Progres
 # The tables' printer, always warm.
 printer = Printer(queue=20, work=120, silence=30)
 # For what anybody may ask with no account, so that no table waits for a stranger.
-guest_printer = Printer(queue=2, work=20, silence=20, idle=60)
+guest_printer = Printer(queue=2, work=60, silence=20, idle=60)
 # For a long job, which shows its progress.
 book_printer = Printer(queue=600, work=600, silence=120, idle=5)
 
