@@ -58,7 +58,9 @@ class Teller:
         facts = line.facts
         if isinstance(facts, Settled):
             title = facts.description or facts.encounter or facts.challenge
-            return Beat(_anchor(line), Sort.ROLL, title, facts.totals, success=facts.success)
+            # A ruling is told, or the totals would belie the verdict.
+            sentence = facts.sentence if facts.overruled else facts.totals
+            return Beat(_anchor(line), Sort.ROLL, title, sentence, success=facts.success)
         return _event(line)
 
     def _beat(self, line: LogLine) -> Beat | None:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from django.utils.text import Truncator
 
-from core.prose import Linked, as_line
+from core.prose import Linked, as_line, without_marks
 from story.models import Dossier
 
 # The kind of a player's character, beside those of the dossiers.
@@ -45,6 +45,10 @@ class Subject:
     has_got_away: bool = False
     secrecy: str = ""
     gm_notes: Linked = NO_TEXT
+
+    @property
+    def first_words(self) -> str:
+        return Truncator(as_line(without_marks(self.text.text))).words(30, truncate="…")
 
 
 class Sort(enum.StrEnum):

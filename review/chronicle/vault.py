@@ -193,7 +193,7 @@ class _Note:
                 yield from ("---", _label(f"{beat.title} · {beat.sentence}"))
             case Sort.ROLL:
                 verdict = _("Success.") if beat.success else _("Failure.")
-                yield joined(_label(beat.title), "—", plain(beat.sentence), verdict)
+                yield joined(_label(beat.title), "—", verdict, plain(beat.sentence))
             case _:
                 yield joined(plain(beat.sentence), beat.subjects and f"({self._links(beat.subjects)})")
 

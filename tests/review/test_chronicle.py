@@ -163,6 +163,13 @@ def test_a_roll_is_told_if_it_says_what_was_attempted_or_is_starred(afield, squa
     assert [beat.gist for beat, _place in read(afield).chapters[0].starred] == ["Strength against 10"]
 
 
+def test_a_roll_that_the_gm_overruled_says_so(afield, squad):
+    afield.throw(squad[0], faces="666", description="Climb")
+    afield.settle(ruling=False)
+    (roll,) = beats(afield, Sort.ROLL)
+    assert roll.sentence.endswith("18 against 10. The GM rules it a failure.")
+
+
 def test_a_clock_is_told_once_in_a_scene_as_it_was_left(afield):
     clock = afield.mission.clocks.create(name="Dawn", is_public=True)
     afield.do(clocks.advance, clock=clock), afield.do(clocks.advance, clock=clock)
