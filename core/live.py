@@ -1,6 +1,7 @@
 """Live pages. When its topic changes, each stream is sent the regions of its page that differ from what it last got.
 
 A new stream gets them all, so catching up needs no history. A listener that does not read holds one page at most.
+Where a proxy holds streams back, a page polls instead: see `core.polling`.
 """
 
 import asyncio
@@ -16,12 +17,14 @@ from typing import Any
 from django.db import connections, transaction
 from django.http import HttpResponse, StreamingHttpResponse
 
-from core import limits, regions, relay
+from core import limits, polling, regions, relay
 from core.db import snapshot
 from core.errors import TooMany
 from core.regions import Rendered
 
 PING_SECONDS = 15
+# A message so small comes at once only if nothing on the way holds the stream back.
+FIRST_PING_SECONDS = 1
 RETRY_SECONDS = 1
 HEADERS = {
     "Content-Type": "text/event-stream",
@@ -56,12 +59,24 @@ class _Listener:
     sent: Rendered = field(default_factory=dict)
     # The page that it has yet to be sent, with its version.
     latest: tuple[Rendered, int] | None = None
+    version: int = 0
+    # Its topic's: see `Hub.amend`.
+    amendments: Rendered = field(default_factory=dict)
     ready: asyncio.Event = field(default_factory=asyncio.Event)
 
     def offer(self, page: Rendered | None, number: int) -> None:
         """With no page, it has lost its access."""
+        if page and (amended := {name: html for name, html in self.amendments.items() if name in page}):
+            page = {**page, **amended}
         self.has_access, self.latest = page is not None, None if page is None else (page, number)
+        self.version = number
         self.ready.set()
+
+    async def wait(self, seconds: float) -> None:
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                await self.ready.wait()
+        self.ready.clear()
 
     def next_message(self) -> bytes:
         if not self.has_access:
@@ -79,6 +94,7 @@ class _Topic:
     render: Renderer
     listeners: set[_Listener] = field(default_factory=set)
     task: asyncio.Task[None] | None = None
+    amendments: dict[str, str] = field(default_factory=dict)
 
 
 class Hub:
@@ -93,6 +109,11 @@ class Hub:
     @property
     def streams(self) -> int:
         return sum(len(topic.listeners) for topic in list(self._topics.values()))
+
+    @property
+    def tickets(self) -> list[tuple[str, Hashable]]:
+        """Who listens here, each with their topic. From the event loop."""
+        return [(name, listener.ticket) for name, topic in self._topics.items() for listener in topic.listeners]
 
     def has_room(self, name: str) -> bool:
         topic = self._topics.get(name)
@@ -118,6 +139,18 @@ class Hub:
             with contextlib.suppress(RuntimeError):  # The loop has closed.
                 self._loop.call_soon_threadsafe(self._fall_behind, name)
 
+    def amend(self, name: str, changed: Rendered) -> None:
+        """Replaces these regions in the pages that have them, and reads nothing. From the event loop.
+
+        They are kept, since a page that is being made just now may have the older ones.
+        """
+        if topic := self._topics.get(name):
+            topic.amendments.update(changed)
+            for listener in topic.listeners:
+                page = listener.latest[0] if listener.latest else listener.sent
+                if listener.has_access and any(page.get(region, html) != html for region, html in changed.items()):
+                    listener.offer(page, listener.version)
+
     def close(self) -> None:
         """Ends every stream, or the server would wait for them. Browsers reconnect by themselves."""
         self.is_closed = True
@@ -128,24 +161,42 @@ class Hub:
                 listener.ready.set()
 
     async def listen(self, name: str, ticket: Hashable, render: Renderer) -> AsyncIterator[bytes]:
-        self._loop = asyncio.get_running_loop()
-        topic, listener = self._topics.setdefault(name, _Topic(render)), _Listener(ticket)
-        topic.listeners.add(listener)
-        self._start(topic)
-        try:
+        with self._joined(name, ticket, render) as listener:
+            patience = FIRST_PING_SECONDS
             while not self.is_closed:
-                with contextlib.suppress(TimeoutError):
-                    async with asyncio.timeout(PING_SECONDS):
-                        await listener.ready.wait()
-                listener.ready.clear()
+                await listener.wait(patience)
                 message = listener.next_message()
                 is_last = message is BYE
+                patience = PING_SECONDS if message is PING else patience
                 yield message[:-1]
                 # Its last byte apart, or every layer above would hold on to the page until the next one.
                 del message
                 yield b"\n"
                 if is_last:
                     return
+
+    async def poll(self, name: str, ticket: Hashable, render: Renderer, held: str) -> AsyncIterator[bytes]:
+        """One message, once there is something newer than the page whose digest is `held`."""
+        with self._joined(name, ticket, render) as listener:
+            await listener.wait(PING_SECONDS)
+            if listener.latest and polling.digest(listener.latest[0]) == held and not self.is_closed:
+                listener.sent, listener.latest = listener.latest[0], None
+                await listener.wait(PING_SECONDS)
+        if listener.latest:
+            page, number = listener.latest
+            yield _event("page", polling.patch(ticket, held, page), number)
+        else:
+            yield listener.next_message()
+
+    @contextlib.contextmanager
+    def _joined(self, name: str, ticket: Hashable, render: Renderer) -> Iterator[_Listener]:
+        self._loop = asyncio.get_running_loop()
+        topic = self._topics.setdefault(name, _Topic(render))
+        listener = _Listener(ticket, amendments=topic.amendments)
+        topic.listeners.add(listener)
+        self._start(topic)
+        try:
+            yield listener
         finally:
             topic.listeners.discard(listener)
             if not topic.listeners:
@@ -212,13 +263,17 @@ def publish(name: str) -> None:
         transaction.on_commit(lambda: hub.wake(name))
 
 
-def stream(name: str, ticket: Hashable, render: Renderer) -> StreamingHttpResponse:
-    """Its address must end in /stream/, so that `trash_site.asgi` spares it a thread of its own."""
+def stream(name: str, ticket: Hashable, render: Renderer, held: str | None = None) -> StreamingHttpResponse:
+    """Its address must end in /stream/, so that `trash_site.asgi` spares it a thread of its own.
+
+    `held` is the request's parameter of that name, which makes it a poll.
+    """
     if not hub.has_room(name):
         raise TooMany(PING_SECONDS)
     if not transaction.get_connection().in_atomic_block:
         connections.close_all()
-    return StreamingHttpResponse(hub.listen(name, ticket, render), headers=HEADERS)
+    messages = hub.listen(name, ticket, render) if held is None else hub.poll(name, ticket, render, held)
+    return StreamingHttpResponse(messages, headers=HEADERS)
 
 
 def farewell() -> HttpResponse:

@@ -11,11 +11,11 @@ from django.utils.crypto import constant_time_compare
 
 from campaigns.access import Role, Viewer
 from campaigns.models import Campaign, User
-from core import regions
+from core import presence, regions
 from core.phones import Vantage
 from core.regions import Region, Rendered
 from table import reader
-from table.pages import gm, people, players, screen, sheet, summons
+from table.pages import attendance, gm, people, players, screen, sheet, summons
 from table.secrets import seen_by
 
 
@@ -66,6 +66,11 @@ class Ticket:
     language: str
     zone: str
 
+    @property
+    def who(self) -> str:
+        """For `core.presence`."""
+        return attendance.name(user=self.right.user, seat=self.right.seat)
+
 
 class Pages:
     """Any page of a campaign, from one reading of it."""
@@ -75,6 +80,7 @@ class Pages:
         open_sheets = {one.character for one in wanted if one.character}
         is_for_the_gm = any(one.page in (Page.GM, Page.GM_PLAIN) for one in wanted)
         self.table = reader.read(campaign, open_sheets, with_scenario=is_for_the_gm)
+        self.connected = presence.register.connected(campaign.topic)
         self.access = people.Access.read(campaign) if any(one.page == Page.PEOPLE for one in wanted) else None
 
     def roots(self, viewer: Viewer, wanted: Wanted) -> list[Region]:
@@ -86,9 +92,10 @@ class Pages:
             case Page.GM | Page.GM_PLAIN if viewer.is_gm:
                 is_that_fight = wanted.fight in (None, table.encounter and table.encounter.pk)
                 is_plain = wanted.page == Page.GM_PLAIN and is_that_fight
-                return [gm.page(table, may_allow_phones=wanted.vantage.may_allow, wants_plain_action=is_plain)]
+                may_allow = wanted.vantage.may_allow
+                return [gm.page(table, self.connected, may_allow_phones=may_allow, wants_plain_action=is_plain)]
             case Page.PEOPLE if viewer.is_gm and self.access:
-                return [people.page(table, viewer, self.access, wanted.vantage.reach, wanted.seat)]
+                return [people.page(table, viewer, self.access, wanted.vantage.reach, wanted.seat, self.connected)]
             case Page.PHONE if not viewer.is_gm:
                 return [players.phone(table, seat)]
             case Page.SCREEN if viewer.role == Role.SCREEN:

@@ -15,7 +15,7 @@ from django.urls import get_resolver
 from django.utils import translation
 from django_htmx.middleware import HtmxDetails
 
-from core import error_views, files, jobs, live, pdf, phones, relay
+from core import error_views, files, jobs, live, pdf, phones, presence, relay
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "trash_site.settings")
 
@@ -65,7 +65,8 @@ async def _refuse(request: ASGIRequest, send: Any) -> None:
 async def _lifespan(receive: Any, send: Any) -> None:
     await receive()
     _end_streams_on_exit()
-    relay.start(live.hub.wake)
+    relay.start(live.hub.wake, presence.register.note)
+    roll_call = asyncio.create_task(presence.register.keep())
     pdf.printer.warm_up()
     jobs.sweep()
     get_resolver().check()  # Imports every view now, rather than during the first request.
@@ -77,6 +78,7 @@ async def _lifespan(receive: Any, send: Any) -> None:
     sys.setswitchinterval(0.0003)
     await send({"type": "lifespan.startup.complete"})
     await receive()
+    roll_call.cancel()
     await send({"type": "lifespan.shutdown.complete"})
 
 

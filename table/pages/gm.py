@@ -7,13 +7,15 @@ from core.regions import MAIN, Region, group, region
 from sessions.moves.draws import on_their_feet
 from sessions.rules.pool import DICE_PER_CHARACTER
 from table import choices
-from table.pages import action, draw, recap, requisitions, roster, scene, shared
+from table.pages import action, attendance, draw, recap, requisitions, roster, scene, shared
 from table.pages.shared import part
 from table.state import Table
 from table.values import Badge, Sheet
 
 
-def page(table: Table, *, may_allow_phones: bool = False, wants_plain_action: bool) -> Region:
+def page(
+    table: Table, connected: frozenset[str] = frozenset(), *, may_allow_phones: bool = False, wants_plain_action: bool
+) -> Region:
     stage = list(filter(None, _stage(table, wants_plain_action)))
     fight = table.encounter.pk if table.encounter and not wants_plain_action and not table.action else None
     dice = scene.Dice(is_ready=not fight and any(one.name == "draw" for one in stage), fight=fight)
@@ -33,6 +35,7 @@ def page(table: Table, *, may_allow_phones: bool = False, wants_plain_action: bo
         notes="" if table.scenario.scenes else scene.notes(table) or "",
         on_show=scene.on_show(table, may_allow_phones=may_allow_phones) or "",
         roster=roster.roster(table),
+        attendance=attendance.line(table, connected),
         log=shared.log(table),
     )
 

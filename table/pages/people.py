@@ -11,6 +11,7 @@ from campaigns.models import Campaign, ScreenCode
 from characters.models.character import LIVING
 from core.phones import Reach
 from core.regions import MAIN, Region
+from table.pages import attendance
 from table.pages.shared import part
 from table.state import Table
 from table.values import Named
@@ -33,23 +34,45 @@ class Access:
     is_door_closed: bool
     screen_path: str
     screen_code: Code | None
-    owner: str
+    owner: Named
     co_gms: tuple[Named, ...]
 
     @classmethod
     def read(cls, campaign: Campaign) -> Self:
         co_gms = tuple(Named(*row) for row in campaign.co_gms.order_by("pk").values_list("pk", "username"))
-        owner = campaign.owner.username if campaign.owner else ""
+        owner = Named(campaign.owner.pk, campaign.owner.username) if campaign.owner else Named(0, "")
         found = ScreenCode.valid().filter(campaign=campaign).first()
         code = Code(found.digits, found.expires) if found else None
         return cls(campaign.invitation_path, campaign.is_door_closed, campaign.screen_path, code, owner, co_gms)
 
 
-def page(table: Table, viewer: Viewer, access: Access, reach: Reach, returning: int | None) -> Region:
+def page(
+    table: Table, viewer: Viewer, access: Access, reach: Reach, returning: int | None, connected: frozenset[str]
+) -> Region:
     characters = tuple(one.badge for one in table.sheets if not one.is_npc and one.status in LIVING)
     seats = [
-        part(table, f"seat{seat.pk}", "people/seat.html", seat=seat, characters=characters, reach=reach)
+        part(
+            table,
+            f"seat{seat.pk}",
+            "people/seat.html",
+            seat=seat,
+            characters=characters,
+            reach=reach,
+            presence=attendance.state(attendance.name(seat=seat.pk), connected),
+        )
         for seat in table.seats
+    ]
+    gms = [
+        part(
+            table,
+            f"gm{gm.pk}",
+            "people/gm.html",
+            gm=gm,
+            owns=gm == access.owner,
+            may_change=viewer.is_owner,
+            presence=attendance.state(attendance.name(user=gm.pk), connected) if access.co_gms else "",
+        )
+        for gm in (access.owner, *access.co_gms)
     ]
     return part(
         table,
@@ -62,5 +85,7 @@ def page(table: Table, viewer: Viewer, access: Access, reach: Reach, returning: 
         players_see_odds=table.players_see_odds,
         returning=next((seat for seat in table.seats if seat.pk == returning), None),
         seats=seats,
+        screen_presence=attendance.state(attendance.SCREEN, connected),
+        gms=gms,
         shows_invitation=bool(table.screen_invitation),
     )

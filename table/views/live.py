@@ -115,9 +115,9 @@ def screen(request: HttpRequest, token: str) -> HttpResponse:
     return _live_page(request, Viewer(campaign, Role.SCREEN), wanted, version, stream=stream)
 
 
-def _listen(campaign: Campaign, wanted: Wanted, right: Right) -> HttpResponseBase:
+def _listen(request: HttpRequest, campaign: Campaign, wanted: Wanted, right: Right) -> HttpResponseBase:
     ticket = Ticket(campaign.pk, wanted, right, translation.get_language(), timezone.get_current_timezone_name())
-    return streams.stream(campaign.topic, ticket, live.render)
+    return streams.stream(campaign.topic, ticket, live.render, request.GET.get("held"))
 
 
 @require_safe
@@ -132,13 +132,16 @@ def stream(request: HttpRequest, slug: str) -> HttpResponseBase:
         right = Right(user=viewer.user_id, secret=log_in.session_key or "", password_hash=log_in[HASH_SESSION_KEY])
         pages = [Page.GM, Page.GM_PLAIN, Page.PEOPLE, Page.PHONE, Page.SHEET]
     character = whole_number(request.GET.get("character", ""))
-    return _listen(viewer.campaign, _wanted(request, Page(page) if page in pages else pages[0], character), right)
+    wanted = _wanted(request, Page(page) if page in pages else pages[0], character)
+    return _listen(request, viewer.campaign, wanted, right)
 
 
 @require_safe
 def screen_stream(request: HttpRequest, token: str) -> HttpResponseBase:
     campaign = Campaign.objects.filter(screen_token=token).first()
-    return _listen(campaign, _wanted(request, Page.SCREEN), Right(secret=token)) if campaign else streams.farewell()
+    if campaign is None:
+        return streams.farewell()
+    return _listen(request, campaign, _wanted(request, Page.SCREEN), Right(secret=token))
 
 
 def _summoned(request: HttpRequest) -> tuple[Seat | None, Wanted]:
@@ -162,7 +165,7 @@ def summons(request: HttpRequest) -> HttpResponse:
 @require_safe
 def summons_stream(request: HttpRequest) -> HttpResponseBase:
     seat, wanted = _summoned(request)
-    return _listen(seat.campaign, wanted, Right(seat=seat.pk, secret=seat.key)) if seat else streams.farewell()
+    return _listen(request, seat.campaign, wanted, Right(seat=seat.pk, secret=seat.key)) if seat else streams.farewell()
 
 
 @require_safe

@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.conftest import LAN_NAME, PHONE
-from tests.browser.steps import log_of, member, post, tap, taps_at_most
+from tests.browser.steps import log_of, look, member, post, tap, taps_at_most
 
 pytestmark = pytest.mark.lan
 
@@ -158,3 +158,23 @@ def test_a_secret_never_crosses_a_players_stream(table):
     expect(gm.locator("#log")).to_contain_text(mark)
     ana.evaluate("async () => { while (!got.includes('Au grand jour')) await new Promise(requestAnimationFrame) }")
     assert mark not in ana.evaluate("got")
+
+
+@pytest.mark.slow
+def test_the_gm_sees_who_is_connected_and_a_phone_whose_stream_is_held_back_plays_on(table):
+    gm, ana, bob = table
+    online = gm.locator("#attendance .presence:has(.on) bdi")
+    expect(online).to_have_text(["Place 1", "Place 2"])
+    bob.close()
+    ana.route(lambda url: "/stream/" in url and "held=" not in url, lambda route: None)
+    ana.reload()
+    call(gm)
+    tap(ana, "J’y vais")
+    expect(online).to_have_text(["Place 1"], timeout=30_000)
+    look(gm, "attendance")
+    tap(gm, "Distribuer les dés")
+    expect(ana.get_by_label("Vrais dés")).to_be_visible()
+    expect(ana.locator("#offline")).to_be_hidden()
+    gm.goto("/c/jeudi/people/")
+    expect(gm.locator("#seats .presence")).to_have_text(["en ligne", "hors ligne"], use_inner_text=True)
+    look(gm, "attendance-people")

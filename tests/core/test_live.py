@@ -1,15 +1,18 @@
 import asyncio
+import re
+from typing import NamedTuple
 
 import pytest
 from django.db import transaction
 
-from core import live, relay
+from core import live, presence, regions, relay
 from core.templatetags.ui import markdown
 
 
 @pytest.fixture
 def hub(transactional_db, monkeypatch):
     monkeypatch.setattr(live, "RETRY_SECONDS", 0.01)
+    monkeypatch.setattr(live, "FIRST_PING_SECONDS", live.PING_SECONDS)
     return live.Hub()
 
 
@@ -51,6 +54,100 @@ def test_a_failed_rendering_is_tried_again_and_a_lost_right_ends_the_stream(hub)
         assert b"-->page" in await read(stream)
         hub.wake()
         assert b"".join([piece async for piece in stream]) == live.BYE
+
+    asyncio.run(scene())
+
+
+def test_a_stream_pings_early_once_so_that_its_page_can_tell_that_it_flows(hub, monkeypatch):
+    monkeypatch.setattr(live, "FIRST_PING_SECONDS", 0.01)
+
+    async def scene():
+        stream = hub.listen("topic", "me", lambda tickets: [("me", {"main": "page"})])
+        assert live.PING in [await read(stream), await read(stream)]
+        third = asyncio.create_task(read(stream))
+        await asyncio.sleep(0.05)
+        hub.wake()
+        assert await third != live.PING
+
+    asyncio.run(scene())
+
+
+def test_a_poll_waits_for_a_change_and_gets_a_patch_only_on_a_page_that_was_sent_to_it(hub):
+    state = {"main": "first", "head": "same"}
+
+    async def poll(ticket, held):
+        messages = hub.poll("topic", ticket, lambda tickets: [(one, dict(state)) for one in tickets if state], held)
+        return b"".join([message async for message in messages]).decode()
+
+    async def scene():
+        held = re.search(r"digest (\w+)", await poll("me", ""))[1]
+        waiting = asyncio.create_task(poll("me", held))
+        await asyncio.sleep(0.05)
+        assert not waiting.done()
+        state["main"] = "second"
+        assert "same" in await poll("somebody else", held)
+        hub.wake("topic")
+        assert "second" in await waiting
+        assert "same" not in await waiting
+        assert "second" in await poll("me", held), "the answer was lost, and is asked for again"
+        state.clear()
+        assert await poll("me", held) == live.BYE.decode()
+        assert hub.streams == 0
+
+    asyncio.run(scene())
+
+
+class Ticket(NamedTuple):
+    who: str
+
+
+def test_somebody_is_connected_while_any_process_names_them_and_a_little_longer(hub):
+    now = [0]
+    register = presence.Register(hub, lambda: now[0])
+
+    async def after(seconds):
+        now[0] += seconds
+        await register.call_the_roll()
+        return register.connected("topic")
+
+    async def scene():
+        stream = hub.listen("topic", Ticket("ana"), lambda tickets: [(one, {"main": ""}) for one in tickets])
+        await read(stream)
+        register.note("bob topic\ncid another")
+        assert await after(0) == {"ana", "bob"}
+        assert await after(presence.GONE_AFTER_SECONDS + 1) == {"ana"}
+        await stream.aclose()
+        assert await after(1) == {"ana"}
+        assert await after(presence.GONE_AFTER_SECONDS) == set()
+
+    asyncio.run(scene())
+
+
+def test_coming_and_going_reads_nothing_and_reaches_only_the_pages_that_show_it(hub):
+    now, readings = [0], []
+    register = presence.Register(hub, lambda: now[0])
+
+    def render(tickets):
+        readings.append(tickets)
+        stale = regions.render(presence.lamp("ana", frozenset()))
+        return [(ticket, {"main": ""} | (stale if ticket == "gm" else {})) for ticket in tickets]
+
+    async def scene():
+        gm, phone = hub.listen("topic", "gm", render), hub.listen("topic", "phone", render)
+        await read(gm), await read(phone)
+        readings.clear()
+        for_the_phone = asyncio.create_task(read(phone))
+        register.note("ana topic")
+        await register.call_the_roll()
+        assert b'"lamp on"' in await read(gm)
+        assert not readings
+        assert not for_the_phone.done()
+        hub.wake("topic")
+        assert b"lamp" not in await read(gm), "a page that was made before she came put her lamp out"
+        now[0] += presence.GONE_AFTER_SECONDS + 1
+        await register.call_the_roll()
+        assert b'"lamp"' in await read(gm)
+        assert len(readings) == 1
 
     asyncio.run(scene())
 

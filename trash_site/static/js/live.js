@@ -1,8 +1,11 @@
 // Keeps parts of a page live. A stream sends every region when it opens, then only those that have changed.
+// Where a proxy holds the stream back, the page polls: the same address, which then ends after one message.
 import { page, showPush } from "./page.js";
 
 const RETRY_MS = 1500;
 const SILENCE_MS = 35000; // The server pings every 15 seconds.
+const FIRST_SILENCE_MS = 3000; // Its first ping comes after one.
+const HELD_FOR_MS = 600000; // How long this tab's next pages take it that streams are held back.
 const summons = document.getElementById("summons");
 const banner = document.getElementById("offline");
 
@@ -21,7 +24,8 @@ function assemble(regions, name) {
 }
 
 function follow(url, { onPage, onDown = () => {}, onLost = () => {}, onBye = () => {} }) {
-  let source, timer;
+  let source, timer, regions;
+  let isPolling = Date.now() - sessionStorage.getItem("held") < HELD_FOR_MS;
 
   function later(action, delay) {
     clearTimeout(timer);
@@ -40,25 +44,62 @@ function follow(url, { onPage, onDown = () => {}, onLost = () => {}, onBye = () 
     later(connect, RETRY_MS);
   }
 
-  function connect() {
-    disconnect();
-    // A browser allows six connections to a host: hidden tabs give theirs up.
-    if (document.hidden) return;
-    const regions = new Map();
-    source = new EventSource(url);
+  // `onMessage` gets a page's text, or nothing for a ping.
+  function open(address, onMessage) {
+    source?.close();
+    source = new EventSource(address);
     source.addEventListener("error", lost);
-    source.addEventListener("ping", () => later(lost, SILENCE_MS));
-    for (const type of ["ping", "page"]) source.addEventListener(type, () => document.dispatchEvent(new Event("answered")));
     source.addEventListener("bye", () => {
       disconnect();
       onBye();
     });
-    source.addEventListener("page", ({ data, lastEventId }) => {
-      later(lost, SILENCE_MS);
-      applyPatch(regions, data);
-      onPage(regions, Number(lastEventId));
+    for (const type of ["ping", "page"]) {
+      source.addEventListener(type, ({ data, lastEventId }) => {
+        onMessage(type === "page" ? data : undefined);
+        document.dispatchEvent(new Event("answered"));
+        if (type === "ping") return;
+        applyPatch(regions, data);
+        onPage(regions, Number(lastEventId));
+      });
+    }
+  }
+
+  function stream() {
+    let flows = false;
+    const watch = () => (flows ? later(lost, SILENCE_MS) : later(fallBack, FIRST_SILENCE_MS));
+    open(url, (patch) => {
+      flows ||= patch === undefined;
+      watch();
+    });
+    watch();
+  }
+
+  // The stream is to blame only if a poll does get through.
+  function fallBack() {
+    poll("", () => {
+      isPolling = true;
+      sessionStorage.setItem("held", Date.now());
+    });
+  }
+
+  // `held` is the digest of the page that `regions` holds: see core/polling.py.
+  function poll(held, onAnswer) {
+    const address = new URL(url, location);
+    address.searchParams.set("held", held);
+    open(address, (patch) => {
+      onAnswer?.();
+      poll(patch?.match(/^<!--digest (\w+)-->/)[1] ?? held);
     });
     later(lost, SILENCE_MS);
+  }
+
+  function connect() {
+    disconnect();
+    // A browser allows six connections to a host: hidden tabs give theirs up.
+    if (document.hidden) return;
+    regions = new Map();
+    if (isPolling) poll("");
+    else stream();
   }
 
   addEventListener("offline", lost);
