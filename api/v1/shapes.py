@@ -3,9 +3,10 @@
 They are read from the attributes of values that have already lost the secrets which their viewer may not see.
 """
 
+from enum import Enum
 from typing import Annotated, Any
 
-from pydantic import AliasPath, BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import AliasPath, BaseModel, BeforeValidator, ConfigDict, Field, WithJsonSchema
 
 from campaigns.powers import Effect, Reach
 from campaigns.words import CHARACTERISTICS
@@ -29,6 +30,11 @@ def _says(description: str) -> Any:
     return Field(description=description)
 
 
+def _one_of(words: type[Enum]) -> WithJsonSchema:
+    """In place rather than by name: several are called Status, and django-ninja would keep only one."""
+    return WithJsonSchema({"type": "string", "enum": [word.value for word in words]})
+
+
 def _scores(build: Build) -> dict[str, int]:
     return {key: build.score(key) for key in CHARACTERISTICS}
 
@@ -44,9 +50,9 @@ class Named(Shape):
 
 class Power(Shape):
     name: str
-    effect: Effect
+    effect: Annotated[str, _one_of(Effect)]
     amount: int
-    reach: Reach
+    reach: Annotated[str, _one_of(Reach)]
     uses: int | None = _says("How many it has when full. Null if they are not counted.")
     text: str
 
@@ -60,7 +66,7 @@ class Item(Named):
 
 class Badge(Named):
     family: str
-    status: Status
+    status: Annotated[str, _one_of(Status)]
     is_npc: bool
     face: Annotated[str, BeforeValidator(faces.url)] = _at("drawing", says="The path of a picture that needs no token.")
 
@@ -123,7 +129,7 @@ class Encounter(Named):
 class Request(Shape):
     id: int = _at("pk")
     number: int
-    status: models.Reinforcement.Status
+    status: Annotated[str, _one_of(models.Reinforcement.Status)]
 
 
 class Death(Shape):
@@ -143,7 +149,7 @@ class Clock(Shape):
 
 
 class Handout(Shape):
-    kind: Dossier.Kind
+    kind: Annotated[str, _one_of(Dossier.Kind)]
     name: str
     text: str
     picture: str | None = _at("picture", "digest", default=None, says=_PICTURE)
@@ -169,7 +175,7 @@ class Mission(Shape):
     id: int = _at("pk")
     title: str
     objective: str
-    status: models.Mission.Status
+    status: Annotated[str, _one_of(models.Mission.Status)]
 
 
 class Whisper(Shape):
@@ -223,7 +229,7 @@ class MissionFile(Mission):
 
 class Meeting(Shape):
     sequence: int
-    how: How
+    how: Annotated[str, _one_of(How)]
     mission: int | None = _at("mission", "number", default=None, says="Its number.")
     scene: int = _at("scene_number", says="Counted as they began. It is 0 before the first.")
 
@@ -232,7 +238,7 @@ class Record(Shape):
     """A person, a place, a clue or a thread."""
 
     key: str
-    kind: Dossier.Kind
+    kind: Annotated[str, _one_of(Dossier.Kind)]
     name: str
     text: str
     picture: str | None = _says(_PICTURE)

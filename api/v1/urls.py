@@ -18,14 +18,14 @@ from core import error_views, problems
 _REFUSALS = {
     401: "The token is missing, wrong or revoked.",
     404: "There is no such thing, or it is not this token's to see.",
-    422: "A parameter is missing or wrong, or a rule refuses the move.",
+    422: "A parameter is missing or wrong, an id is unknown, or a rule refuses the move.",
     429: "Too many requests. `Retry-After` gives the seconds to wait.",
     503: "The database does not answer. Try again.",
 }
 _REFUSALS_OF_MOVES = {
     400: "The body is not a JSON object.",
     403: "The token can only read, or the move is a player's own.",
-    409: "An id is unknown, the table has moved on, or somebody else edited the same text.",
+    409: "The table has moved on, or somebody else edited the same text.",
     413: "The body is too large.",
 }
 

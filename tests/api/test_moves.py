@@ -71,7 +71,7 @@ def test_each_refusal_has_its_code(bot, overlay, afield, squad):
     assert code_of(overlay.play("note")) == (403, "forbidden")
     assert code_of(bot.play("settle", action=afield.action.pk, step=1)) == (409, "stale")
     assert code_of(bot.play("die", character=stranger.pk)) == (422, "invalid")
-    assert code_of(bot.play("star", entry=999)) == (409, "stale")
+    assert code_of(bot.play("star", entry=999)) == (422, "invalid")
     assert code_of(bot.play("start-mission")) == (422, "rule")
     assert code_of(bot.play("note", text="x" * 2001)) == (422, "invalid")
     notes_on = {"subject": f"mission-{afield.mission.pk}", "gm_notes": "Mine"}
