@@ -15,7 +15,12 @@ def seen_by(viewer: Viewer, table: Table) -> Table:
     entries = tuple(table.directory.seen_by(viewer, table.entries)[:RECENT_ENTRIES])
     if viewer.is_gm:
         texts = [*table.gm_notes.values(), *table.scenario.texts]
-        return replace(table, entries=entries, linked={text: table.directory.linked(viewer, text) for text in texts})
+        return replace(
+            table,
+            entries=entries,
+            linked={text: table.directory.linked(viewer, text) for text in texts},
+            shown=tuple(replace(one, dossier=_handout(viewer, table, one.dossier)) for one in table.shown),
+        )
     last, seat = table.last_session, viewer.seat.pk if viewer.seat else 0
     # Built anew rather than copied, so that what is not named here stays out.
     return Table(

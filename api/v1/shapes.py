@@ -151,7 +151,7 @@ class Clock(Shape):
 class Handout(Shape):
     kind: Annotated[str, _one_of(Dossier.Kind)]
     name: str
-    text: str
+    text: str = _at("text", "text")
     picture: str | None = _at("picture", "digest", default=None, says=_PICTURE)
 
 

@@ -39,7 +39,8 @@ def drawn(drawing: str) -> SafeString:
 
 @register.simple_tag
 def drawn_on_paper(drawing: str, label: str) -> SafeString:
-    opening = format_html('<svg role="img" aria-label="{}"', label)
+    """With no label, it is only a decoration."""
+    opening = format_html('<svg role="img" aria-label="{}"', label) if label else "<svg"
     return mark_safe((faces.svg(drawing) or "").replace("<svg", opening, 1))
 
 

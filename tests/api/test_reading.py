@@ -54,6 +54,12 @@ def test_the_archives_lead_to_a_picture_once_it_is_shown(overlay, afield):
     assert overlay.ask(f"pictures/{record['picture']}").content == JPEG
 
 
+def test_both_tokens_read_what_is_shown(bot, overlay, afield):
+    afield.do(showing.show_dossier, dossier=afield.campaign.dossiers.create(name="Map", text="Here be geese"))
+    for program in (bot, overlay):
+        assert program.read("table")["shown"][0]["dossier"]["text"] == "Here be geese"
+
+
 @pytest.mark.parametrize("is_gm", [True, False])
 def test_the_logs_pages_make_up_its_export(gm, phones, bot, overlay, afield, squad, is_gm):
     afield.roll(squad[0], faces="123")

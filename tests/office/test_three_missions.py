@@ -9,6 +9,7 @@ from django.test import Client
 from django.utils.html import escape
 
 from tests import paper
+from tests.api.support import Program
 from tests.office import three_missions
 from tests.office.three_missions import CLOSED_THREAD, OPEN_THREAD, SECRETS
 from tests.review.vaults import Vault
@@ -39,6 +40,9 @@ def test_one_can_tell_who_is_who_and_what_is_left_hanging(game, campaign):
     dead = campaign.characters.filter(status="dead", is_npc=False)
     assert len(dead) == 2
 
+    for is_gm in (True, False):
+        answers = Program(campaign, is_gm=is_gm).everything(campaign).values()
+        assert {answer.status_code for answer in answers} <= {200, 404}
     check_the_archives(newcomer, game)
     check_the_vault(Vault(newcomer.get(game.url("play:chronicle_zip"))), dead)
     check_the_book(newcomer.get(game.url("play:chronicle_pdf")), dead)
