@@ -9,7 +9,7 @@ import re
 import shutil
 import tempfile
 import weakref
-from collections.abc import AsyncIterator, Callable, Iterator, Mapping
+from collections.abc import AsyncIterator, Callable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import IO, Any, TypeVar
@@ -115,20 +115,37 @@ def write(path: Path, content: bytes) -> None:
 @contextlib.contextmanager
 def scratch_folder() -> Iterator[Path]:
     """In the data folder, because the system's temporary folder may be kept in memory."""
-    with (
-        tempfile.TemporaryDirectory(prefix=_SCRATCH, dir=settings.DATA_DIR) as folder,
-        filelock.FileLock(Path(folder, _IN_USE)),
-    ):
-        yield Path(folder)
+    with contextlib.ExitStack() as stack:
+        with _no_sweeping():
+            made = tempfile.TemporaryDirectory(prefix=_SCRATCH, dir=settings.DATA_DIR, ignore_cleanup_errors=True)
+            folder = Path(stack.enter_context(made))
+            stack.enter_context(filelock.FileLock(folder / _IN_USE))
+        yield folder
+
+
+def _no_sweeping() -> filelock.BaseFileLock:
+    """A folder that is made, and not locked yet, looks like a killed process's."""
+    return filelock.FileLock(Path(settings.DATA_DIR, "sweeping.lock"))
+
+
+def is_scratch_in_use(name: str) -> bool:
+    """By any process. The system lets go of a killed one's lock."""
+    folder = Path(settings.DATA_DIR, name)
+    try:
+        with filelock.FileLock(folder / _IN_USE, blocking=False) if folder.is_dir() else contextlib.nullcontext():
+            return False
+    except OSError:  # A lock that is held included.
+        return True
 
 
 def sweep_scratch_folders() -> None:
     """Deletes those of processes that were killed. A command may be using one of its own."""
     for folder in settings.DATA_DIR.glob(f"{_SCRATCH}*"):
-        with contextlib.suppress(OSError):  # A lock that is held included.
-            with filelock.FileLock(folder / _IN_USE, blocking=False):
-                pass  # Windows would not delete a lock while it is held.
-            shutil.rmtree(folder)
+        with contextlib.suppress(OSError):
+            with _no_sweeping():
+                is_left = not is_scratch_in_use(folder.name)
+            if is_left:
+                shutil.rmtree(folder)
 
 
 def download(content: str | bytes, name: str, content_type: str) -> HttpResponse:
@@ -182,22 +199,21 @@ def decode(content: bytes) -> str:
         preemptive_behaviour=False,
     ).best()
     if match is None or "\0" in str(match):  # No database stores a NUL.
-        raise ValidationError(
-            _(
-                "This is not a text file in an encoding that the app knows. "
-                "Save it as UTF-8 (in a spreadsheet, “CSV UTF-8”)."
-            )
-        )
+        raise not_text()
     return str(match)
 
 
-def parse_document(
-    content: bytes, model: type[Document], what: str, upgrades: Mapping[int, Callable[[Any], None]] | None = None
-) -> Document:
-    """`model` has the fields `format` and `version`, whose defaults are what this release writes.
+def not_text() -> ValidationError:
+    return ValidationError(
+        _(
+            "This is not a text file in an encoding that the app knows. "
+            "Save it as UTF-8 (in a spreadsheet, “CSV UTF-8”)."
+        )
+    )
 
-    `upgrades` change the data in place, each from its version to the next.
-    """
+
+def parse_document(content: bytes, model: type[Document], what: str) -> Document:
+    """`model` has the fields `format` and `version`, whose defaults are what this release writes."""
     text = decode(content)
     try:
         data = json.loads(text, parse_constant=str)
@@ -208,6 +224,13 @@ def parse_document(
         ) from error
     except (RecursionError, ValueError):
         data = None
+    version_of(data, model, what)
+    _check_characters(data)
+    return validated(model, data)
+
+
+def version_of(data: Any, model: type[Document], what: str) -> int | None:
+    """Refuses another format, or a later version."""
     if not isinstance(data, dict) or data.get("format") != model.model_fields["format"].default:
         raise ValidationError(_("This file is not %s.") % what)
     version, known = data.get("version"), model.model_fields["version"].default
@@ -217,26 +240,29 @@ def parse_document(
             _("This file is in version %(version)s of its format, and this app reads up to %(known)s. Update the app.")
             % values
         )
-    # Neither database stores a NUL or half a character.
+    return version if isinstance(version, int) else None
+
+
+def _check_characters(data: Any) -> None:
+    """Neither database stores a NUL or half a character."""
     if re.search(
         r"(?<!\\)(\\\\)*\\u(0000|d[89a-f])",
         json.dumps(data, ensure_ascii=False).encode(errors="backslashreplace").decode(),
     ):
-        raise ValidationError(_("The file holds a character that is not text."))
-    try:
-        while upgrades and isinstance(version, int) and version in upgrades:
-            upgrades[version](data)
-            version = data["version"] = version + 1
-    except (LookupError, TypeError, ValueError, AttributeError) as error:
-        raise ValidationError(_("This file is damaged: a part of it is missing or was changed.")) from error
-    return validated(model, data)
+        raise not_a_character()
 
 
-def validated(model: type[Document], data: Any) -> Document:
+def not_a_character() -> ValidationError:
+    return ValidationError(_("The file holds a character that is not text."))
+
+
+def validated(model: type[Document], data: Any, within: tuple[str | int, ...] = ()) -> Document:
+    """`within` is where the data is in its file."""
     try:
         return model.model_validate(data)
     except pydantic.ValidationError as error:
-        raise ValidationError([_fault(fault) for fault in error.errors()[:MAX_FAULTS]]) from error
+        faults = error.errors()[:MAX_FAULTS]
+        raise ValidationError([_fault({**fault, "loc": within + fault["loc"]}) for fault in faults]) from error
 
 
 def _fault(fault: Any) -> str:

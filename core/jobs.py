@@ -65,6 +65,17 @@ def part(tell: Tell, start: float, end: float) -> Tell:
     return lambda step, done: tell(step, None if done is None else start + (end - start) * done)
 
 
+class Progress:
+    """Through a known number of things."""
+
+    def __init__(self, tell: Tell, total: int) -> None:
+        self._tell, self._total, self._done = tell, max(total, 1), 0
+
+    def advance(self, step: str, number: int) -> None:
+        self._done += number
+        self._tell(step, min(self._done / self._total, 1))
+
+
 @dataclass(frozen=True)
 class Job:
     folder: Path

@@ -1,33 +1,29 @@
-"""A whole campaign, out to a file and back. Rows are numbered from 1, so the same campaign gives the same file."""
+"""A whole campaign, out to a file. Rows are numbered from 1, so the same campaign gives the same file.
+
+It is written a few rows at a time, one a line. `campaign_import` reads it.
+"""
 
 import base64
-import contextlib
 import io
 import json
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import UTC, datetime
+from itertools import islice
 from typing import IO, Any
 
-from django.core.exceptions import ValidationError
-from django.db import DataError, IntegrityError, transaction
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from campaigns.models import Campaign, User
-from core import files
+from core import files, shelf
 from core.db import rows_at_once, snapshot
-from sessions.engine import search
-from sessions.engine.facts import Facts
+from core.jobs import Progress, Tell, silently
 from sessions.models import Entry, Reversal
-from transfer import checks
-from transfer.campaign_pictures import PicturesInFile
+from transfer import campaign_import
 from transfer.campaign_schema import LISTS, CampaignFile, CampaignRecord, EntryRecord, Record, columns, renumbered
-from transfer.campaign_upgrades import UPGRADES
-
-# For a page. All but the pictures is checked in memory before any of it is stored.
-MAX_WITHOUT_PICTURES = 100 * files.MEGABYTE
-CAMPAIGN = Campaign._meta.label_lower
+from transfer.numbering import Numbering
+from transfer.references import CHARACTER
 
 
 def _to_json(value: Any) -> str:
@@ -44,137 +40,61 @@ def export(campaign: Campaign) -> str:
     return file.getvalue().decode()
 
 
+def import_campaign(content: bytes, owner: User | None) -> Campaign:
+    return campaign_import.read(io.BytesIO(content), owner)
+
+
 @snapshot()
-def write(campaign: Campaign, file: IO[bytes]) -> None:
-    """A row at a time, from the database that the campaign was read from: it may be a backup's."""
+def write(campaign: Campaign, file: IO[bytes], tell: Tell = silently) -> None:
+    """From the database that the campaign was read from: it may be a backup's."""
     source = campaign._state.db
     selections = {
         name: record.model._base_manager.using(source).filter(**{record.campaign_path: campaign}).order_by("pk")
         for name, record in LISTS.items()
     }
-    numbers = {(CAMPAIGN, campaign.pk): 1}
-    for rows in selections.values():
-        numbers |= {
-            (rows.model._meta.label_lower, pk): at for at, pk in enumerate(rows.values_list("pk", flat=True), 1)
-        }
-    about = defaultdict(list)
-    links = Entry.characters.through.objects.using(source).filter(entry__campaign=campaign)
-    for entry, character in links.values_list("entry", "character"):
-        about[entry].append(numbers["characters.character", character])
-    undone_by = dict(Reversal.objects.using(source).filter(entry__campaign=campaign).values_list("entry", "by"))
-
-    def written(record: type[Record], row: dict[str, Any], number: int) -> dict[str, Any]:
-        result = {name: renumbered(record, name, value, lambda *key: numbers[key]) for name, value in row.items()}
-        if record is EntryRecord:
-            result["characters"] = sorted(about[row["id"]])
-            result["undone_by"] = numbers.get(("play.entry", undone_by.get(row["id"], 0)))
-        return result | {"id": number}
-
+    selections["entries"] = selections["entries"].order_by("sequence")  # It has an index, so nothing is sorted.
     head = {name: CampaignFile.model_fields[name].default for name in ("format", "version")}
-    (head["campaign"],) = _rows(CampaignRecord, Campaign.objects.using(source).filter(pk=campaign.pk))
+    ((head["campaign"],),) = _batches(CampaignRecord, Campaign._base_manager.using(source).filter(pk=campaign.pk))
     file.write(_encoded(head).removesuffix(b"}"))
-    for name, record in LISTS.items():
-        file.write(b", %s: [" % _encoded(name))
-        for at, row in enumerate(_rows(record, selections[name]), 1):
-            file.writelines([b", " if at > 1 else b"", _encoded(written(record, row, at))])
-        file.write(b"]")
+    progress = Progress(tell, sum(rows.count() for rows in selections.values()))
+    with files.scratch_folder() as folder, shelf.opened(folder) as on_disk:
+        numbers = Numbering(on_disk)
+        numbers.add(Campaign._meta.label_lower, campaign.pk, 1)
+        for rows in selections.values():
+            for at, pk in enumerate(rows.values_list("pk", flat=True).iterator(), 1):
+                numbers.add(rows.model._meta.label_lower, pk, at)
+        for name, record in LISTS.items():
+            file.write(b",\n%s: [" % _encoded(name))
+            separator = b"\n"
+            for batch in _batches(record, selections[name]):
+                for row in _numbered(record, batch, numbers, source):
+                    file.writelines([separator, _encoded(row)])
+                    separator = b",\n"
+                progress.advance(_("Writing the file"), len(batch))
+            file.write(b"]")
     file.write(b"}\n")
 
 
-def _rows(record: type[Record], found: QuerySet[Any]) -> Iterator[dict[str, Any]]:
-    fields = columns(record)
-    rows = found.values_list(*(one.attname for one in fields.values())).iterator(rows_at_once(record.model))
-    return (dict(zip(fields, row, strict=True)) for row in rows)
+def _batches(record: type[Record], found: QuerySet[Any]) -> Iterator[list[dict[str, Any]]]:
+    fields, size = columns(record), rows_at_once(record.model)
+    rows = found.values_list(*(one.attname for one in fields.values())).iterator(size)
+    while batch := [dict(zip(fields, row, strict=True)) for row in islice(rows, size)]:
+        yield batch
 
 
-@contextlib.contextmanager
-def _reading(where: str) -> Iterator[None]:
-    """Whatever is wrong with a row, says which row."""
-    try:
-        yield
-    except ValidationError as error:
-        found = error.message_dict.items() if hasattr(error, "error_dict") else [("", error.messages)]
-        raise ValidationError(
-            [f"{where}{field and ' > '}{field} — {fault}" for field, faults in found for fault in faults]
-        ) from error
-    except (IntegrityError, DataError) as error:
-        raise ValidationError(
-            _("%(where)s breaks a rule of the game (%(rule)s).") % {"where": where, "rule": str(error).splitlines()[0]}
-        ) from error
-    except (LookupError, TypeError, ValueError, AttributeError, AssertionError, ArithmeticError) as error:
-        raise ValidationError(
-            _("%s is damaged, or refers to something that the file does not hold.") % where
-        ) from error
-
-
-def import_campaign(content: bytes, owner: User | None) -> Campaign:
-    return read(io.BytesIO(content), owner)
-
-
-def read(file: IO[bytes], owner: User | None, limit: int | None = None) -> Campaign:
-    """All or nothing. With no owner, it waits for the first GM. The `limit` is on all but its pictures."""
-    if not files.size_of(file):
-        raise ValidationError(_("The file is empty."))
-    pictures = PicturesInFile(file)
-    document: Any = files.parse_document(pictures.the_rest(limit), CampaignFile, _("an exported campaign"), UPGRADES)
-    for name in ("portraits", "pictures"):  # Before the transaction, which on SQLite holds up every table.
-        for at, data in enumerate(getattr(document, name), 1):
-            with _reading(f"{name} > {at}"):
-                checks.check_picture(data, pictures.read(data.jpeg))
-    with transaction.atomic():
-        fields = {field.attname: getattr(document.campaign, name) for name, field in columns(CampaignRecord).items()}
-        fields["house_settings"] = document.campaign.house_settings.to_settings()
-        if Campaign.objects.filter(slug=fields["slug"]).exists():
-            fields["slug"] = ""
-        with _reading("campaign"):
-            campaign = Campaign.objects.create(owner=owner, **fields)
-        ids = {(CAMPAIGN, 1): campaign.pk}
-        created = {name: _create(campaign, name, getattr(document, name), ids, pictures) for name in LISTS}
-        _link_entries(document.entries, created["entries"], ids)
-        for name, rows in created.items():
-            for at, row in enumerate(rows, 1):
-                with _reading(f"{name} > {at}"):
-                    checks.check_row(row, at)
-        with _reading("campaign"):
-            checks.check_campaign(campaign)
-        search.add_lexicons(campaign)
-    return campaign
-
-
-def _create(
-    campaign: Campaign, name: str, rows: list[Any], ids: dict[tuple[str, int], int], pictures: PicturesInFile
-) -> list[Any]:
-    record, created = LISTS[name], []
-    model = record.model
-    for at, data in enumerate(rows, 1):
-        with _reading(f"{name} > {at}"):
-            values = {
-                field.attname: renumbered(record, column, getattr(data, column), lambda *key: ids[key])
-                for column, field in columns(record).items()
-                if column != "id"
-            }
-            if "jpeg" in values:
-                values["jpeg"] = pictures.read(data.jpeg)
-            row = model(**values, **({"campaign": campaign} if record.campaign_path == "campaign" else {}))
-            if isinstance(row, Entry):
-                search.index(row, Facts.of(row))
-            checks.check_fields(row)
-            # Skips save(), whose checks are on changes of status; a file holds only the last. `checks` has the rest.
-            model._base_manager.bulk_create([row])
-        ids[model._meta.label_lower, data.id] = row.pk
-        if "jpeg" not in values:
-            created.append(row)
-    return created
-
-
-def _link_entries(rows: list[Any], entries: list[Entry], ids: dict[tuple[str, int], int]) -> None:
-    link, links, reversals = Entry.characters.through, [], []
-    for at, (data, entry) in enumerate(zip(rows, entries, strict=True), 1):
-        with _reading(f"entries > {at}"):
-            links += [
-                link(entry_id=entry.pk, character_id=ids["characters.character", pk]) for pk in set(data.characters)
-            ]
-            if data.undone_by:
-                reversals.append(Reversal(entry_id=entry.pk, by_id=ids["play.entry", data.undone_by]))
-    link.objects.bulk_create(links)
-    Reversal.objects.bulk_create(reversals)
+def _numbered(
+    record: type[Record], batch: list[dict[str, Any]], numbers: Numbering, source: str | None
+) -> Iterator[dict[str, Any]]:
+    label, about, undone_by = record.model._meta.label_lower, defaultdict(list), {}
+    if record is EntryRecord:
+        ids = [row["id"] for row in batch]
+        links = Entry.characters.through.objects.using(source).filter(entry__in=ids)
+        for entry, character in links.values_list("entry", "character"):
+            about[entry].append(numbers.new_id(CHARACTER, character))
+        reversals = Reversal.objects.using(source).filter(entry__in=ids)
+        undone_by = {entry: numbers.new_id(label, by) for entry, by in reversals.values_list("entry", "by")}
+    for row in batch:
+        written = {name: renumbered(record, name, value, numbers.new_id) for name, value in row.items()}
+        if record is EntryRecord:
+            written |= {"characters": sorted(about[row["id"]]), "undone_by": undone_by.get(row["id"])}
+        yield written | {"id": numbers.new_id(label, row["id"])}

@@ -36,7 +36,7 @@ def id_of(model: type[Model]) -> Ids:
 
 Whole = Annotated[int, Field(strict=True, ge=0, lt=2**31)]
 Time = Annotated[AwareDatetime, Field(gt=datetime(1970, 1, 2, tzinfo=UTC), lt=datetime(9000, 1, 1, tzinfo=UTC))]
-# In base 64. See `campaign_pictures`.
+# In base 64.
 Jpeg = str
 
 
@@ -60,6 +60,7 @@ class CampaignRecord(Record):
         "creation_key",
         "search_version",
         "is_paused",
+        "is_hidden",
         "shown_invitation",
     )
 

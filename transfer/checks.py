@@ -23,6 +23,9 @@ from table.pages import gm
 from table.secrets import seen_by
 from transfer.campaign_schema import RECORDS, PictureRecord, PortraitRecord, columns
 
+# The models with rules on other rows.
+RELATED = (Scene, Showing, Action, Character, Item)
+
 
 def check_fields(row: Any) -> None:
     row.clean_fields(
@@ -34,10 +37,9 @@ def check_fields(row: Any) -> None:
     )
 
 
-def check_row(row: Any, position: int) -> None:
-    if isinstance(row, Entry):
-        _check_entry(row, position)
-    elif isinstance(row, Scene):
+def check_row(row: Any) -> None:
+    """One of the `RELATED`, once all are stored."""
+    if isinstance(row, Scene):
         _check_scene(row)
     elif isinstance(row, Showing):
         _check_showing(row)
@@ -94,7 +96,7 @@ def _check_action(action: Action) -> None:
         raise ValidationError(_("There are not that many dice in that bowl."))
 
 
-def _check_entry(entry: Entry, position: int) -> None:
+def check_entry(entry: Entry, position: int) -> None:
     if entry.sequence != position:
         raise ValidationError(_("Entry %s of the log is missing.") % position)
     # Undo writes these back without asking.
@@ -108,14 +110,17 @@ def _check_entry(entry: Entry, position: int) -> None:
             field.clean(before, None)
 
 
+def check_lines(campaign: Campaign, first: int, last: int) -> None:
+    for line in lines.read_whole(Entry.objects.filter(campaign=campaign, sequence__range=(first, last))):
+        render_to_string("sessions/entry.html", {"entry": line, "campaign": campaign})
+
+
 def check_campaign(campaign: Campaign) -> None:
     if campaign.in_realms == campaign.missions.filter(status=Mission.Status.RUNNING).exists():
         raise ValidationError(_("The squad is in the Realms exactly when no mission is under way."))
     dead = campaign.characters.filter(is_npc=False, status=Status.DEAD)
     if Death.objects.filter(character__campaign=campaign).exclude(character__in=dead).exists():
         raise ValueError
-    for line in lines.read_whole(Entry.objects.filter(campaign=campaign)):
-        render_to_string("sessions/entry.html", {"entry": line, "campaign": campaign})
     # The table reads nearly everything: if it shows, the campaign can be played.
     table = seen_by(Viewer(campaign, Role.OWNER), reader.read(campaign, with_scenario=True))
     regions.render(gm.page(table, wants_plain_action=False))

@@ -2,11 +2,14 @@
 
 import base64
 import binascii
+import contextlib
 import re
+from collections.abc import Iterator
 from pathlib import Path
 from typing import IO, Any
 
 from django.core.exceptions import ValidationError
+from django.db import transaction
 from django.utils.translation import gettext as _
 
 from campaigns.access import Viewer
@@ -16,7 +19,7 @@ from sessions.models import Mission
 from sessions.models.mission import TITLE_LENGTH
 from story import document, marks
 from story.links import Links
-from story.moves.filing import file_outline
+from story.moves.filing import PictureSource, file_outline, ready_to_file
 from story.outline import Outline
 from transfer import mission_file
 from transfer.parts import ZIP_SIGNATURES, Parts
@@ -25,29 +28,52 @@ _JSON = re.compile(r'\s*\{\s*"')
 
 
 def from_path(viewer: Viewer, path: Path) -> Mission:
-    with files.reading(path):
-        if path.is_dir():
-            return file_outline(viewer, *mission_file.read(Parts.of_folder(path)))
-    with files.seekable(path) as file:
-        return from_file(viewer, file, path.name)
+    with _read_path(viewer, path) as read:
+        return file_outline(viewer, *read)
+
+
+def check_path(viewer: Viewer, path: Path) -> dict[str, Any]:
+    """The `summary` that it would have. Nothing is kept."""
+    with _read_path(viewer, path) as read, ready_to_file(viewer, *read) as file_it, transaction.atomic():
+        found = summary(file_it(""))
+        transaction.set_rollback(True)
+    return found | {"id": None}
 
 
 def from_file(viewer: Viewer, file: IO[bytes], name: str, key: str = "") -> Mission:
+    return file_outline(viewer, *_read_file(viewer, file, name), key)
+
+
+def from_text(viewer: Viewer, text: str, default_title: str = "", key: str = "") -> Mission:
+    return file_outline(viewer, *_read_text(viewer, text, default_title), key)
+
+
+@contextlib.contextmanager
+def _read_path(viewer: Viewer, path: Path) -> Iterator[tuple[Outline, PictureSource]]:
+    with files.reading(path):
+        if path.is_dir():
+            yield mission_file.read(Parts.of_folder(path))
+            return
+    with files.seekable(path) as file:
+        yield _read_file(viewer, file, path.name)
+
+
+def _read_file(viewer: Viewer, file: IO[bytes], name: str) -> tuple[Outline, PictureSource]:
     """It goes by what the file holds. Its name is only the title of a document that has none."""
     start = file.read(100)
     if start.startswith(ZIP_SIGNATURES):
         files.check_size(files.size_of(file), files.MAX_WITH_PICTURES)
-        return file_outline(viewer, *mission_file.read(Parts.of_zip(file)), key)
+        return mission_file.read(Parts.of_zip(file))
     content = start + file.read(document.MAX_SIZE)
     files.check_size(len(content), document.MAX_SIZE)
     if (text := document.decode(content)) is None:
         raise ValidationError(
             _("This is neither a mission file nor plain text. Save it as Markdown or text, in UTF-8.")
         )
-    return from_text(viewer, text, " ".join(Path(name).stem.split())[:TITLE_LENGTH], key)
+    return _read_text(viewer, text, " ".join(Path(name).stem.split())[:TITLE_LENGTH])
 
 
-def from_text(viewer: Viewer, text: str, default_title: str = "", key: str = "") -> Mission:
+def _read_text(viewer: Viewer, text: str, default_title: str) -> tuple[Outline, PictureSource]:
     if _JSON.match(text):
         raise ValidationError(_("This is JSON, not a scenario. For a mission file, give its whole zip or its folder."))
     cut = document.split(text)
@@ -67,7 +93,7 @@ def from_text(viewer: Viewer, text: str, default_title: str = "", key: str = "")
         except binascii.Error as error:
             raise ValidationError(_("This file is damaged, or cannot be read.")) from error
 
-    return file_outline(viewer, files.validated(Outline, fields), picture, key)
+    return files.validated(Outline, fields), picture
 
 
 def summary(mission: Mission) -> dict[str, Any]:

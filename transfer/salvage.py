@@ -1,7 +1,7 @@
 """Bringing one campaign back from a backup. It goes through a campaign file, so no other campaign is touched."""
 
 import contextlib
-from typing import IO
+from functools import partial
 
 from django.core.exceptions import ValidationError
 from django.db import IntegrityError, transaction
@@ -9,31 +9,44 @@ from django.utils.translation import gettext as _
 
 from campaigns.models import Campaign, Seat, User
 from core import files
-from core.db import one_at_a_time
-from transfer import backup, campaign_file
+from core.jobs import Tell, part, silently
+from transfer import backup, campaign_file, campaign_import
 
 NAME_LENGTH = 60
 
 
-def bring_back(opened: backup.Opened, slug: str, asker: User | None = None, key: str = "") -> Campaign:
+class _AlreadyBack(Exception):
+    """The same request, sent twice, got there first."""
+
+
+def bring_back(
+    opened: backup.Opened, slug: str, asker: User | None = None, key: str = "", tell: Tell = silently
+) -> Campaign:
     """Beside a campaign that has its address, it is a copy. It goes to its GMs' accounts, or else to the `asker`."""
-    if old := Campaign.objects.using(opened.alias).filter(slug=slug).first():
+    old = Campaign.objects.using(opened.alias).filter(slug=slug).first()
+    if old is None:
+        known = ", ".join(line.slug for line in opened.contents().campaigns) or _("none")
+        raise ValidationError(
+            _("This backup has no campaign “%(slug)s”. It has: %(known)s.") % {"slug": slug, "known": known}
+        )
+    owner = User.objects.filter(username=old.owner.username).first() if old.owner else None
+    try:
+        _check_once(key)
         with opened.database.with_suffix(".json").open("w+b") as file:
             with files.writing(opened.database.parent):
-                campaign_file.write(old, file)
-            return _file_once(old, file, asker, key)
-    known = ", ".join(line.slug for line in opened.contents().campaigns) or _("none")
-    raise ValidationError(
-        _("This backup has no campaign “%(slug)s”. It has: %(known)s.") % {"slug": slug, "known": known}
-    )
+                campaign_file.write(old, file, part(tell, 0, 0.2))
+            return campaign_import.read(file, owner or asker, part(tell, 0.2, 1), on_arrival=partial(_settle, old, key))
+    except _AlreadyBack:
+        return Campaign.objects.filter(creation_key=key)[0]
 
 
-@one_at_a_time("campaigns")
-def _file_once(old: Campaign, file: IO[bytes], asker: User | None, key: str) -> Campaign:
-    if key and (earlier := Campaign.objects.filter(creation_key=key).first()):
-        return earlier
-    owner = User.objects.filter(username=old.owner.username).first() if old.owner else None
-    campaign = campaign_file.read(file, owner or asker)
+def _check_once(key: str) -> None:
+    if key and Campaign.objects.filter(creation_key=key).exists():
+        raise _AlreadyBack
+
+
+def _settle(old: Campaign, key: str, campaign: Campaign) -> None:
+    _check_once(key)
     campaign.creation_key = key
     if campaign.slug == old.slug:
         co_gms = User.objects.filter(username__in=list(old.co_gms.values_list("username", flat=True)))
@@ -45,7 +58,6 @@ def _file_once(old: Campaign, file: IO[bytes], asker: User | None, key: str) -> 
         campaign.name = old.name[: NAME_LENGTH - len(suffix)] + suffix
     campaign.save(update_fields=["creation_key", "name"])
     campaign.refresh_from_db()
-    return campaign
 
 
 def _give_its_links_back(old: Campaign, campaign: Campaign) -> None:

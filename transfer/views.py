@@ -18,7 +18,7 @@ from core import files, limits, spreadsheets
 from core.http import refusal
 from core.keys import request_key
 from sessions.models import Mission
-from transfer import campaign_file, mission_file, mission_import, ready, squad_sheet
+from transfer import campaign_file, campaign_import, mission_file, mission_import, ready, squad_sheet
 
 
 def _spreadsheet(request: HttpRequest) -> bytes:
@@ -74,7 +74,7 @@ def import_campaign(request: HttpRequest) -> HttpResponse:
     limits.PRINTS.spend(user.pk)  # It is as heavy.
     try:
         file = files.upload(request, files.MAX_WITH_PICTURES)
-        return redirect(campaign_file.read(file, user, campaign_file.MAX_WITHOUT_PICTURES))
+        return redirect(campaign_import.read(file, user))
     except ValidationError as error:
         return refusal(request, error.messages)
 

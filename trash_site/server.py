@@ -12,7 +12,7 @@ from django.core.management import call_command
 from django.db import connections
 from uvicorn.supervisors import Multiprocess
 
-from core import commands, data_folder, files, network
+from core import commands, data_folder, network
 from core.phones import gate
 from transfer.automatic_backups import clerk
 from trash_site import listening
@@ -83,7 +83,6 @@ def prepare() -> None:
     """Once the data folder is held, so that no database is migrated under a running server."""
     commands.migrate()
     call_command("clearsessions")
-    files.sweep_scratch_folders()
     clerk.begin()
 
 

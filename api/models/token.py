@@ -74,11 +74,11 @@ class Token(models.Model):
         return datetime.fromtimestamp(60 * self.minute, UTC) if self.minute else None
 
     def viewer(self) -> Viewer | None:
-        """None once its maker has lost their access."""
+        """None once its maker has lost their access, or its campaign is being erased."""
         role: Role | None = Role.OWNER
         if self.maker:
             role = gm_role(self.campaign, self.maker.pk) if self.maker.is_active else None
-        if role is None:
+        if role is None or self.campaign.is_hidden:
             return None
         return Viewer(self.campaign, role, user_id=self.maker_id) if self.is_gm else Viewer(self.campaign, Role.PLAYER)
 

@@ -62,6 +62,11 @@ class User(AbstractUser):
         return cls.objects.filter(is_demo=False).exists()
 
 
+class CampaignManager(models.Manager["Campaign"]):
+    def get_queryset(self) -> "models.QuerySet[Campaign]":
+        return super().get_queryset().filter(is_hidden=False)
+
+
 class Campaign(models.Model):
     # None: imported before anybody had an account. The first GM gets it.
     owner = models.ForeignKey(User, models.CASCADE, null=True, blank=True, related_name="campaigns")
@@ -86,6 +91,10 @@ class Campaign(models.Model):
     creation_key = models.CharField(max_length=64, blank=True, editable=False)
     # The translations from which its log's search texts were made. See `sessions.engine.search`.
     search_version = models.CharField(max_length=16, default=catalogues.fingerprint, editable=False)
+    # It is being imported or erased. See `campaigns.batches`.
+    is_hidden = models.BooleanField(default=False, editable=False)
+
+    objects = CampaignManager()
 
     class Meta:
         ordering = ["-pk"]
@@ -101,6 +110,12 @@ class Campaign(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("campaign", args=[self.slug])
+
+    @staticmethod
+    def out_of_sight() -> dict[str, Any]:
+        """The columns of a hidden one, which keeps no address or link from another."""
+        unique = {name: new_token() for name in ("slug", "invitation_token", "screen_token")}
+        return {"is_hidden": True, "owner_id": None, **unique}
 
     def clean(self) -> None:
         try:

@@ -2,12 +2,12 @@ from django.conf import settings
 from django.contrib import auth
 from django.contrib.auth import views
 from django.contrib.auth.forms import PasswordChangeForm
-from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from campaigns import batches
 from campaigns.access import user_or_log_in
 from campaigns.forms import LogInForm, SignUpForm
 from campaigns.models import AccountInvitation, Campaign, User
@@ -108,9 +108,9 @@ def delete_account(request: HttpRequest) -> HttpResponse:
     limits.PASSWORD_ATTEMPTS.spend(user.pk)
     if not user.check_password(request.POST.get("password", "")):
         return refusal(request, [_("That is not your password.")])
-    with transaction.atomic():
-        for campaign in user.all_campaigns:
-            campaign.announce()
-        user.delete()
+    shared = list(user.shared_campaigns.all())
+    batches.delete(user.campaigns.all(), User.objects.filter(pk=user.pk))
+    for campaign in shared:
+        campaign.announce()
     auth.logout(request)
     return redirect("login")

@@ -1,11 +1,11 @@
 from django.core.exceptions import ValidationError
-from django.db import transaction
 from django.db.models import Case, Count, Q, When
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
+from campaigns import batches
 from campaigns.access import owner_or_404, user_or_log_in, viewer_or_404
 from campaigns.forms import CampaignForm
 from campaigns.models import Campaign, User
@@ -90,7 +90,5 @@ def delete(request: HttpRequest, slug: str) -> HttpResponse:
             kept_backups.keep(kept_backups.Reason.DELETION)
         except ValidationError as error:  # A full disk may be why it is being deleted.
             return render(request, "office/delete_anyway.html", {"faults": error.messages}, status=503)
-    with transaction.atomic():
-        found.announce()
-        found.delete()
+    batches.delete([found])
     return redirect("home")

@@ -3,14 +3,14 @@
 A migration and the campaign file's upgrader both use it, so it reads plain data and none of today's classes.
 """
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, MutableMapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 CHARACTER, ACTION = "characters.character", "play.action"
 _FOLLOWED = {CHARACTER: ("name", "status", "void"), ACTION: ("current",)}
 
-Rows = dict[str, dict[int, dict[str, Any]]]
+Rows = dict[str, MutableMapping[int, dict[str, Any]]]
 Identities = dict[str, list[Any]]
 
 
@@ -27,16 +27,23 @@ class OldEntry:
 
 
 def identify(
-    characters: Iterable[Mapping[str, Any]], actions: Iterable[Mapping[str, Any]], entries: Sequence[OldEntry]
+    characters: Iterable[Mapping[str, Any]],
+    actions: Iterable[Mapping[str, Any]],
+    entries: Sequence[OldEntry],
+    new_dict: Callable[[], MutableMapping[int, Any]] = dict,
 ) -> Iterator[Identities]:
-    """Each entry's identities, in order. The rows are as they stand after the last entry."""
+    """Each entry's identities, in order. The rows are as they stand after the last entry.
+
+    `new_dict` holds what grows with the log, and may be on disk.
+    """
     rows: Rows = {
         CHARACTER: {row["id"]: dict(row) for row in characters},
-        ACTION: {row["id"]: dict(row) for row in actions},
+        ACTION: new_dict(),
     }
+    rows[ACTION].update((row["id"], {"current": row["current"]}) for row in actions)
     for entry in reversed(entries):  # Back to before the first.
         _apply(rows, entry, forwards=False)
-    earlier: dict[int, tuple[OldEntry, Identities]] = {}
+    earlier: MutableMapping[int, tuple[OldEntry, Identities]] = new_dict()
     for entry in entries:
         if entry.kind == "undo":
             undone = [earlier[sequence] for sequence in entry.facts["undoes"]]
@@ -53,7 +60,7 @@ def identify(
 def _apply(rows: Rows, entry: OldEntry, *, forwards: bool) -> None:
     for model, pk, column, before, after in entry.changes:
         if column in _FOLLOWED.get(model, ()):
-            rows[model][pk][column] = after if forwards else before
+            rows[model][pk] |= {column: after if forwards else before}
 
 
 def _places(rows: Rows, entry: OldEntry) -> Iterator[tuple[str, int | None]]:

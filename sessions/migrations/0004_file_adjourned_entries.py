@@ -12,7 +12,7 @@ def file_entries(apps: Any, schema_editor: Any) -> None:
     )
     void_sessions = set(sessions.filter(void=True).values_list("pk", flat=True))
     rows = entries.order_by("campaign", "sequence").values("id", "mission_id", "session_id", "reads")
-    for row in file_adjourned(rows.iterator(), void_sessions):
+    for row in list(file_adjourned(rows.iterator(), void_sessions)):
         entries.filter(pk=row["id"]).update(session_id=row["session_id"], reads=row["reads"])
 
 

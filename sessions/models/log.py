@@ -80,6 +80,9 @@ class Entry(models.Model):
             models.Index(name="entries_of_a_mission", fields=["mission", "sequence"]),
             models.Index(name="annotations", fields=["campaign", "target", "sequence"]),
             models.Index(name="entries_of_a_session", fields=["session", "sequence"]),
+            # Without these, deleting a seat or an account reads every campaign's log.
+            models.Index(name="entries_by_a_seat", fields=["by_seat"], condition=Q(by_seat__isnull=False)),
+            models.Index(name="entries_by_a_user", fields=["by_user"], condition=Q(by_user__isnull=False)),
         ]
 
     def __str__(self) -> str:

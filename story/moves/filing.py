@@ -3,12 +3,12 @@
 import contextlib
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Annotated, Any
 
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
+from campaigns import batches
 from campaigns.access import Viewer
 from campaigns.house import HouseRules
 from characters.models import Item, Portrait, portrait
@@ -37,10 +37,12 @@ PictureSource = Callable[[str], bytes]
 
 @dataclass(frozen=True)
 class Jpegs:
-    """An outline's pictures, checked and ready to store, by name. They wait on disk."""
+    """The ids of an outline's pictures, by name. They are stored before its move, and nothing shows them until then."""
 
-    portraits: Mapping[str, Path]
-    pictures: Mapping[str, Path]
+    portraits: Mapping[str, int]
+    pictures: Mapping[str, int]
+    # Called by the move, which a request sent again does not reach.
+    keep: Callable[[], None]
 
 
 def _no_picture(name: str) -> bytes:
@@ -48,38 +50,51 @@ def _no_picture(name: str) -> bytes:
 
 
 def file_outline(viewer: Viewer, written: Outline, source: PictureSource = _no_picture, key: str = "") -> Mission:
-    """All or nothing. The pictures are read before the campaign is locked, one at a time."""
-    with _jpegs(written, source) as jpegs:
-        (entry,) = execute(viewer, "file-outline", {"written": written, "jpegs": jpegs}, key)
-    if mission := viewer.campaign.missions.filter(pk=id_of_mission_made_by(entry)).first():
-        return mission
-    raise Stale  # A request sent again, after its draft was thrown away.
+    """All or nothing."""
+    with ready_to_file(viewer, written, source) as file_it:
+        return file_it(key)
 
 
 @contextlib.contextmanager
-def _jpegs(written: Outline, source: PictureSource) -> Iterator[Jpegs]:
-    def ready(names: list[str], kind: str, convert: Callable[[bytes], bytes]) -> dict[str, Path]:
-        paths = {name: folder / f"{kind}{at}" for at, name in enumerate(dict.fromkeys(filter(None, names)))}
-        for name, path in paths.items():
+def ready_to_file(viewer: Viewer, written: Outline, source: PictureSource) -> Iterator[Callable[[str], Mission]]:
+    """Reads and stores the pictures, one at a time. What it gives makes the move, without which they are erased."""
+
+    def stored(names: list[str], convert: Callable[[bytes], Portrait | Picture]) -> dict[str, int]:
+        ids = {}
+        for name in dict.fromkeys(filter(None, names)):
             with files.about(name):
-                files.write(path, convert(source(name)))
-        return paths
+                row = convert(source(name))
+            row.campaign = viewer.campaign
+            with job.turn():
+                row.save()
+                job.hold(row)
+            ids[name] = row.pk
+        return ids
 
-    with files.scratch_folder() as folder:
-        yield Jpegs(
-            ready([npc.portrait for npc in written.npcs], "portrait", _as_portrait),
-            ready([dossier.picture for dossier in written.dossiers], "picture", _as_picture),
+    def file_it(key: str) -> Mission:
+        with job.turn():
+            (entry,) = execute(viewer, "file-outline", {"written": written, "jpegs": jpegs}, key)
+        if mission := viewer.campaign.missions.filter(pk=id_of_mission_made_by(entry)).first():
+            return mission
+        raise Stale  # A request sent again, after its draft was thrown away.
+
+    with batches.adding() as job:
+        jpegs = Jpegs(
+            stored([npc.portrait for npc in written.npcs], _as_portrait),
+            stored([dossier.picture for dossier in written.dossiers], _as_picture),
+            job.keep,
         )
+        yield file_it
 
 
-def _as_portrait(content: bytes) -> bytes:
+def _as_portrait(content: bytes) -> Portrait:
     is_ours = pictures.size_if_bare(content, portrait.SIDE) == (portrait.SIDE, portrait.SIDE)
-    return content if is_ours else portrait.to_jpeg(content)
+    return Portrait(jpeg=content if is_ours else portrait.to_jpeg(content))
 
 
-def _as_picture(content: bytes) -> bytes:
+def _as_picture(content: bytes) -> Picture:
     """One of ours is kept as it is, or each trip would blur it a little more."""
-    return content if pictures.size_if_bare(content, PICTURE_SIDE) else bytes(Picture.of_file(content).jpeg)
+    return Picture.of_jpeg(content) if pictures.size_if_bare(content, PICTURE_SIDE) else Picture.of_file(content)
 
 
 @declare("file-outline", has_own_page=True)
@@ -89,11 +104,12 @@ def file(move: Move, *, written: Annotated[Outline, AlreadyRead()], jpegs: Annot
     mission.title, mission.objective, mission.briefing = written.title, written.objective, written.briefing
     mission.gm_notes = written.notes
     move.add(mission)
+    jpegs.keep()
     # By the identity of each thing in the outline, since two may be alike in everything.
     rows: dict[int, Any] = {}
     for npc in written.npcs:
         with files.about(npc.name):
-            rows[id(npc)] = open_file(move, _sheet(move, npc, jpegs))
+            rows[id(npc)] = open_file(move, _sheet(npc, jpegs))
             for item in npc.gear:
                 rows[id(item)] = move.add(Item.from_gear(item.gear, campaign=move.campaign, carrier=rows[id(npc)]))
     for item in written.loot:
@@ -113,7 +129,7 @@ def file(move: Move, *, written: Annotated[Outline, AlreadyRead()], jpegs: Annot
     return move.log(Drafted(title=mission.title, dropped=False))
 
 
-def _sheet(move: Move, npc: outline.Npc, jpegs: Jpegs) -> dict[str, Any]:
+def _sheet(npc: outline.Npc, jpegs: Jpegs) -> dict[str, Any]:
     sheet = npc.model_dump(
         mode="json",
         include={"name", "family", "emblem", "face", "griffes", "in_bestiary", "description"},
@@ -122,20 +138,12 @@ def _sheet(move: Move, npc: outline.Npc, jpegs: Jpegs) -> dict[str, Any]:
     sheet |= npc.secondaries | power_columns(npc.power)
     sheet |= {"is_npc": True, "gm_notes": npc.notes, "power_name": npc.power.name if npc.power else ""}
     sheet["carry_capacity"] = max(npc.carry_capacity, sum(item.weight for item in npc.gear))
-    if npc.portrait:
-        jpeg = jpegs.portraits[npc.portrait].read_bytes()
-        sheet["portrait_id"] = Portrait.objects.create(campaign=move.campaign, jpeg=jpeg).pk
-    return sheet
+    return sheet | {"portrait_id": jpegs.portraits.get(npc.portrait)}
 
 
 def _dossier(move: Move, written: outline.Dossier, jpegs: Jpegs) -> Dossier:
     dossier = Dossier(campaign=move.campaign, kind=written.kind.value, name=written.name, text=written.text)
-    dossier.gm_notes = written.notes
-    if written.picture:
-        picture = Picture.of_jpeg(jpegs.pictures[written.picture].read_bytes())
-        picture.campaign = move.campaign
-        picture.save()
-        dossier.picture_id = picture.pk  # Not the row, which would stay in memory until the move ends.
+    dossier.gm_notes, dossier.picture_id = written.notes, jpegs.pictures.get(written.picture)
     return dossier
 
 

@@ -16,6 +16,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, ru
 from campaigns.access import Role, Viewer
 from campaigns.models import Campaign, User
 from characters.models import Character, Item
+from core import files, shelf
 from review import export, replay, story
 from sessions.engine.facts import KINDS, Facts
 from sessions.models import Action, Death, Encounter, Entry, Kind, Mission, Plan, Reinforcement, Session
@@ -221,7 +222,8 @@ class Table(RuleBasedStateMachine):
             {place: who for place, who in entry.pop("identities").items() if "/on_leave/" not in place}
             for entry in file["entries"]
         ]
-        UPGRADES[1](file)
+        with files.scratch_folder() as folder, shelf.opened(folder) as on_disk:
+            UPGRADES[1](file, on_disk)
         assert [entry["identities"] for entry in file["entries"]] == known
 
     def check_the_api_is_as_described(self):

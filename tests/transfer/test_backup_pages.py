@@ -123,7 +123,7 @@ def test_a_restore_that_fails_half_way_changes_nothing(gm, campaign, data, monke
     monkeypatch.setattr(backup, "_copy_rows", lambda *aliases: connection.cursor().execute("SELECT * FROM nothing"))
     assert restore(gm, kept).status_code == 503
     assert Campaign.objects.get() == campaign
-    assert [path.name for path in data.iterdir()] == ["backups"]
+    assert [path.name for path in data.iterdir() if path.suffix != ".lock"] == ["backups"]
 
 
 @pytest.mark.slow

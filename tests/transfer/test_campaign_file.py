@@ -62,7 +62,7 @@ def tampered(path, value):
 @pytest.mark.parametrize(
     ("damage", "fault"),
     [
-        (lambda text: text[:500], "cut short .* line 1, column"),
+        (lambda text: text[: text.index('"portraits"')], "cut short .* at line \\d"),
         (lambda text: '{"name": "package"}', "not an exported campaign"),
         (lambda text: "[" * 100_000, "not an exported campaign"),
         (tampered(["version"], 3), "version 3 .* up to 2"),

@@ -1,20 +1,16 @@
 """A campaign file holds the story, and its pictures are read from it one at a time."""
 
 import base64
-import io
 import json
-import random
 
 import pytest
 from django.core.exceptions import ValidationError
 
-from core import files
 from story.moves import scenes, showing
 from tests.story.test_outline import filed, named
 from tests.support import JPEG, picture, present, text_of
 from tests.transfer.test_campaign_file import tampered
 from transfer import campaign_file
-from transfer.campaign_pictures import PicturesInFile
 
 
 @pytest.fixture
@@ -59,18 +55,3 @@ def test_a_tampered_story_is_refused(exported, path, value, fault):
     with pytest.raises(ValidationError, match=fault):
         campaign_file.import_campaign(tampered(path, value)(exported).encode(), None)
     assert present() == before
-
-
-def test_pictures_are_found_wherever_the_chunks_fall_and_do_not_count_against_the_limit():
-    jpegs = [random.Random(size).randbytes(size) for size in (5, 900_000, 3_000_000, 700)]
-    rows = [{"jpeg": base64.b64encode(jpeg).decode()} for jpeg in jpegs]
-    text = json.dumps(rows[3]) + "é" * 4_000_000
-    pictures = PicturesInFile(io.BytesIO(json.dumps([text, *rows], ensure_ascii=False).encode()))
-    kept, *marked = json.loads(pictures.the_rest(8 * files.MEGABYTE))
-    assert kept == text
-    assert [pictures.read(row["jpeg"]) for row in marked] == jpegs
-
-
-def test_past_the_pages_limit_the_refusal_names_the_command(db):
-    with pytest.raises(ValidationError, match="import_campaign has no limit"):
-        campaign_file.read(io.BytesIO(b" " * 101), None, limit=100)

@@ -89,7 +89,7 @@ def test_a_failure_while_writing_leaves_no_file(db, data, monkeypatch):
     monkeypatch.setattr(backup.Opened, "pack", pack)
     with pytest.raises(ValidationError, match="No space left"):
         kept_backups.keep(Reason.SESSION)
-    assert [path.name for path in data.rglob("*")] == ["backups"]
+    assert [path.name for path in data.rglob("*") if path.suffix != ".lock"] == ["backups"]
 
 
 def test_a_start_sweeps_what_a_killed_process_left_but_not_what_is_in_use(data):

@@ -3,7 +3,6 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from django.db import transaction
 from django.utils.translation import gettext as _
 
 from campaigns.commands import CampaignCommand
@@ -19,9 +18,7 @@ class Command(CampaignCommand):
 
     def run(self, *, file: Path, check: bool, **options: Any) -> None:
         if check:
-            with transaction.atomic():
-                summary = mission_import.summary(mission_import.from_path(self.viewer, file)) | {"id": None}
-                transaction.set_rollback(True)
+            summary = mission_import.check_path(self.viewer, file)
         else:
             summary = mission_import.summary(mission_import.from_path(self.viewer, file))
         self.stdout.write(json.dumps(summary, ensure_ascii=False))

@@ -1,16 +1,18 @@
+import contextlib
 from typing import Any
 
 from django.core.exceptions import ValidationError
 from django.core.management import CommandError
 from django.core.management.commands import migrate
-from django.db import connections
+from django.db import DatabaseError, connections
 
-from core import db
+from campaigns import batches
+from core import db, files
 from sessions.engine import search
 
 
 class Command(migrate.Command):
-    """Django's own, which every command runs first, with two precautions before it and the log's search texts after."""
+    """Django's own, which every command runs first, with two precautions before it and some housekeeping after."""
 
     def handle(self, *args: Any, **options: Any) -> None:
         database = connections[options["database"]]
@@ -22,3 +24,7 @@ class Command(migrate.Command):
         super().handle(*args, **options)
         if not options["app_label"] and not db.is_behind(database):
             search.refresh(database.alias)
+            if database.alias == "default":
+                files.sweep_scratch_folders()
+                with contextlib.suppress(OSError, DatabaseError):  # On a full disk, the campaigns can still be read.
+                    batches.sweep()
