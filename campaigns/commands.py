@@ -10,7 +10,7 @@ from campaigns.access import viewer_for_command
 from campaigns.models import User
 from core import commands, files
 from core.machine_time import machine_time
-from core.pdf import Document, Paper, PrintingFailed, printer
+from core.pdf import Document, Paper, PrintingFailed
 
 
 def account_named(name: str) -> User:
@@ -38,7 +38,6 @@ class CampaignCommand(commands.Command):
 
 class PrintingCommand(CampaignCommand):
     writes_a_file = True
-    printer = printer
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         super().add_arguments(parser)
@@ -49,7 +48,7 @@ class PrintingCommand(CampaignCommand):
             files.write(output, document.file().encode())
             return
         try:
-            files.write(output, document.pdf(self.printer))
+            files.write(output, document.pdf())
         except PrintingFailed as error:
             # Still a failure, since a script would go on to look for its PDF.
             page = Path(f"{output}.html")

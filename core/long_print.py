@@ -22,25 +22,21 @@ class Book(pdf.Document):
 
 
 def respond(
-    request: HttpRequest,
-    title: str,
-    name: str,
-    make: Callable[[str, jobs.Tell], pdf.Document],
-    printer: pdf.Printer = pdf.printer,
+    request: HttpRequest, title: str, name: str, make: Callable[[str, jobs.Tell], pdf.Document]
 ) -> HttpResponse:
-    """As `pdf.respond`. `title` heads the job's page, and `printer` is for a request that waits for the file."""
+    """As `pdf.respond`. `title` heads the job's page."""
     paper = request.GET.get("paper", pdf.Paper.A4).lower()
     if not jobs.is_wanted(request) or "html" in request.GET or paper not in pdf.Paper.values:
-        return pdf.respond(request, name, lambda paper: make(paper, jobs.silently), printer)
-    limits.PRINTS.spend(limits.person(request))
-    as_a_page = pdf.page_address(request)
+        return pdf.respond(request, name, lambda paper: make(paper, jobs.silently))
+    asker, as_a_page = limits.person(request), pdf.page_address(request)
+    limits.PRINTS.spend(asker)
 
     def work(output: IO[bytes], tell: jobs.Tell) -> jobs.File | str:
         document = make(paper, jobs.part(tell, 0, READ))
         pages = document.pages if isinstance(document, Book) else None
         tell(_("Waiting for the printer…"), pages and READ)
         try:
-            output.write(document.pdf(pdf.book_printer, _page_by_page(tell, pages)))
+            output.write(document.pdf(progress=_page_by_page(tell, pages), asker=asker))
         except pdf.PrintingFailed:
             return as_a_page
         return jobs.File(f"{slug(name) or 'trash'}.pdf", "application/pdf")

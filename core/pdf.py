@@ -1,9 +1,10 @@
 """A document is given as a PDF, or as a page that the browser prints: with `?html`, or when no PDF can be made."""
 
 import base64
+import math
 import posixpath
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from contextvars import ContextVar
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -20,20 +21,26 @@ from django.templatetags.static import static
 from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 
-from core import limits
+from core import limits, queues
 from core.http import refusal
 from core.printer import Printed, Printer, PrintingFailed, Progress
 from core.text import slug
 
 __all__ = ["Document", "Paper", "Printed", "Printer", "PrintingFailed", "Progress"]
 
-# The tables' printer, always warm.
+# A document goes to a printer by its size, so that a small one never waits for a large one. Only the first stays warm:
+# a worker keeps the memory of its largest document until it leaves.
 printer = Printer(queue=20, work=120, silence=30)
+kit_printer = Printer(queue=120, work=300, silence=60, idle=20)
+book_printer = Printer(queue=600, work=600, silence=120, idle=2)
+# With the most that each takes, in characters of HTML. A sheet has about 7,000, and a kit for four 70,000.
+PRINTERS = {printer: 20_000, kit_printer: 200_000, book_printer: math.inf}
 # For what anybody may ask with no account, so that no table waits for a stranger.
 guest_printer = Printer(queue=2, work=60, silence=20, idle=60)
-# For a long job, which shows its progress.
-book_printer = Printer(queue=600, work=600, silence=120, idle=5)
 
+_PICTURE = re.compile(r"data:image/jpeg;base64,[\w+/=]+")
+# A character of a picture is about this many times less work than one of text.
+_PICTURE_RATIO = 100
 
 # Not `mimetypes`, which on Windows believes the registry.
 _KINDS = {".css": "text/css;charset=utf-8", ".js": "text/javascript", ".svg": "image/svg+xml"}
@@ -64,11 +71,17 @@ class Document:
     # For what many ask and is the same for all: the last few such PDFs are kept.
     is_kept: bool = False
 
-    def pdf(self, printer: Printer = printer, progress: Progress | None = None) -> bytes:
+    def pdf(self, printer: Printer | None = None, progress: Progress | None = None, asker: Hashable = None) -> bytes:
         """Raises `PrintingFailed`."""
         while True:
             html = self.source()
-            printed = _kept(printer, html) if self.is_kept else printer.render(html, progress)
+            printer = printer or printer_for(html)
+            try:
+                # One person has one place in a printer's queue, so that thirty sheets do not go before another's one.
+                with queues.turn(printer, asker, seconds=printer.queue):
+                    printed = _kept(printer, html) if self.is_kept else printer.render(html, progress)
+            except TimeoutError as error:
+                raise PrintingFailed from error
             if not (self.refit and self.refit(printed.page_of)):
                 return printed.content
 
@@ -97,6 +110,12 @@ class Document:
             return render_to_string(self.template, self.context | {"browser": browser})
         finally:
             _form.reset(before)
+
+
+def printer_for(html: str) -> Printer:
+    text = len(_PICTURE.sub("", html))
+    size = text + (len(html) - text) / _PICTURE_RATIO
+    return next(printer for printer, most in PRINTERS.items() if size <= most)
 
 
 def _data_url(name: str) -> str:
@@ -135,7 +154,7 @@ def page_address(request: HttpRequest, **changes: str) -> str:
 
 
 def respond(
-    request: HttpRequest, title: str, make: Callable[[str], Document], printer: Printer = printer
+    request: HttpRequest, title: str, make: Callable[[str], Document], printer: Printer | None = None
 ) -> HttpResponse:
     """`make` is given the paper that the address asks for. It may refuse with a `ValidationError`."""
     paper = request.GET.get("paper", Paper.A4).lower()
@@ -146,7 +165,7 @@ def respond(
         document = make(paper)
         if "html" in request.GET:
             return HttpResponse(document.page(request))
-        return as_response(document.pdf(printer), title)
+        return as_response(document.pdf(printer, asker=limits.person(request)), title)
     except ValidationError as error:
         return refusal(request, error.messages)
     except PrintingFailed:

@@ -32,7 +32,7 @@ def as_book(request: HttpRequest, slug: str) -> HttpResponse:
     def make(paper: str, tell: jobs.Tell) -> pdf.Document:
         return book.document(reader.read(viewer, version, tell), paper)
 
-    return long_print.respond(request, _("The chronicle"), version.file_name(viewer), make, pdf.book_printer)
+    return long_print.respond(request, _("The chronicle"), version.file_name(viewer), make)
 
 
 @require_safe

@@ -5,6 +5,7 @@ import logging
 import os
 import signal
 import sqlite3
+from collections import defaultdict
 
 import pytest
 from django.db import connection
@@ -99,3 +100,17 @@ def test_logs_hold_no_token(campaign, phones):
         assert token not in WithoutTokens().format(
             logging.makeLogRecord({"msg": "Internal Server Error: %s", "args": (path,)})
         )
+
+
+@pytest.mark.skipif(connection.vendor != "postgresql", reason="only its connections come from a pool")
+@pytest.mark.django_db(transaction=True)
+def test_no_connection_is_held_at_the_printer(gm, game, monkeypatch):
+    held = []
+
+    def render(html, progress):
+        held.append(connection.connection)
+        return pdf.Printed(b"%PDF", defaultdict(int))
+
+    monkeypatch.setattr(pdf.printer, "render", render)
+    assert gm.get(game.url("characters:blank_pdf")).content == b"%PDF"
+    assert held == [None]

@@ -4,12 +4,13 @@ import io
 import os
 import sys
 import tempfile
+from collections import defaultdict
 
 import pdfplumber
 import pytest
 
 from characters import printing
-from core import pdf, pdf_worker, printer
+from core import pdf, pdf_worker, printer, queues
 from tests.characters.test_printing import check_layout
 from tests.office.test_commands import fails, run
 
@@ -90,6 +91,34 @@ def test_a_busy_printer_gives_the_page(client, db, monkeypatch):
 def test_a_table_prints_while_the_guests_printer_is_busy(gm, game):
     with pdf.guest_printer._lock:
         assert gm.get(game.url("characters:blank_pdf")).content.startswith(b"%PDF")
+
+
+@pytest.mark.parametrize("large", [pdf.kit_printer, pdf.book_printer], ids=["kit", "book"])
+def test_a_sheet_does_not_wait_for_a_larger_document(gm, game, large):
+    with large._lock:
+        assert gm.get(game.url("characters:blank_pdf")).content.startswith(b"%PDF")
+
+
+def test_a_document_goes_to_a_printer_by_its_size_and_only_the_smallest_stays(campaign, squad):
+    def printer_for(characters):
+        return pdf.printer_for(printing.sheets(campaign, characters, "a4").source())
+
+    chosen = [printer_for(characters) for characters in ([None], squad[:1], squad * 3, squad * 20)]
+    assert chosen == [pdf.printer, pdf.printer, pdf.kit_printer, pdf.book_printer]
+    assert [one.idle is None for one in pdf.PRINTERS] == [True, False, False]
+    assert pdf.printer_for(f'<img src="data:image/jpeg;base64,{"A" * 200_000}">') is pdf.printer
+    assert pdf.printer_for(f'<img src="data:image/jpeg;base64,{"A" * 3_000_000}">') is pdf.kit_printer
+
+
+def test_one_person_has_one_place_in_the_queue(campaign, stub, monkeypatch):
+    sheet = printing.sheets(campaign, [None], "a4")
+    monkeypatch.setattr(stub, "queue", 0)
+    monkeypatch.setattr(stub, "render", lambda *_: pdf.Printed(b"%PDF", defaultdict(int)))
+    with queues.turn(stub, "Ana"):
+        assert sheet.pdf(stub, asker="Bob") == b"%PDF"
+        with pytest.raises(pdf.PrintingFailed):
+            sheet.pdf(stub, asker="Ana")
+    assert sheet.pdf(stub, asker="Ana") == b"%PDF"
 
 
 def test_an_idle_worker_leaves(stub, monkeypatch):

@@ -248,7 +248,7 @@ def onlookers(gm, afield, campaign, phones, monkeypatch):
     now = timezone.now()
     monkeypatch.setattr(timezone, "now", lambda: now)
     # A PDF is compared by the HTML that it is made from, which is quicker and holds at least as much.
-    for printer in (pdf.printer, pdf.book_printer):
+    for printer in pdf.PRINTERS:
         monkeypatch.setattr(printer, "render", lambda html, *_: pdf.Printed(html.encode(), defaultdict(int)))
     Campaign.objects.update(players_see_odds=True)
     ana, bob, gone = phones[0].seat, phones[1].seat, Client()

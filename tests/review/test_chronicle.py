@@ -58,7 +58,7 @@ def unprinted(monkeypatch):
             progress(page)
         return pdf.Printed(html.encode(), defaultdict(int))
 
-    for printer in (pdf.printer, pdf.book_printer):
+    for printer in pdf.PRINTERS:
         monkeypatch.setattr(printer, "render", render)
 
 
@@ -280,7 +280,7 @@ def test_with_no_pdf_the_job_leads_to_the_page(gm, afield, monkeypatch, settings
         raise pdf.PrintingFailed
 
     settings.DATA_DIR = tmp_path
-    monkeypatch.setattr(pdf.book_printer, "render", render)
+    monkeypatch.setattr(pdf.Printer, "render", render)
     job = gm.get(afield.url("play:chronicle_pdf"), {"progress": ""}).url
     wait_for_jobs()
     (page,) = re.findall(r'id="job-result"[^>]* href="([^"]+)"', gm.get(job).text)

@@ -148,7 +148,7 @@ def scene(afield, campaign, owner, phones, squad, monkeypatch):
     campaign.dossiers.create(name="Map", picture=picture, is_public=True)
     afield.throw(call=True)
     troll = tetro.start(device="x", recovery="none", gentle=False)
-    for printer in (pdf.printer, pdf.book_printer):  # Only to save time.
+    for printer in pdf.PRINTERS:  # Only to save time.
         monkeypatch.setattr(printer, "render", lambda *_: pdf.Printed(b"%PDF", defaultdict(int)))
 
     offered = make(campaign, "Eve", status="reserve", is_offered=True, portrait=campaign.portraits.get())

@@ -6,13 +6,11 @@ from typing import Any
 from django.utils.translation import gettext as _
 
 from campaigns.commands import PrintingCommand
-from core import files, pdf
+from core import files
 from review.chronicle import book, reader, vault
 
 
 class Command(PrintingCommand):
-    printer = pdf.book_printer
-
     def add_arguments(self, parser: ArgumentParser) -> None:
         super().add_arguments(parser)
         parser.description = _("Write the campaign's chronicle, as the players know it.")
