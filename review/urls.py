@@ -1,12 +1,12 @@
 from django.urls import path
 
 from review.views import archives, chronicle, figures, log, missions, recap, search
-from story.views import dossiers
 
 in_a_campaign = [
     path("missions/", missions.every_mission, name="missions"),
     path("missions/<int:pk>/", missions.mission, name="mission"),
-    path("archives/", dossiers.every_dossier, name="archives"),
+    path("archives/", archives.every_record, name="archives"),
+    path("dossiers/", archives.every_record, name="dossiers"),
     path("archives/<slug:key>/", archives.record, name="record"),
     path("search/", search.page, name="search"),
     path("log/", log.whole_log, name="log"),

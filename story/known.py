@@ -7,7 +7,9 @@ from django.db.models import Q, QuerySet
 from django.urls import reverse
 
 from campaigns.access import Viewer
+from campaigns.models import Campaign
 from characters.models import Character
+from core.text import fold
 from sessions.models import Entry
 from sessions.moves.combat import FightJoined, FightStarted
 from story.models import Dossier, Showing
@@ -27,6 +29,14 @@ def known_npcs(viewer: Viewer) -> "QuerySet[Character]":
         return npcs
     shown = Showing.visible_to(viewer).filter(npc__isnull=False)
     return npcs.filter(Q(pk__in=fights_of(npcs).values("character")) | Q(pk__in=shown.values("npc")))
+
+
+def dossiers_of(campaign: Campaign, npcs: Iterable[Character]) -> dict[int, Dossier]:
+    """By each NPC's id, the person's dossier that bears its name. The archives file them together."""
+    names = {npc.pk: fold(npc.name) for npc in npcs}
+    people = campaign.dossiers.filter(kind=Dossier.Kind.PERSON, folded_name__in=names.values())
+    oldest = {one.folded_name: one for one in people.reverse()}
+    return {pk: oldest[name] for pk, name in names.items() if name in oldest}
 
 
 def fights_of(npcs: Any, also: Iterable[str] = ()) -> QuerySet[Any]:

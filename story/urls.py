@@ -9,7 +9,6 @@ in_a_campaign = [
     path("missions/<int:pk>/scenario/document/", scenario.add_document, name="add_document"),
     path("missions/<int:pk>/rehearsal/", rehearsal.page, name="rehearsal"),
     path("scenes/save/", scenario.save_scene, name="save_scene"),
-    path("dossiers/", dossiers.every_dossier, name="dossiers"),
     path("dossiers/new/", dossiers.new, name="new_dossier"),
     path("dossiers/save/", dossiers.save, name="save_dossier"),
     path("dossiers/shred/", dossiers.shred, name="shred_dossier"),

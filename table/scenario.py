@@ -15,6 +15,7 @@ from sessions.models.action import DESCRIPTION_LENGTH
 from sessions.moves.actions import Settled
 from sessions.moves.combat import Engaged, FightJoined, FightStarted
 from story import marks, progress
+from story.known import dossiers_of
 from story.links import Links, Thing
 from story.mentions import Text
 from story.models import Clock, Dossier, Scene
@@ -51,6 +52,7 @@ class DossierValue(Named):
     gm_notes: Text
     is_public: bool
     seat_ids: tuple[int, ...]
+    is_closed: bool
 
 
 @dataclass(frozen=True)
@@ -68,6 +70,8 @@ class NameCue:
     label: str
     # None if the name is nothing yet.
     thing: ThingValue | None
+    # For an NPC: the text of its dossier, while some players have yet to read it.
+    introduction: Text | None = None
 
 
 Piece = SafeString | RollCue | PassageCue | NameCue
@@ -89,8 +93,10 @@ class Scenario:
     @property
     def texts(self) -> list[Text]:
         """Those of the dossiers that the scene names."""
-        things = (piece.thing for piece in self.pieces if isinstance(piece, NameCue))
-        return [text for one in things if isinstance(one, DossierValue) for text in (one.handout.written, one.gm_notes)]
+        cues = [piece for piece in self.pieces if isinstance(piece, NameCue)]
+        dossiers = [cue.thing for cue in cues if isinstance(cue.thing, DossierValue)]
+        introductions = [cue.introduction for cue in cues if cue.introduction]
+        return [*introductions, *(text for one in dossiers for text in (one.handout.written, one.gm_notes))]
 
     @property
     def following(self) -> Named | None:
@@ -113,6 +119,7 @@ def _pieces(campaign: Campaign, mission: Mission, scene: Scene, scenes: Sequence
     outcomes = iter(_outcomes(marks.rolls_in(text, campaign.house), happened))
     shown = {one.text for one in happened if isinstance(one, PassageShown)}
     fought = {one.encounter for one in happened if isinstance(one, Engaged)}
+    dossiers = dossiers_of(campaign, [one for one in links.things.values() if isinstance(one, Character)])
     # Names are looked up as they were written: after a swap, today's would each lead to the other's thing.
     written = (one for one in marks.read(scene.text, campaign.house) if isinstance(one, marks.Name))
     for piece in marks.read(text, campaign.house):
@@ -123,7 +130,10 @@ def _pieces(campaign: Campaign, mission: Mission, scene: Scene, scenes: Sequence
                 yield PassageCue(piece.text, piece.text in shown)
             case marks.Name():
                 thing = links.find(scene, next(written, piece).name)
-                yield NameCue(piece.name, piece.label or piece.name, _value(thing, fought) if thing else None)
+                dossier = dossiers.get(thing.pk) if isinstance(thing, Character) else None
+                text_to_give = Text.of(dossier, "text") if dossier and not dossier.is_public else None
+                value = _value(thing, fought) if thing else None
+                yield NameCue(piece.name, piece.label or piece.name, value, text_to_give)
             case _:
                 yield piece
 
@@ -170,7 +180,13 @@ def _value(thing: Thing, fought: set[str]) -> ThingValue:
             return Badge.of(thing)
         case Dossier():
             return DossierValue(
-                thing.pk, thing.name, Handout.of(thing), Text.of(thing, "gm_notes"), thing.is_public, thing.seat_ids
+                thing.pk,
+                thing.name,
+                Handout.of(thing),
+                Text.of(thing, "gm_notes"),
+                thing.is_public,
+                thing.seat_ids,
+                thing.is_closed,
             )
         case Item():
             return LootValue(thing.pk, thing.name, ItemValue.of(thing), thing.is_hidden)

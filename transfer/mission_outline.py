@@ -12,6 +12,7 @@ from core import files
 from core.text import fold, slug
 from sessions.models import Mission, Plan
 from story import marks, mentions
+from story.known import dossiers_of
 from story.links import Links, Thing
 from story.models import Dossier, Picture, Scene
 from story.outline import Outline
@@ -32,6 +33,7 @@ class Outliner:
         npcs = mission.campaign.characters.filter(is_npc=True, pk__in=wanted).prefetch_related("items")
         self.npcs = {npc.pk: npc for npc in npcs}
         self.dossiers = [thing for thing in named if isinstance(thing, Dossier)]
+        self.dossiers += [one for one in dossiers_of(mission.campaign, npcs).values() if one not in self.dossiers]
         mentions.bring_up_to_date(mission.campaign, [mission, *self.dossiers, *npcs])
         # What the squad has picked up is loot again.
         self.loot = [thing for thing in named if isinstance(thing, Item) and thing.carrier_id not in self.npcs]

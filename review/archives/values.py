@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
+from campaigns.words import Family
+from story.mentions import Text
 from story.models import Dossier
 
 
@@ -59,7 +61,7 @@ class Record:
     # One of `Dossier.Kind`.
     kind: str
     name: str
-    # Markdown, as it was typed. See `story.mentions` for the names in it.
+    # Markdown, as it was typed: a label may hide a name that is not for this viewer. See `written`.
     text: str = ""
     dossier_id: int | None = None
     npc_ids: tuple[int, ...] = ()
@@ -88,6 +90,16 @@ class Record:
         return self.kind == Dossier.Kind.THREAD and not self.is_closed
 
     @property
+    def is_confided(self) -> bool:
+        """Some seats know of it, but not all."""
+        return not self.is_public and bool(self.seat_ids or (not self.dossier_id and self.meetings))
+
+    @property
+    def written(self) -> Text:
+        """For a `story.mentions.Directory`, which gives it today's names and takes out those that are hidden."""
+        return Text(f"dossier-{self.dossier_id}.text", self.text)
+
+    @property
     def was_fought(self) -> bool:
         return any(one.how == How.FOUGHT for one in self.meetings)
 
@@ -95,6 +107,9 @@ class Record:
     def missions(self) -> list[Episode]:
         """Those in which it was met, each once."""
         return list(dict.fromkeys(one.mission for one in self.meetings if one.mission))
+
+    def get_family_display(self) -> str:
+        return str(Family(self.family).label) if self.family else ""
 
     def get_kind_display(self) -> str:
         return str(Dossier.Kind(self.kind).label)

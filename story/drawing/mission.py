@@ -28,30 +28,30 @@ class DrawnMission:
         self.fill = self.wording.fill
         # By the patron alone, so that redrawing another card changes only its own words in the pitch.
         self.pitch = self.fill(random.Random(cards[Table.PATRON]).choice(self.words.frames["pitch"]))
-        self.title = self._frame("title")
-        self.programme = self._frame("programme")
-        self.wording.slots |= {"pitch": self.pitch, "programme": self.programme, "encounter": self._frame("encounter")}
+        self.title = self.frame("title")
+        self.programme = self.frame("programme")
+        self.wording.slots |= {"pitch": self.pitch, "programme": self.programme, "encounter": self.frame("encounter")}
 
     def outline(self) -> Outline:
         fill, opponent, reward = self.fill, self.figures[Table.OPPONENT], self.figures[Table.REWARD]
         patron_sheet = {
             "name": fill("{Patron}"),
             "description": fill("{Patron.who}."),
-            "notes": self._frame("patron_notes"),
+            "notes": self.frame("patron_notes"),
             "emblem": self.figures[Table.PATRON]["emblem"],
             "scores": PATRON_SCORE,
         }
         opponent_sheet = {
             "name": fill("{Opponent}"),
             "description": fill("{Opponent.who}."),
-            "notes": self._frame("opponent_notes"),
+            "notes": self.frame("opponent_notes"),
             "emblem": opponent["emblem"],
             "scores": dict.fromkeys(Primary.values, OPPONENT_SCORE) | {opponent["best"]: OPPONENT_BEST},
             "power": opponent["power"] | {"name": fill("{opponent.power}"), "uses": OPPONENT_USES},
         }
         minion_sheet = {
             "name": fill("{opponent.minion}"),
-            "notes": self._frame("minion_notes"),
+            "notes": self.frame("minion_notes"),
             "emblem": opponent["minion_emblem"],
             "scores": MINION_SCORE,
         }
@@ -60,9 +60,9 @@ class DrawnMission:
         return Outline.model_validate(
             {
                 "title": self.title,
-                "objective": self._frame("objective"),
-                "briefing": self._frame("briefing"),
-                "notes": self._frame("notes"),
+                "objective": self.frame("objective"),
+                "briefing": self.frame("briefing"),
+                "notes": self.frame("notes"),
                 "scenes": self._scenes(),
                 "npcs": [patron_sheet, opponent_sheet, minion_sheet],
                 "encounters": [{"name": fill("{encounter}"), "cast": cast}],
@@ -73,29 +73,36 @@ class DrawnMission:
             }
         )
 
-    def _chance(self, about: str) -> random.Random:
+    def chance(self, about: str) -> random.Random:
         return random.Random(" ".join([about, *(self.cards[table] for table in Table.values)]))
 
-    def _frame(self, *path: str) -> str:
+    def frame(self, *path: str) -> str:
         texts: Any = self.words.frames
         for step in path:
             texts = texts[step]
-        return self.fill(self._chance(" ".join(path)).choice(texts))
+        return self.fill(self.chance(" ".join(path)).choice(texts))
+
+    def _plot(self) -> list[list[str]]:
+        """The parts of each scene."""
+        return self.chance("plot").choice(tables.figures()["plots"])  # type: ignore[no-any-return]
+
+    def scene_of(self, part: str) -> int:
+        return next(at for at, parts in enumerate(self._plot()) if part in parts)
 
     def _scenes(self) -> list[dict[str, str]]:
-        plot = self._chance("plot").choice(tables.figures()["plots"])
-        curve = iter(self._chance("curve").choice(tables.figures()["curves"]))
+        plot = self._plot()
+        curve = iter(self.chance("curve").choice(tables.figures()["curves"]))
         for part in (part for scene in plot for part in scene):
             self.wording.slots |= self._rolls(part, curve)
         return [
-            {"title": self._frame("titles", parts[0]), "text": "\n\n".join(self._frame("parts", one) for one in parts)}
+            {"title": self.frame("titles", parts[0]), "text": "\n\n".join(self.frame("parts", one) for one in parts)}
             for parts in plot
         ]
 
     def _rolls(self, part: str, curve: Iterator[str]) -> dict[str, str]:
         """The slots that hold a part's rolls, each of which takes the next difficulty of the curve."""
         if part == Table.OBSTACLE:
-            primaries = self._chance("ways").sample(Primary.values, len(Primary))
+            primaries = self.chance("ways").sample(Primary.values, len(Primary))
             return {"ways": "\n".join(f"- {self._mark(part, one, one, next(curve))}" for one in primaries)}
         if characteristic := self.figures.get(part, {}).get("roll"):
             return {f"{part}.roll": self._mark(part, "roll", characteristic, next(curve))}

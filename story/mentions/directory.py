@@ -1,7 +1,7 @@
 """What the names in some texts stand for, and what each viewer gets of them."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Self
 
@@ -69,6 +69,10 @@ class Directory:
 
     def find(self, viewer: Viewer, text: Text, name: str) -> Target | None:
         return next((one for one in self.bearers(text, fold(name)) if one.is_known_to(viewer)), None)
+
+    def leads_to(self, viewer: Viewer, text: Text, name: str, tokens: Collection[str]) -> bool:
+        """`name` is folded."""
+        return next((one.token in tokens for one in self.bearers(text, name) if one.is_known_to(viewer)), False)
 
     def linked(self, viewer: Viewer, text: Text) -> Linked:
         """With today's names. For a player, nothing is left of any other name but its words."""

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 from campaigns import batches
 from campaigns.access import Viewer
 from campaigns.house import HouseRules
-from characters.models import Item, Portrait, portrait
+from characters.models import Character, Item, Portrait, Status, portrait
 from characters.models.power import power_columns
 from core import files, pictures
 from core.errors import Stale
@@ -21,6 +21,7 @@ from sessions.engine.declaration import declare, execute
 from sessions.engine.fields import AlreadyRead
 from sessions.engine.move import Move
 from sessions.models import Entry, Mission, Plan
+from sessions.moves.combat import FREE
 from sessions.moves.preparation import Drafted
 from sessions.moves.recruits import open_file
 from story import marks, outline
@@ -33,6 +34,8 @@ from story.outline import Outline
 
 # Given the name of a picture in an outline, gives the content of its file.
 PictureSource = Callable[[str], bytes]
+# By their keys in an outline, the things that the campaign has already.
+OnFile = Mapping[str, Character | Dossier]
 
 
 @dataclass(frozen=True)
@@ -49,14 +52,18 @@ def _no_picture(name: str) -> bytes:
     raise ValidationError(_("This file is missing."))
 
 
-def file_outline(viewer: Viewer, written: Outline, source: PictureSource = _no_picture, key: str = "") -> Mission:
+def file_outline(
+    viewer: Viewer, written: Outline, source: PictureSource = _no_picture, key: str = "", on_file: OnFile | None = None
+) -> Mission:
     """All or nothing."""
-    with ready_to_file(viewer, written, source) as file_it:
+    with ready_to_file(viewer, written, source, on_file) as file_it:
         return file_it(key)
 
 
 @contextlib.contextmanager
-def ready_to_file(viewer: Viewer, written: Outline, source: PictureSource) -> Iterator[Callable[[str], Mission]]:
+def ready_to_file(
+    viewer: Viewer, written: Outline, source: PictureSource, on_file: OnFile | None = None
+) -> Iterator[Callable[[str], Mission]]:
     """Reads and stores the pictures, one at a time. What it gives makes the move, without which they are erased."""
 
     def stored(names: list[str], convert: Callable[[bytes], Portrait | Picture]) -> dict[str, int]:
@@ -73,7 +80,7 @@ def ready_to_file(viewer: Viewer, written: Outline, source: PictureSource) -> It
 
     def file_it(key: str) -> Mission:
         with job.turn():
-            (entry,) = execute(viewer, "file-outline", {"written": written, "jpegs": jpegs}, key)
+            (entry,) = execute(viewer, "file-outline", {"written": written, "jpegs": jpegs, "on_file": on_file}, key)
         if mission := viewer.campaign.missions.filter(pk=id_of_mission_made_by(entry)).first():
             return mission
         raise Stale  # A request sent again, after its draft was thrown away.
@@ -98,8 +105,14 @@ def _as_picture(content: bytes) -> Picture:
 
 
 @declare("file-outline", has_own_page=True)
-def file(move: Move, *, written: Annotated[Outline, AlreadyRead()], jpegs: Annotated[Jpegs, AlreadyRead()]) -> Entry:
-    """Each thing is new, even if the campaign has a namesake, and players know of none."""
+def file(
+    move: Move,
+    *,
+    written: Annotated[Outline, AlreadyRead()],
+    jpegs: Annotated[Jpegs, AlreadyRead()],
+    on_file: Annotated[OnFile | None, AlreadyRead()] = None,
+) -> Entry:
+    """Each thing is new, even if the campaign has a namesake, and players know of none, unless it is `on_file`."""
     mission = Mission(campaign=move.campaign, status=Mission.Status.DRAFT, number=0, squad_size=1, pot=0)
     mission.title, mission.objective, mission.briefing = written.title, written.objective, written.briefing
     mission.gm_notes = written.notes
@@ -107,7 +120,8 @@ def file(move: Move, *, written: Annotated[Outline, AlreadyRead()], jpegs: Annot
     jpegs.keep()
     # By the identity of each thing in the outline, since two may be alike in everything.
     rows: dict[int, Any] = {}
-    for npc in written.npcs:
+    old = {id(one): _brought_back(move, on_file[one.key]) for one in written.things if on_file and one.key in on_file}
+    for npc in (one for one in written.npcs if id(one) not in old):
         with files.about(npc.name):
             rows[id(npc)] = open_file(move, _sheet(npc, jpegs))
             for item in npc.gear:
@@ -118,15 +132,27 @@ def file(move: Move, *, written: Annotated[Outline, AlreadyRead()], jpegs: Annot
         rows[id(clock)] = move.add(
             Clock(mission=mission, name=clock.name, segments=clock.segments, is_public=clock.is_public)
         )
-    for dossier in written.dossiers:
+    for dossier in (one for one in written.dossiers if id(one) not in old):
         rows[id(dossier)] = move.add(_dossier(move, dossier, jpegs))
+    pin_among(move.campaign, [mission, *rows.values()])
+    rows |= old
     npcs = written.by_name(outline.Npc)
     for encounter in written.encounters:
         cast = [[rows[id(npcs[fold(one.npc)])].pk, one.number] for one in encounter.cast]
         rows[id(encounter)] = move.add(Plan(mission=mission, name=encounter.name, cast=cast, dice=encounter.dice))
     _add_scenes(move, mission, written, {name: token_of(rows[id(one)]) for name, one in written.by_name().items()})
-    pin_among(move.campaign, [mission, *rows.values()])
     return move.log(Drafted(title=mission.title, dropped=False))
+
+
+def _brought_back(move: Move, row: Character | Dossier) -> Character | Dossier:
+    """House rule: an enemy who comes back has had time to heal."""
+    row = move.fetch(row)
+    if isinstance(row, Dossier):
+        return row
+    if row.status not in FREE:
+        raise Stale(_("%s is not an NPC waiting in the wings.") % row.name)
+    healths = {"physical_health": row.max_physical_health, "social_health": row.max_social_health}
+    return move.change(row, status=Status.RESERVE, uses_spent=0, **healths)
 
 
 def _sheet(npc: outline.Npc, jpegs: Jpegs) -> dict[str, Any]:

@@ -19,6 +19,7 @@ from sessions.engine.phrases import listed
 from sessions.models import Entry
 from sessions.models.log import seat_list
 from story import marks
+from story.known import dossiers_of
 from story.models import Dossier, Showing
 from story.models.scene import TEXT_LENGTH
 
@@ -77,13 +78,16 @@ class DossierShown(SubjectShown, kind="dossier_shown", public=always, group=Grou
 @declare("show-dossier")
 def show_dossier(move: Move, *, dossier: Dossier, seats: Sequence[Seat] = (), privately: bool = False) -> Entry:
     """Those who see it know of it from then on."""
-    dossier = move.fetch(dossier)
-    if seats:
-        move.change(dossier, confided_to=seat_list([*dossier.seat_ids, *(seat.pk for seat in seats)]))
-    else:
-        move.change(dossier, is_public=True)
-    move.touch(aspect(dossier, "known"))
+    dossier = _make_known(move, dossier, seats)
     return _show(move, DossierShown(subject=dossier.name, to=_names(seats, privately)), seats, dossier=dossier)
+
+
+def _make_known(move: Move, dossier: Dossier, seats: Sequence[Seat]) -> Dossier:
+    dossier = move.fetch(dossier)
+    move.touch(aspect(dossier, "known"))
+    if seats:
+        return move.change(dossier, confided_to=seat_list([*dossier.seat_ids, *(seat.pk for seat in seats)]))
+    return move.change(dossier, is_public=True)
 
 
 class NpcShown(SubjectShown, kind="npc_shown", public=always, group=Group.STORY):
@@ -91,11 +95,15 @@ class NpcShown(SubjectShown, kind="npc_shown", public=always, group=Group.STORY)
 
 
 @declare("show-npc")
-def show_npc(move: Move, *, npc: Character, seats: Sequence[Seat] = (), privately: bool = False) -> Entry:
-    """House rule: players see its name, its family and its picture."""
+def show_npc(
+    move: Move, *, npc: Character, seats: Sequence[Seat] = (), privately: bool = False, with_dossier: bool = False
+) -> Entry:
+    """House rule: players see its name, its family and its picture. They may also get the dossier of its name."""
     npc = move.fetch(npc)
     if not npc.is_npc:
         raise ValidationError(_("%s is not an NPC.") % npc.name)
+    if with_dossier and (dossier := dossiers_of(move.campaign, [npc]).get(npc.pk)):
+        _make_known(move, dossier, seats)
     return _show(move, NpcShown(subject=npc.name, to=_names(seats, privately)), seats, npc=npc)
 
 

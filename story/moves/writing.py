@@ -19,7 +19,7 @@ from sessions.engine.fields import AlreadyRead, AsShown
 from sessions.engine.move import Move
 from sessions.models import Entry, Mission
 from sessions.moves import missions
-from story import document, mentions
+from story import document, marks, mentions
 from story.links import Links
 from story.merging import merge_line, merge_text, started_from
 from story.models import Dossier, Picture, Scene
@@ -40,14 +40,20 @@ def add(move: Move, *, mission: Mission, title: SceneTitle = "", text: SceneText
     _append(move, move.fetch(mission), [(title, text)])
 
 
-def _append(move: Move, mission: Mission, scenes: Sequence[tuple[str, str]], pictures: Pictures | None = None) -> None:
+def _append(
+    move: Move,
+    mission: Mission,
+    scenes: Sequence[tuple[str, str]],
+    pictures: Pictures | None = None,
+    links: Mapping[str, str] | None = None,
+) -> None:
     """Each picture becomes a dossier, to which its name in these scenes leads."""
     if move.key and Scene._base_manager.filter(mission=mission, creation_key=move.key).exists():
         return
     positions = list(mission.scenes.values_list("position", flat=True))
     if len(positions) + len(scenes) > MAX_SCENES:
         raise ValidationError(_("A mission has %s scenes at most.") % MAX_SCENES)
-    links = {}
+    links = dict(links or {})
     for name, picture in (pictures or {}).items():
         dossier = Dossier.objects.create(campaign=move.campaign, name=name)
         dossiers.set_picture(move, dossier=dossier, picture=picture)
@@ -57,6 +63,15 @@ def _append(move: Move, mission: Mission, scenes: Sequence[tuple[str, str]], pic
         mission.scenes.create(position=position, title=title, text=text, links=links, creation_key=move.key)
     link_names(move, mission)
     worked_on(mission)
+
+
+@declare("take-up-thread")
+def take_up(move: Move, *, mission: Mission, thread: Dossier) -> None:
+    """A new scene, which names it."""
+    mission, thread = move.fetch(mission), move.fetch(thread)
+    name = thread.name if marks.can_be_a_name(thread.name, move.campaign.house) else token_of(thread)
+    text = _("Unfinished business: %s. What does the squad learn about it here?") % f"[[{name}]]"
+    _append(move, mission, [(thread.name, text)], links={fold(name): token_of(thread)})
 
 
 @declare("edit-scene")

@@ -13,11 +13,14 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_safe
 
 from campaigns.access import Viewer, gm_or_404
+from campaigns.models import Campaign
 from core.errors import Stale
 from core.keys import request_key
 from core.text import whole_number
+from story import sequels
 from story.drawing.cards import Cards, deal, new_seed, redraw
 from story.drawing.mission import DrawnMission
+from story.drawing.sequel import weave
 from story.drawing.tables import Table, figures
 from story.moves.filing import file_outline
 from story.views.answers import gm_write, go_to
@@ -32,6 +35,8 @@ FACES = {
     Table.COMPLICATION: ("{complication}", "", "{complication.read}"),
     Table.REWARD: ("{reward}", "{reward.power}", "{reward.read}"),
 }
+# The fields that hold the ids of what comes back from earlier missions.
+CHOICES = ("thread", "enemy")
 
 
 @dataclass(frozen=True)
@@ -71,14 +76,27 @@ def _unknown_cards(query: QueryDict) -> list[str]:
     ]
 
 
+def _choices(query: QueryDict) -> list[tuple[str, int]]:
+    return [(name, pk) for name in CHOICES for pk in sorted(set(map(whole_number, query.getlist(name)))) if pk]
+
+
+def _sequel(campaign: Campaign, query: QueryDict) -> sequels.Sequel:
+    chosen = _choices(query)
+    threads = [one for one in sequels.open_threads(campaign) if ("thread", one.pk) in chosen]
+    enemies = [one for one in sequels.survivors(campaign) if ("enemy", one.pk) in chosen][:1]
+    if len(threads) + len(enemies) < len(chosen):
+        raise Stale(_("That thread has been closed, or that enemy can no longer come back. Choose again."))
+    return sequels.Sequel(tuple(threads), *enemies)
+
+
 @require_safe
 def page(request: HttpRequest, slug: str) -> HttpResponse:
-    gm_or_404(request, slug)
+    campaign = gm_or_404(request, slug).campaign
     query = request.GET
     spread = Spread.read(query)
     if "redraw" in query or "keep" in query or "seed" not in query:
         spread = spread.after(query.get("redraw", ""), query.get("keep", ""))
-        return HttpResponseRedirect(f"{request.path}?{urlencode(spread.fields)}")
+        return HttpResponseRedirect(f"{request.path}?{urlencode([*spread.fields, *_choices(query)])}")
     drawn = DrawnMission(spread.cards)
     cards = [
         {"table": table, "key": spread.cards[table], "is_kept": table in spread.kept}
@@ -91,6 +109,10 @@ def page(request: HttpRequest, slug: str) -> HttpResponse:
         "fields": spread.fields,
         "has_loose": not spread.kept.issuperset(Table.values),
         "faults": _unknown_cards(query),
+        "threads": list(sequels.open_threads(campaign)),
+        "enemies": sequels.survivors(campaign),
+        "chosen": {name: [whole_number(pk) for pk in query.getlist(name)] for name in CHOICES},
+        "most": sequels.MAX_THREADS,
     }
     return render(request, "story/draw.html", context)
 
@@ -100,11 +122,14 @@ def file_it(request: HttpRequest, viewer: Viewer) -> HttpResponse:
     if faults := _unknown_cards(request.POST):
         raise ValidationError(faults)
     spread = Spread.read(request.POST)
-    outline = DrawnMission(spread.cards).outline()
+    sequel = _sequel(viewer.campaign, request.POST)
+    outline, on_file = weave(DrawnMission(spread.cards), sequel, viewer.campaign.house)
     # The draw is its own key, so that coming Back to it and filing it again leads to the same draft.
-    key = hashlib.sha256(f"drawn {spread.seed} {spread.cards} {outline.title}".encode()).hexdigest()
+    key = hashlib.sha256(
+        f"drawn {spread.seed} {spread.cards} {outline.title} {_choices(request.POST)}".encode()
+    ).hexdigest()
     try:
-        mission = file_outline(viewer, outline, key=key)
+        mission = file_outline(viewer, outline, key=key, on_file=on_file)
     except Stale:  # That draft was thrown away.
-        mission = file_outline(viewer, outline, key=request_key(request))
+        mission = file_outline(viewer, outline, key=request_key(request), on_file=on_file)
     return go_to(request, reverse("play:scenario", args=[viewer.campaign.slug, mission.pk]))

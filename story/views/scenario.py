@@ -18,10 +18,10 @@ from core.keys import request_key
 from core.text import whole_number
 from sessions.engine.declaration import execute
 from sessions.models import Entry, Mission
-from story import document, marks, mentions, preview, props
+from story import document, known, marks, mentions, preview, props, sequels
 from story.links import Links, things_of
 from story.merging import has_clash
-from story.models import Picture, Scene
+from story.models import Dossier, Picture, Scene
 from story.models.scene import MAX_SCENES, TEXT_LENGTH, TITLE_LENGTH
 from story.moves.drafting import id_of_mission_made_by
 from story.moves.naming import KINDS
@@ -31,6 +31,8 @@ from story.progress import current_scene
 from story.views.answers import check_not_shredded, gm_write, go_to, just_made, last_deletion
 
 MAX_PICTURES = 50
+# Of the open ones, which the editor offers.
+MAX_THREADS = 12
 
 
 def _address(mission: Mission, scene: Scene | None = None) -> str:
@@ -60,6 +62,7 @@ def page(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
         "is_gone": bool(asked and not scene),
         "deletion": _shredding_of(viewer, asked) if asked and not scene else last_deletion(viewer),
         "props": props.read(scenes, links),
+        "threads": _threads(viewer, scenes, links),
         "limits": {"title": TITLE_LENGTH, "text": TEXT_LENGTH, "file": document.MAX_SIZE},
     }
     if scene:
@@ -79,6 +82,13 @@ def page(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     else:
         context["notes"] = mentions.to_edit(viewer, mission, "gm_notes")
     return render(request, "story/scenario.html", context)
+
+
+def _threads(viewer: Viewer, scenes: list[Scene], links: Links) -> list[tuple[Dossier, str, bool]]:
+    """The open ones, each with its address and whether the mission names it."""
+    named = {thing for scene in scenes for thing in links.things_in(scene)}
+    threads = sequels.open_threads(viewer.campaign)[:MAX_THREADS]
+    return [(one, known.address_of(viewer, known.key_of(one)), one in named) for one in threads]
 
 
 def _as_edited(scene: Scene, links: Links) -> dict[str, Any]:
@@ -102,7 +112,8 @@ def new_mission(request: HttpRequest, viewer: Viewer) -> HttpResponse:
 @gm_write
 def new_scene(request: HttpRequest, viewer: Viewer, pk: int) -> HttpResponse:
     mission, key = get_object_or_404(Mission.visible_to(viewer), pk=pk), request_key(request)
-    execute(viewer, "add-scene", {"mission": pk}, key)
+    thread = request.POST.get("thread")
+    execute(viewer, "take-up-thread" if thread else "add-scene", {"mission": pk, "thread": thread}, key)
     return go_to(request, _address(mission, just_made(mission.scenes.all(), key)))
 
 

@@ -88,7 +88,8 @@ def _panel(table: Table, piece: Piece) -> Region | None:
         case Badge():
             sheet = table.sheet(thing.pk)
             file = roster.npc_file(table, sheet, "scene") if sheet and sheet.status != Status.DEAD else ""
-            return _about(table, f"npc{thing.pk}", "npc", npc=thing, file=file)
+            introduction = table.linked[piece.introduction] if piece.introduction else None
+            return _about(table, f"npc{thing.pk}", "npc", npc=thing, file=file, introduction=introduction)
         case DossierValue():
             text, gm_notes = table.linked[thing.handout.written], table.linked[thing.gm_notes]
             return _about(table, f"dossier{thing.pk}", "dossier", dossier=thing, text=text, gm_notes=gm_notes)

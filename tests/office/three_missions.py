@@ -45,7 +45,7 @@ class Evening(GameMaster):
 
     def meet(self, *names):
         for name in names:
-            self.do("show-npc", npc=self.named(name))
+            self.do("show-npc", npc=self.named(name), with_dossier=True)
 
     def hand_out(self, name, **more):
         self.do("show-dossier", dossier=self.named(name), **more)
@@ -151,6 +151,7 @@ def chosen_one(gm):
     victim = gm.lose(1, "Un plafond, pendant que l’Élu refaisait son lacet.", "Plus large que haut.")
     gm.read(1)
     gm.meet("Le Gardien")
+    gm.hand_out("Temple des Mille Morts")
     gm.attempt(2, success=True)
     gm.replace(victim)
     gm.next_scene()
@@ -161,6 +162,7 @@ def chosen_one(gm):
     gm.read(1)
     gm.battle("Le premier exploit", [True, False], characteristic="charisma")
     gm.read(2)
+    gm.hand_out("La prophétie, tome 2")
     thread = gm.dossier("L’Élu marche sur les Royaumes", "thread", "Il a l’Épée, il y croit, et il va plein sud.")
     gm.do("show-dossier", dossier=thread)
     gm.end("success")
@@ -169,6 +171,7 @@ def chosen_one(gm):
 def losing_count(gm):
     gm.begin("losing-count")
     gm.read(0)
+    gm.hand_out("Bourg-Mitoyen")
     gm.meet("Le comte", "Mademoiselle Quorum")
     gm.reveal_clock()
     gm.attempt(0, success=False)
@@ -207,12 +210,14 @@ def losing_count(gm):
     gm.attempt(1, success=False)
     gm.do("note", text=f"{SECRETS[0]}.", secret=True)
     gm.read(2)
+    gm.hand_out("La pincée manquante")
     gm.end("failure")
 
 
 def goldfish(gm):
     gm.begin("goldfish")
     gm.read(0)
+    gm.hand_out("Soufre-les-Bains")
     gm.meet("Madame Ortie")
     gm.hand_out(CLOSED_THREAD)
     gm.reveal_clock()
@@ -256,6 +261,7 @@ def goldfish(gm):
     )
     gm.do("show-dossier", dossier=thread)
     gm.do("close-thread", thread=gm.campaign.dossiers.filter(name__startswith=CLOSED_THREAD, closed_at=None).last().pk)
+    gm.hand_out("La lampe de secours")
     gm.dossier(SECRETS[1], "thread", "Il s’appelle Bubulle aussi.")
     gm.end("success")
 
