@@ -8,10 +8,9 @@ from django import template
 from django.utils.crypto import salted_hmac
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
-from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
-from core import network, prose
+from core import network, prose, quoting
 from core.keys import KEYS_MARK, draft_key
 
 register = template.Library()
@@ -46,7 +45,7 @@ def markdown(text: str | prose.Linked) -> SafeString:
 @register.filter
 def excerpt(text: str | prose.Linked) -> str:
     """The first words of a Markdown text."""
-    return Truncator(prose.as_line(prose.without_marks(str(text))[:500])).chars(110)
+    return quoting.shortened(prose.as_line(prose.without_marks(str(text))[:500]), 110)
 
 
 @register.simple_tag

@@ -5,22 +5,18 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.urls import reverse
-from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 
 from campaigns.access import Viewer
 from campaigns.house import HouseRules
-from core import prose
+from core import prose, quoting
 from core.text import fold
 from review.archives.values import Record
 from sessions.models import Entry, Mission, Session
 from story import known, marks
 from story.mentions import Directory, Text
-from story.mentions.texts import readable_texts
-from story.models import Dossier, Notebook, Scene
-
-# Of a passage, in characters: in all, and before the name.
-LENGTH, LEAD = 220, 70
+from story.mentions.texts import holding, readable_texts
+from story.models import Dossier, Notebook, Scene, Showing
 
 
 @dataclass(frozen=True)
@@ -36,22 +32,44 @@ def tokens_of(record: Record) -> set[str]:
 
 
 def citations(viewer: Viewer, record: Record, most: int) -> tuple[list[Citation], int]:
-    """The first of them, and how many more there are. Its own texts do not count."""
-    tokens, house = tokens_of(record), viewer.campaign.house
-    texts = [(row, text) for row, text in readable_texts(viewer) if text.source.partition(".")[0] not in tokens]
+    """The first of them, and how many more there are. Its own texts do not count.
+
+    A name between brackets follows a rename. One that is merely written out counts while the record bears it.
+    """
+    tokens, house, spellings = tokens_of(record), viewer.campaign.house, quoting.spellings(record.name)
+    readable = readable_texts(viewer, or_holding=spellings)
+    texts = [(row, text) for row, text in readable if text.source.partition(".")[0] not in tokens]
     directory = Directory.read(viewer.campaign, [text for _row, text in texts])
-    found = [
-        (row, text, names)
-        for row, text in texts
-        if (names := [name for name in text.names(house) if directory.leads_to(viewer, text, name, tokens)])
-    ]
-    listed = list(_in_scenes(viewer, record))
+    found = []
+    for row, text in texts:
+        names = [name for name in text.names(house) if directory.leads_to(viewer, text, name, tokens)]
+        line, words = _line_with(text.body, names) if names else _line_spelling(text.body, spellings)
+        if line:
+            found.append((row, text, line, words))
+    listed = [*_in_scenes(viewer, record), *_read_aloud(viewer, record)]
     total = len(listed) + len(found)
-    for row, text, names in found[: max(0, most - len(listed))]:
-        line, words = _line_with(text.body, names)
+    for row, text, line, words in found[: max(0, most - len(listed))]:
         passage = _around(directory.linked(viewer, Text(text.source, line)).text, words, record.name)
         listed.append(Citation(*_where(viewer, row, text), passage))
     return listed[:most], max(0, total - most)
+
+
+def _read_aloud(viewer: Viewer, record: Record) -> Iterator[Citation]:
+    """Missions' orders, then passages, each once."""
+    slug, spellings = viewer.campaign.slug, quoting.spellings(record.name)
+    for mission in Mission.visible_to(viewer).exclude(status=Mission.Status.DRAFT):
+        line, words = _line_spelling(f"{mission.briefing}\n{mission.objective}", spellings)
+        if line:
+            url = reverse("play:mission", args=[slug, mission.pk])
+            yield Citation(_("Mission order"), mission.title, url, _around(line, words, record.name))
+    passages = Showing.visible_to(viewer).filter(holding(["text"], spellings)).order_by("sequence")
+    seen = set()
+    for text, sequence, title in passages.values_list("text", "sequence", "mission__title"):
+        line, words = _line_spelling(text, spellings)
+        if line and line not in seen:
+            seen.add(line)
+            url = reverse("play:entry", args=[slug, sequence])
+            yield Citation(_("Read aloud"), title or _("In the Realms"), url, _around(line, words, record.name))
 
 
 def _in_scenes(viewer: Viewer, record: Record) -> Iterator[Citation]:
@@ -81,12 +99,16 @@ def _line_with(body: str, names: Collection[str]) -> tuple[str, str]:
     return "", ""
 
 
+def _line_spelling(body: str, spellings: list[str]) -> tuple[str, str]:
+    """The same, for a name that is written out. What is between brackets may be hidden, or somebody else."""
+    pattern = quoting.any_of(spellings)
+    found = ((line, pattern.search(prose.MARK.sub("…", line))) for line in body.splitlines())
+    return next(((line, name[0]) for line, name in found if name), ("", ""))
+
+
 def _around(line: str, words: str, name: str) -> str:
     plain = prose.as_line(line)
-    at = plain.find(words) if words in plain else plain.find(name)
-    if at > LEAD and len(plain) > LENGTH:
-        plain = "…" + plain[plain.find(" ", at - LEAD, at) + 1 or at :]
-    return Truncator(plain).chars(LENGTH)
+    return quoting.around(plain, max(0, plain.find(words if words in plain else name)))
 
 
 def _where(viewer: Viewer, row: Any, text: Text) -> tuple[str, str, str]:

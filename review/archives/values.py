@@ -104,6 +104,12 @@ class Record:
         return any(one.how == How.FOUGHT for one in self.meetings)
 
     @property
+    def has_got_away(self) -> bool:
+        """It fled from its last fight."""
+        fought = max((met.sequence for met in self.meetings if met.how == How.FOUGHT), default=0)
+        return not self.is_dead and any(met.how == How.FLED and met.sequence > fought for met in self.meetings)
+
+    @property
     def missions(self) -> list[Episode]:
         """Those in which it was met, each once."""
         return list(dict.fromkeys(one.mission for one in self.meetings if one.mission))

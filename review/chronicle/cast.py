@@ -7,7 +7,6 @@ from django.utils.translation import gettext as _
 from django.utils.translation import pgettext
 
 from campaigns.access import Viewer
-from campaigns.words import Family
 from characters.models import Character
 from core.prose import Linked
 from review import memorial
@@ -94,34 +93,27 @@ def _member(character: Character, names: Names, anchor: str) -> Subject:
 
 
 def _filed(record: Record, anchor: str, text: Linked, gm_notes: Linked) -> Subject:
-    has_got_away = not record.is_dead and _fled_last_fight(record)
     fates = [
         (record.is_dead, pgettext("an enemy", "Struck down")),
-        (has_got_away, _("At large")),
+        (record.has_got_away, _("At large")),
         (record.is_closed, _("Case closed")),
     ]
-    is_confided = bool(record.seat_ids or (record.meetings and not record.dossier_id))
     is_person = record.kind == Dossier.Kind.PERSON
     return Subject(
         anchor,
         record.kind,
         record.name,
-        caption=str(Family(record.family).label) if record.family else "" if is_person else record.get_kind_display(),
+        caption=record.get_family_display() if is_person else record.get_kind_display(),
         text=text,
         face=_face(record) if record.npc_ids else None,
         picture=Image(record.picture_url, picture_id=record.picture_id) if record.picture_id else None,
         fate=next((fate for is_so, fate in fates if is_so), ""),
         is_dead=record.is_dead,
         is_closed=record.is_closed,
-        has_got_away=has_got_away,
-        secrecy="" if record.is_public else _("In confidence") if is_confided else _("GM only"),
+        has_got_away=record.has_got_away,
+        secrecy="" if record.is_public else _("In confidence") if record.is_confided else _("GM only"),
         gm_notes=gm_notes,
     )
-
-
-def _fled_last_fight(record: Record) -> bool:
-    fought = max((met.sequence for met in record.meetings if met.how == How.FOUGHT), default=0)
-    return any(met.how == How.FLED and met.sequence > fought for met in record.meetings)
 
 
 def _face(one: Character | Record) -> Image:

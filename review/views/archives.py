@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from itertools import groupby
 from typing import Any
+from urllib.parse import urlencode
 
 from django.core.paginator import Paginator
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_safe
 
@@ -48,6 +49,7 @@ def every_record(request: HttpRequest, slug: str) -> HttpResponse:
         "drawers": drawers,
         "passage_count": sum(len(read) for _mission, read in passages),
         "shown": [(shelf, [(one, texts[one.key]) for one in some]) for shelf, some in shown if some],
+        "sifted": QueryDict(urlencode({key: value for key, value in [("q", words), ("mission", mission)] if value})),
         "words": words,
         "mission": mission,
         "missions": sorted({met for one in everything for met in one.missions}, key=lambda met: -met.number),

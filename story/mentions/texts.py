@@ -1,7 +1,7 @@
 """The texts in which a name can be written."""
 
 import functools
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple, Self
 
 from django.db.models import Model, Q, QuerySet
@@ -76,24 +76,28 @@ Found = Iterator[tuple[Any, Text]]
 def all_texts(campaign: Campaign) -> Found:
     """Those that may hold a name, each with its row. Voided rows too, which an undo may bring back."""
     for model, path, fields in WRITTEN:
-        yield from _texts_in(model._base_manager.filter(**{path: campaign.pk}), fields)
-    yield from _notes_in(Entry.objects.filter(campaign=campaign))
+        yield from _texts_in(model._base_manager.filter(**{path: campaign.pk}), fields, ["["])
+    yield from _notes_in(Entry.objects.filter(campaign=campaign), ["["])
 
 
-def readable_texts(viewer: Viewer) -> Found:
-    """The same, of those that this viewer may read."""
+def readable_texts(viewer: Viewer, or_holding: Iterable[str] = ()) -> Found:
+    """The same, and those that hold one of these words, of those that this viewer may read."""
+    signs = ["[", *or_holding]
     for model, _path, fields in WRITTEN:
         if readable := [field for field in fields if viewer.is_gm or field != "gm_notes"]:
             rows = Campaign.objects.filter(pk=viewer.campaign.pk) if model is Campaign else model.visible_to(viewer)
-            yield from _texts_in(rows, readable)
-    yield from _notes_in(Entry.visible_to(viewer))
+            yield from _texts_in(rows, readable, signs)
+    yield from _notes_in(Entry.visible_to(viewer), signs)
 
 
-def _texts_in(rows: QuerySet[Any], fields: Iterable[str]) -> Found:
-    with_a_bracket = Q(*((f"{field}__contains", "[") for field in fields), _connector=Q.OR)
-    return ((row, Text.of(row, field)) for row in rows.filter(with_a_bracket) for field in fields)
+def holding(fields: Iterable[str], signs: Sequence[str]) -> Q:
+    return Q(*((f"{field}__icontains", sign) for field in fields for sign in signs), _connector=Q.OR)
 
 
-def _notes_in(entries: EntryQuerySet) -> Found:
-    notes = entries.in_force().filter(kind__in=[Note.kind, Comment.kind], facts__text__icontains="[")
+def _texts_in(rows: QuerySet[Any], fields: Sequence[str], signs: Sequence[str]) -> Found:
+    return ((row, Text.of(row, field)) for row in rows.filter(holding(fields, signs)) for field in fields)
+
+
+def _notes_in(entries: EntryQuerySet, signs: Sequence[str]) -> Found:
+    notes = entries.in_force().filter(holding(["facts__text"], signs), kind__in=[Note.kind, Comment.kind])
     return ((row, Text.of(row, "text")) for row in notes.only("sequence", "facts", "mission", "secret", "target"))

@@ -117,6 +117,17 @@ def the_scenario(inspector):
     inspector.check_campaign_pages(gm, "missions/1/rehearsal/")
 
 
+def the_archives(inspector):
+    gm, phone = inspector.set_scene()
+    post(gm, "moves/add-dossier", name="W" * 50, kind="thread")
+    post(gm, "moves/show-dossier", dossier=1)
+    post(gm, "moves/note", text=f"[[{'W' * 50}]]")
+    for page in (gm, phone):
+        inspector.check_campaign_pages(page, "archives/")
+        inspector.check(page, page.locator("a.cover").first.get_attribute("href"))
+    inspector.check_campaign_pages(gm, "archives/npc-5/", "missions/1/scenario/", "missions/draw/?seed=1")
+
+
 def the_characters(inspector):
     gm, _phone = inspector.set_scene()
     pages = ("", "1/", "4/", "5/", "new/", "new-npc/", "1/edit/", "import/")
@@ -161,6 +172,7 @@ def the_table(inspector):
 
 
 WALKS = [arriving, slow(the_office), slow(the_scenario), slow(the_characters), slow(the_log), slow(the_table)]
+WALKS += [slow(the_archives)]
 
 
 @pytest.mark.parametrize("walk", WALKS)

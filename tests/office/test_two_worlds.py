@@ -192,7 +192,9 @@ def addresses(game, *, members_only):
                 rows = [[f"dossier-{one}"] for one in REFERENCES.values()] + [[f"npc-{one.pk}"] for one in characters]
             yield from ((game.url(name, *row), {"reserve": 1, "gm": 1, "titles": 1, "step": 999}) for row in rows)
             if name in DOCUMENTS:
-                yield from ((game.url(name, *row), {"reserve": 1, "gm": 1, "titles": 1, "html": "page"}) for row in rows)
+                yield from (
+                    (game.url(name, *row), {"reserve": 1, "gm": 1, "titles": 1, "html": "page"}) for row in rows
+                )
     yield game.url("play:entry", campaign.entries.filter(secret=True).last().sequence), {}
     for name in ("play:log", "play:jsonl", "play:search"):
         yield from ((game.url(name), {"q": words}) for words in SEARCHES)

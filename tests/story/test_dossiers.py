@@ -5,6 +5,7 @@ import re
 import pytest
 from PIL import Image
 
+from story.known import key_of
 from story.moves import showing, shredding
 from tests.support import JPEG, fresh, make, picture, upload
 from tests.table.forms import forms
@@ -78,7 +79,7 @@ def test_a_confided_dossier_reaches_that_seat_alone_until_it_is_taken_back(gm, g
     assert "Dear Gontran" in kept(phones[0], game)
     assert "Forged" not in kept(phones[0], game)
     assert "Letter" not in kept(phones[1], game)
-    forms(gm.get(game.url("play:dossiers")), "hide-dossier")[0].send(gm)
+    forms(gm.get(game.url("play:record", key_of(letter))), "hide-dossier")[0].send(gm)
     assert "Letter" not in kept(phones[0], game)
 
 
@@ -112,7 +113,7 @@ def test_an_npc_gets_a_picture_on_its_sheet_and_a_player_keeps_it(gm, game, phon
     gm.post(game.url("play:set_portrait", ogre.pk), upload(JPEG))
     game.do(showing.show_npc, npc=ogre)
     page = kept(phones[0], game)
-    assert phones[0].get(re.search('<img src="(.*?)"', page)[1])["Content-Type"] == "image/jpeg"
+    assert phones[0].get(re.search('<img [^>]*src="(.*?)"', page)[1])["Content-Type"] == "image/jpeg"
     assert "Ticklish" not in page
 
 
