@@ -46,12 +46,26 @@ def citations(viewer: Viewer, record: Record, most: int) -> tuple[list[Citation]
         line, words = _line_with(text.body, names) if names else _line_spelling(text.body, spellings)
         if line:
             found.append((row, text, line, words))
-    listed = [*_in_scenes(viewer, record), *_read_aloud(viewer, record)]
+    quoted = {row.pk for row, text, *_rest in found if isinstance(row, Dossier) and text.source.endswith(".text")}
+    listed = [*_named_after(viewer, record, quoted), *_in_scenes(viewer, record), *_read_aloud(viewer, record)]
     total = len(listed) + len(found)
     for row, text, line, words in found[: max(0, most - len(listed))]:
         passage = _around(directory.linked(viewer, Text(text.source, line)).text, words, record.name)
         listed.append(Citation(*_where(viewer, row, text), passage))
     return listed[:most], max(0, total - most)
+
+
+def _named_after(viewer: Viewer, record: Record, but: Collection[int]) -> Iterator[Citation]:
+    """Such as the thread « Where is Gerald? »."""
+    spellings = quoting.spellings(record.name)
+    dossiers = known.known_dossiers(viewer).filter(holding(["name"], spellings)).exclude(name=record.name)
+    some = [one for one in dossiers if one.pk not in but and quoting.any_of(spellings).search(one.name)]
+    directory = Directory.read(viewer.campaign, [Text.of(one, "text") for one in some])
+    for dossier in some:
+        text = Text.of(dossier, "text")
+        yield Citation(
+            *_where(viewer, dossier, text), quoting.opening(prose.as_line(directory.linked(viewer, text).text))
+        )
 
 
 def _read_aloud(viewer: Viewer, record: Record) -> Iterator[Citation]:

@@ -28,7 +28,8 @@ def articles(subjects: Sequence[Subject], chapters: Sequence[Chapter]) -> tuple[
 
     def article(subject: Subject) -> Article:
         mentions = named[subject.name]
-        said = [*mentions, *filter(None, [introduced.get(subject)])] if subject.kind == Dossier.Kind.PERSON else []
+        introduction = None if subject.text else introduced.get(subject)
+        said = [*mentions, *filter(None, [introduction])] if subject.kind == Dossier.Kind.PERSON else []
         references = _first_of_each([*met[subject], *(one.place for one in mentions)], lambda place: place.chapter)
         return Article(
             subject,
@@ -48,7 +49,7 @@ def _first_of_each(things: Iterable[T], key: Callable[[T], Hashable]) -> tuple[T
 
 
 def _introductions(told: Sequence[tuple[Beat, Place]]) -> Iterator[tuple[Subject, Quotation]]:
-    """Players know an NPC by its name and face alone. What was read as it was shown is what told them who it is."""
+    """Without a dossier, players know who an NPC is only from what was read as it was shown."""
     for (passage, place), (meeting, where) in pairwise(told):
         is_one = (passage.sort, meeting.sort) == (Sort.PASSAGE, Sort.MEETING) and place.section is where.section
         if is_one and not passage.secrecy:

@@ -38,6 +38,7 @@ class Teller:
     def __init__(self, cast: Cast) -> None:
         self._cast = cast
         self._printed: set[Subject] = set()
+        self._met: set[Subject] = set()
 
     def beats(self, lines: Sequence[LogLine]) -> tuple[Beat, ...]:
         told: list[Beat] = []
@@ -95,7 +96,9 @@ class Teller:
         if has_contents and subject not in self._printed:
             self._printed.add(subject)
             return Beat(_anchor(line), Sort.HANDOUT, subjects=(subject,))
-        return Beat(_anchor(line), Sort.MEETING, subjects=(subject,))
+        is_new = bool(subject.text) and subject not in self._met and subject not in self._printed
+        self._met.add(subject)
+        return Beat(_anchor(line), Sort.MEETING, subjects=(subject,), is_an_introduction=is_new)
 
     def _fight(self, first: LogLine, lines: Sequence[LogLine]) -> Beat:
         engaged, out = facts_of(lines, Engaged), facts_of(lines, NpcOut)

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from django.utils.text import Truncator
 
+from core import quoting
 from core.prose import Linked, as_line, without_marks
 from story.models import Dossier
 
@@ -48,7 +49,7 @@ class Subject:
 
     @property
     def first_words(self) -> str:
-        return Truncator(as_line(without_marks(self.text.text))).words(30, truncate="…")
+        return quoting.opening(as_line(without_marks(self.text.text)))
 
 
 class Sort(enum.StrEnum):
@@ -79,6 +80,8 @@ class Beat:
     sentence: str = ""
     text: Linked = NO_TEXT
     subjects: tuple[Subject, ...] = ()
+    # For a meeting: it is the first, and their dossiers say who they are.
+    is_an_introduction: bool = False
     # For a roll.
     success: bool = False
     # The segments that are filled, and all of them.
@@ -140,7 +143,9 @@ class Chapter:
 
     @property
     def starred(self) -> "list[tuple[Beat, Place]]":
-        return [(beat, place) for beat, place in self.placed() if beat.is_starred]
+        """Beside the turning points."""
+        told = {beat.anchor for _label, beat in self.turning_points}
+        return [(beat, place) for beat, place in self.placed() if beat.is_starred and beat.anchor not in told]
 
 
 class Place(NamedTuple):

@@ -179,6 +179,10 @@ class _Note:
                 (subject,) = beat.subjects
                 contents = _text([self._picture(subject), self._prose(subject.text)])
                 yield quoted(contents, f"[!example] {self._link(subject)}")
+            case Sort.MEETING if beat.is_an_introduction:
+                for subject in beat.subjects:
+                    yield self._face(subject)
+                    yield f"{self._link(subject)} — {plain(subject.first_words)}"
             case Sort.MEETING:
                 yield " ".join(filter(None, map(self._face, beat.subjects)))
                 yield self._links(beat.subjects)

@@ -8,6 +8,7 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext, pgettext
 
+from characters.names import without_number
 from core import prose
 from review.debrief import upsets
 from review.markdown import plain
@@ -107,18 +108,26 @@ def _discoveries(past: Past, story: Sequence[LogLine]) -> Iterator[Event]:
 
 def _fights(story: Sequence[LogLine]) -> Iterator[Event]:
     for at, fight in _numbered(story, Engaged):
-        foes = _bold(who.name for who in fight.names)
+        foes = _bold(_counted(who.name for who in fight.names))
         if isinstance(fight, FightStarted):
             yield at, _("A fight breaks out with %s.") % foes
         else:
             yield at, ngettext("%s joins the fight.", "%s join the fight.", len(fight.names)) % foes
     if out := _numbered(story, NpcOut):
-        down, fled = ([one.name for _at, one in out if one.fled == has_fled] for has_fled in (False, True))
+        down, fled = ([one.name.name for _at, one in out if one.fled == has_fled] for has_fled in (False, True))
         fates = (
-            down and ngettext("%s goes down.", "%s go down.", len(set(down))) % listed(dict.fromkeys(down)),
-            fled and ngettext("%s gets away.", "%s get away.", len(set(fled))) % listed(dict.fromkeys(fled)),
+            down and ngettext("%s goes down.", "%s go down.", len(set(down))) % listed(_counted(down)),
+            fled and ngettext("%s gets away.", "%s get away.", len(set(fled))) % listed(_counted(fled)),
         )
         yield out[-1][0], plain(joined(*fates))
+
+
+def _counted(names: Iterable[str]) -> list[str]:
+    """Numbered copies are counted, since this is read aloud."""
+    kinds: dict[str, list[str]] = {}
+    for name in dict.fromkeys(names):
+        kinds.setdefault(without_number(name), []).append(name)
+    return [f"{kind}\xa0×{len(some)}" if len(some) > 1 else some[0] for kind, some in kinds.items()]
 
 
 def _turning_points(past: Past, story: Sequence[LogLine]) -> list[Event]:

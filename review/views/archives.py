@@ -81,7 +81,7 @@ def record(request: HttpRequest, slug: str, key: str) -> HttpResponse:
         "more": more,
     }
     if viewer.is_gm:
-        dossier = known_dossiers(viewer).filter(pk=found.dossier_id).first()
+        dossier = known_dossiers(viewer).filter(pk=found.dossier_id or 0).first()
         context |= {
             "dossier": dossier,
             "seats": list(viewer.campaign.present_seats),

@@ -84,7 +84,7 @@ class DrawnMission:
 
     def _plot(self) -> list[list[str]]:
         """The parts of each scene."""
-        return self.chance("plot").choice(tables.figures()["plots"])  # type: ignore[no-any-return]
+        return self.chance("plot").choice(tables.figures()["plots"])
 
     def scene_of(self, part: str) -> int:
         return next(at for at, parts in enumerate(self._plot()) if part in parts)

@@ -3,6 +3,7 @@
 import io
 import re
 
+import pdfplumber
 import pypdf
 import pytest
 from django.test import Client
@@ -17,15 +18,15 @@ from tests.review.vaults import Vault
 # Each with the mission in which they were met, and words that tell who they are.
 PEOPLE = {
     "Jean-Eudes": ("L’Élu ne doit pas mourir", "Il s’est perdu deux fois dans son lit"),
-    "Odile": ("L’Élu ne doit pas mourir", "une cyclope tricote"),
+    "Odile": ("L’Élu ne doit pas mourir", "Cyclope, agente de péage"),
     "Hildegarde": ("L’Élu ne doit pas mourir", "la prophétie passe à sa sœur"),
     "Le comte": ("Le comte est bon", "est un vampire d’expérience"),
-    "Dame Clémence": ("Le comte est bon", "Une femme en armure blanche"),
-    "La mère Crottin": ("Le comte est bon", "La place est en pente"),
+    "Dame Clémence": ("Le comte est bon", "Paladine, candidate"),
+    "La mère Crottin": ("Le comte est bon", "Elle tient les dix voix"),
     "Bubulle": ("Qui a tué Bubulle ?", "Son poisson rouge"),
     "Gérard": ("Qui a tué Bubulle ?", "Le maître-nageur n’est jamais ressorti"),
 }
-HANGING = [OPEN_THREAD, "L’Élu marche sur les Royaumes"]
+HANGING = [OPEN_THREAD, "La pincée manquante", "L’Élu marche sur les Royaumes"]
 
 
 def one_line(text):
@@ -50,11 +51,13 @@ def test_one_can_tell_who_is_who_and_what_is_left_hanging(game, campaign):
 
 def check_the_archives(client, game):
     archives = client.get(game.url("play:archives")).text
-    for name, (mission, _words) in PEOPLE.items():
+    for name, (mission, words) in PEOPLE.items():
         address = re.search(
             rf'href="([^"]*/archives/[^"]+)"(?:(?!href=).)*?>\s*{escape(name)}\s*<', archives, re.DOTALL
         )
-        assert mission in one_line(client.get(address[1]).text), name
+        page = one_line(client.get(address[1]).text)
+        assert mission in page, name
+        assert words in page, name
     assert [thread for thread in HANGING if thread not in archives] == []
     assert [secret for secret in SECRETS if secret in archives] == []
 
@@ -86,11 +89,13 @@ def check_the_book(response, dead):
         assert words in pages[own].partition(name)[2], name
         assert number_of(mission) <= met < number_of(mission) + 5
         assert name in pages[met]
-    still_open, _heading, closed = pages[number_of("En suspens")].partition("Intrigues closes")
+    with pdfplumber.open(io.BytesIO(response.content)) as book:  # It reads from the top down.
+        hanging = one_line(book.pages[number_of("En suspens") - 1].extract_text())
+    still_open, _heading, closed = hanging.partition("Intrigues closes")
     assert [thread for thread in [*HANGING, "Odile"] if thread not in still_open] == []
     assert CLOSED_THREAD in closed
     assert [one for one in dead if one.deaths.get().epitaph not in pages[number_of("Les morts")]] == []
     whole = " ".join(pages)
-    assert [secret for secret in [*SECRETS, "Le pont à péage", "Cyclope, agente de péage"] if secret in whole] == []
+    assert [secret for secret in [*SECRETS, "Le pont à péage", "vingt-deux ans d’ancienneté"] if secret in whole] == []
     chapters = pypdf.PdfReader(io.BytesIO(response.content)).pages[: number_of("En suspens")]
     assert sum(image.image.width > 1000 for page in chapters for image in page.images) >= 3, "the maps"

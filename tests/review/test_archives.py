@@ -115,6 +115,11 @@ def test_a_mention_gives_away_no_name_behind_a_label(afield, phones, abbey):
     assert "ghost" not in cited
 
 
+def test_a_dossier_that_is_named_after_it_is_a_mention(afield, phones, abbey):
+    dossier(afield, "Who burnt the Abbey?", kind="thread", text="Not us.", is_public=True)
+    assert "Who burnt the Abbey?Not us." in part(phones[0], afield, abbey, "citations")
+
+
 def test_a_part_of_a_word_and_an_undone_note_are_no_mention(afield, phones, abbey):
     afield.do(notes.note, text="Abbeyville has an abbey.")
     afield.do(notes.note, text="[[Abbey]]")

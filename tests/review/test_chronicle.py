@@ -205,6 +205,17 @@ def test_a_person_is_known_by_what_was_said_of_them(afield):
     assert [one.is_an_introduction for one in article(afield, "Guard").quotations] == [True]
 
 
+def test_a_dossier_says_who_somebody_is_when_they_are_first_met(afield):
+    afield.campaign.dossiers.create(kind="person", name="Odile", text="Keeps the toll.", is_public=True)
+    afield.do(showing.show_passage, text="Night falls.")
+    meet(afield, "Odile")
+    afield.do(showing.show_passage, text="Day breaks.")
+    afield.do(showing.show_npc, npc=afield.campaign.characters.get(name="Odile"))
+    meetings = [beat for beat, _place in read(afield).chapters[0].placed() if beat.sort == "meeting"]
+    assert [beat.is_an_introduction for beat in meetings] == [True, False]
+    assert article(afield, "Odile").quotations == ()
+
+
 def test_the_index_has_one_reference_for_each_mission_met_or_named(afield):
     odile = meet(afield, "Odile")
     afield.do(notes.note, text="Odile again.")

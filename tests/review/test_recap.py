@@ -52,7 +52,7 @@ def test_it_tells_the_whole_mission_in_order(phones, told):
         "Ana, Bob, Cid and Dot set out. "
         "Scene 1 A goose bars the way. The squad meets Goose. A clue: Key. It is warm. A new thread: Who sent it? "
         "Scouted: Yard. Ana pulls it off: “Hiss back”. There was a &lt; 1% chance of that. "
-        "Scene 2 A fight breaks out with Guard 1 and Guard 2. Guard 1 gets away. Bob dies. Cause: Stairs. "
+        "Scene 2 A fight breaks out with Guard ×2. Guard 1 gets away. Bob dies. Cause: Stairs. "
         "Where things stand The fallen: Bob. Ticking: Dawn (1 of 4). Left hanging: Who sent it? The bowls"
     ) in on_the_phone(phones[0], told)
 
