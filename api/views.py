@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST
 
+from api.discord.views import section
 from api.models import Token
 from api.models.token import NAME_LENGTH
 from campaigns.access import gm_or_404
@@ -35,7 +36,8 @@ def connections(request: HttpRequest, slug: str) -> HttpResponse:
             return refusal(request, error.messages)
     tokens = Token.objects.filter(campaign=viewer.campaign).select_related("maker")
     address = request.build_absolute_uri(f"/api/v1/campaigns/{slug}/")
-    return render(request, "api/connections.html", {"tokens": tokens, "secret": secret, "address": address})
+    context = {"tokens": tokens, "secret": secret, "address": address, "reference": "/api/v1/docs"}
+    return render(request, "api/connections.html", context | {"discord": section(viewer.campaign)})
 
 
 @require_POST

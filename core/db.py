@@ -7,8 +7,12 @@ from django.core.exceptions import ValidationError
 from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 from django.db.models import BinaryField, Model
+from django.dispatch import Signal
 from django.utils import timezone
 from django.utils.translation import gettext as _
+
+# Sent once a backup's rows have replaced the database's, before the commit.
+restored = Signal()
 
 
 @contextlib.contextmanager

@@ -37,6 +37,7 @@ TABS_OPENED = Limit("tabs", 5, 300)
 # By person.
 PASSWORD_ATTEMPTS = Limit("passwords", 10, 300)
 WRITES = Limit("writes", 3000, 60)
+DISCORD_TESTS = Limit("discord", 20, 60)
 PRINTS = Limit("prints", 120, 60)
 # Open at once.
 STREAMS_A_TOPIC = 200

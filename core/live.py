@@ -101,6 +101,8 @@ class Hub:
     def __init__(self) -> None:
         self._topics: dict[str, _Topic] = {}
         self._watchers: dict[asyncio.Event, str] = {}
+        # Each is told of every change, in the thread that made it, so it must not wait.
+        self.observers: list[Callable[[str | None], None]] = []
         self._loop: asyncio.AbstractEventLoop | None = None
         self.is_closed = False
         # One thread and one database connection, however many listen.
@@ -135,6 +137,8 @@ class Hub:
 
     def wake(self, name: str | None = None) -> None:
         """From any thread. With no name, every topic."""
+        for observer in self.observers:
+            observer(name)
         if self._loop and (name is None or name in self._topics or self._watchers):
             with contextlib.suppress(RuntimeError):  # The loop has closed.
                 self._loop.call_soon_threadsafe(self._fall_behind, name)

@@ -2,7 +2,7 @@ import logging
 import re
 
 _TOKEN = re.compile(
-    r"(/join/|/seat/|/screen/|/password/|/tetro/(?:[a-z]+/)?|invitation=|trash_(?=[\w-]{43}))[\w-]{16,}"
+    r"(/webhooks/\d+/|/join/|/seat/|/screen/|/password/|/tetro/(?:[a-z]+/)?|invitation=|trash_(?=[\w-]{43}))[\w-]{16,}"
 )
 
 

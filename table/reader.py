@@ -85,6 +85,7 @@ def read(campaign: Campaign, open_sheets: Collection[int] = (), *, with_scenario
         is_paused=campaign.is_paused,
         screen_invitation=campaign.screen_invitation,
         is_gm=True,
+        has_lost_discord=campaign.has_lost_discord,
         drafts=tuple(Named(one.pk, one.title) for one in missions.values() if one.is_draft),
         plans=tuple(Named(*row) for row in running.plans.values_list("pk", "name")) if running else (),
         seats=tuple(map(SeatValue.of, campaign.present_seats)),

@@ -85,6 +85,7 @@ class Table:
 
     # The GM's alone. A new secret goes here, where players get the default.
     is_gm: bool = False
+    has_lost_discord: bool = False
     drafts: tuple[Named, ...] = ()
     plans: tuple[Named, ...] = ()
     seats: tuple[SeatValue, ...] = ()

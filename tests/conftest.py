@@ -14,6 +14,7 @@ from campaigns.models import Campaign, User
 from core import pdf
 from sessions.moves import missions
 from tests import fonts, postgres
+from tests.api.discord_stand_in import Discord
 from tests.servers import Installation
 from tests.support import Game, make
 
@@ -104,6 +105,12 @@ def phones(campaign, squad):
         clients[-1].seat = character.seat = campaign.seats.last()
         character.save(update_fields=["seat"])
     return clients
+
+
+@pytest.fixture
+def discord():
+    with Discord() as stand_in:
+        yield stand_in
 
 
 @pytest.fixture

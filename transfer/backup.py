@@ -229,6 +229,7 @@ def replace_everything(backup: Opened, first: Callable[[], object] = lambda: Non
             _copy_rows(backup.alias, "default")
             for statement in connection.ops.sequence_reset_sql(no_style(), _models()):
                 cursor.execute(statement)
+            db.restored.send(None)
         settings.SECRET_KEY = backup.key
 
 

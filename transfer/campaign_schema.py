@@ -61,6 +61,7 @@ class CampaignRecord(Record):
         "search_version",
         "is_paused",
         "is_hidden",
+        "has_lost_discord",
         "shown_invitation",
     )
 

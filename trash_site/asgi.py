@@ -63,10 +63,13 @@ async def _refuse(request: ASGIRequest, send: Any) -> None:
 
 
 async def _lifespan(receive: Any, send: Any) -> None:
+    from api.discord.sender import sender  # It needs the models, which are loaded by now.
+
     await receive()
     _end_streams_on_exit()
     relay.start(live.hub.wake, presence.register.note)
     roll_call = asyncio.create_task(presence.register.keep())
+    sender.start()
     pdf.printer.warm_up()
     jobs.sweep()
     get_resolver().check()  # Imports every view now, rather than during the first request.
@@ -79,6 +82,7 @@ async def _lifespan(receive: Any, send: Any) -> None:
     await send({"type": "lifespan.startup.complete"})
     await receive()
     roll_call.cancel()
+    await asyncio.to_thread(sender.stop)
     await send({"type": "lifespan.shutdown.complete"})
 
 

@@ -149,5 +149,6 @@ LOGGING = {
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "without_tokens"}},
     "formatters": {"without_tokens": {"class": "core.logs.WithoutTokens"}},
     "root": {"handlers": ["stderr"], "level": "ERROR"},
-    "loggers": {"django": {"level": "ERROR"}},
+    # httpx logs the address of each request, and a webhook's is a secret.
+    "loggers": {name: {"level": "ERROR"} for name in ("django", "httpx", "httpcore")},
 }

@@ -1,3 +1,4 @@
 from api.models.token import Token
+from api.models.webhook import Message, Subject, Webhook
 
-__all__ = ["Token"]
+__all__ = ["Message", "Subject", "Token", "Webhook"]

@@ -85,6 +85,8 @@ class Campaign(models.Model):
     players_see_odds = models.BooleanField(default=False)
     # The pause card is up on every screen. Who raised it is stored nowhere.
     is_paused = models.BooleanField(default=False)
+    # Kept by `api`: its Discord webhook was switched off, which the GM's pages say.
+    has_lost_discord = models.BooleanField(default=False, editable=False)
     # Kept by `sessions`: true exactly when no mission is running.
     in_realms = models.BooleanField(default=True)
     # The request that created it: a double tap makes one campaign.

@@ -103,12 +103,14 @@ class Settled(Attempt, kind="roll", public=always, group=Group.ROLL):
     overruled: bool
 
     @property
-    def sentence(self) -> str:
+    def verdict(self) -> str:
         if self.overruled:
-            verdict = _("The GM rules it a success.") if self.success else _("The GM rules it a failure.")
-        else:
-            verdict = _("Success.") if self.success else _("Failure.")
-        return joined(self.totals, verdict)
+            return _("The GM rules it a success.") if self.success else _("The GM rules it a failure.")
+        return _("Success.") if self.success else _("Failure.")
+
+    @property
+    def sentence(self) -> str:
+        return joined(self.totals, self.verdict)
 
 
 @declare("settle")

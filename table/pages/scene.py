@@ -122,6 +122,8 @@ def notices(table: Table) -> Iterator[Region]:
     """What the players say without saying it aloud or, before the first roll, that there are none yet."""
     if table.offers and table.mission and not (table.seats or table.last_action):
         yield part(table, "hand-out", "scene/notices.html#hand_out")
+    if table.has_lost_discord:
+        yield part(table, "lost-discord", "scene/notices.html#lost_discord")
     if table.is_paused:
         yield part(table, "paused", "scene/notices.html#paused")
     for seat in table.seats:

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.api.discord_stand_in import connect
 from tests.api.support import Program
 
 
@@ -11,3 +12,10 @@ def bot(campaign):
 @pytest.fixture
 def overlay(campaign):
     return Program(campaign)
+
+
+@pytest.fixture
+def channel(afield, discord):
+    """Discord's stand-in, following a mission that has just begun."""
+    connect(afield.campaign, discord)
+    return discord

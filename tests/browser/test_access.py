@@ -7,6 +7,7 @@ import pytest
 from django.urls import resolve, reverse
 from playwright.sync_api import expect
 
+from tests.api.discord_stand_in import Discord, refuse
 from tests.browser import access
 from tests.browser.steps import post, settled, sign_up, tap
 from tests.marks import slow
@@ -15,6 +16,7 @@ from tests.support import scores
 from tests.trash_site.test_access import routes
 
 NARROW = {"width": 320, "height": 640}
+REMOVE = "(found) => found.forEach((one) => one.remove())"
 FOCUSED = """(({ ariaLabel, labels, innerText, tagName }) => /^(BODY|MAIN)$/.test(tagName) ? ""
     : (ariaLabel ?? labels?.[0]?.innerText ?? innerText).trim())(document.activeElement)"""
 
@@ -31,8 +33,8 @@ def take_a_seat(phone):
 
 
 class Inspector:
-    def __init__(self, new_page, gm_afield):
-        self.new_page, self.gm_afield = new_page, gm_afield
+    def __init__(self, site, new_page, gm_afield):
+        self.site, self.new_page, self.gm_afield = site, new_page, gm_afield
         self.faults, self.routes, self.drawers, self.routes_due = [], set(), set(), []
 
     def set_scene(self):
@@ -54,7 +56,7 @@ class Inspector:
         if path:
             page.goto(path)
         settled(page)
-        if "nowhere" not in page.url:
+        if not re.search("/nowhere/|/api/", page.url):  # The API has addresses of its own.
             self.routes.add(resolve(urlsplit(page.url).path).view_name)
         page.locator("details").evaluate_all("(folds) => folds.forEach((fold) => fold.open = true)")
         self.faults += access.faults(page)
@@ -99,6 +101,29 @@ def the_office(inspector):
     gm.goto("/c/jeudi/rules/")
     gm.locator("#id_rounding").select_option("up")
     tap(gm, "Vérifier")
+    inspector.check(gm)
+
+
+def the_connections(inspector):
+    gm = inspector.gm_afield(NARROW)
+    inspector.check_campaign_pages(gm, "connections/")
+    gm.locator("#token-name").fill("W" * 50)
+    tap(gm, "Créer un jeton")
+    inspector.check(gm)
+    with Discord() as discord:
+        discord.script.append(refuse)
+        inspector.site.run("webhook", "jeudi", discord.address)
+        gm.goto("/c/jeudi/connections/")
+        expect(gm.locator("#discord-state")).to_contain_text("HTTP 400")
+        inspector.check(gm)
+        discord.is_deleted = True
+        tap(gm, "Envoyer un message d’essai")
+        expect(gm.locator("#discord-state")).to_contain_text("Coupé")
+    inspector.check(gm)
+    inspector.check_campaign_pages(gm, "")
+    gm.goto("/api/v1/docs")
+    # Its hundreds of entries are all alike, and would take axe a minute.
+    gm.locator("details:nth-of-type(n+9), :is(h3:nth-of-type(9), h3:nth-of-type(9) ~ *)").evaluate_all(REMOVE)
     inspector.check(gm)
 
 
@@ -172,12 +197,12 @@ def the_table(inspector):
 
 
 WALKS = [arriving, slow(the_office), slow(the_scenario), slow(the_characters), slow(the_log), slow(the_table)]
-WALKS += [slow(the_archives)]
+WALKS += [slow(the_archives), slow(the_connections)]
 
 
 @pytest.mark.parametrize("walk", WALKS)
-def test_no_page_has_a_fault(walk, new_page, gm_afield, gather):
-    inspector = Inspector(new_page, gm_afield)
+def test_no_page_has_a_fault(walk, site, new_page, gm_afield, gather):
+    inspector = Inspector(site, new_page, gm_afield)
     walk(inspector)
     assert inspector.faults == []
     if walks := gather({"visited": list(inspector.routes), "due": inspector.routes_due}, cases=len(WALKS)):

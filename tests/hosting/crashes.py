@@ -2,6 +2,7 @@
 
 import http.client
 import itertools
+import re
 import sys
 import tempfile
 import threading
@@ -10,11 +11,35 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from random import Random
 
+from tests.api.discord_stand_in import Discord
 from tests.hosting.visitor import Visitor, checked_log, demo
 from tests.servers import Installation
 
 
-def survive(installation, account, kills, clients=4):
+def survive(installation, account, kills):
+    with Discord() as discord:
+        installation.run("webhook", "demo", discord.address)
+        acknowledged = play_through_kills(installation, account, kills)
+        assert Visitor(installation.url).log_in(account).move("note", text="The end") == 204
+        discord.wait_until(lambda: any("The end" in text for text in discord.texts), seconds=120)
+        installation.stop()
+    log = checked_log(installation)
+    written = [entry["text"] for entry in log if entry["kind"] == "note" and entry["text"].startswith("note ")]
+    assert len(written) == len(set(written))
+    assert set(acknowledged) <= set(written)
+    assert len(acknowledged) > kills
+    # Only the message that is in flight at a kill can come twice, and then twice in a row.
+    told = re.findall(r"^note \d+-\d+$", "\n".join(discord.texts), re.MULTILINE)
+    assert [text for text, _same in itertools.groupby(told)] == written
+    assert len(told) - len(written) <= kills
+    return (
+        f"{kills} kills, {len(acknowledged)} acknowledged notes all there once, {len(log)} entries without a gap; "
+        f"Discord has all {len(written)} notes in order, with {len(told) - len(written)} repeats"
+    )
+
+
+def play_through_kills(installation, account, kills, clients=4):
+    """Returns the notes that were acknowledged, and leaves the server running."""
     is_over = threading.Event()
     installation.start()
     visitors = [Visitor(installation.url).log_in(account) for _each in range(clients)]
@@ -47,14 +72,7 @@ def survive(installation, account, kills, clients=4):
             time.sleep(1)
         finally:
             is_over.set()
-        acknowledged = [text for texts in playing for text in texts]
-    installation.stop()
-    log = checked_log(installation)
-    written = [entry["text"] for entry in log if entry["kind"] == "note" and entry["text"].startswith("note ")]
-    assert len(written) == len(set(written))
-    assert set(acknowledged) <= set(written)
-    assert len(acknowledged) > kills
-    return f"{kills} kills, {len(acknowledged)} acknowledged notes all there once, {len(log)} entries without a gap"
+        return [text for texts in playing for text in texts]
 
 
 if __name__ == "__main__":

@@ -5,12 +5,15 @@ import re
 import pytest
 from django.test import Client
 
+from api.models import Subject, Webhook
 from campaigns.models import Campaign
 from office import demo
 from sessions.models import Entry, Mission, Session
 from sessions.moves import combat, missions, notes, preparation
+from story.known import key_of
 from story.moves import showing, whispers
 from table.live import Page
+from tests.api.discord_stand_in import TOKEN, connect, deliver
 from tests.api.support import Program
 from tests.support import JPEG, Game, give, magic, text_of
 from tests.table.listening import as_screen, as_seat, pushed
@@ -33,7 +36,7 @@ def everything_seen_by(client, game):
     )
     ids["play:dossier"] = game.campaign.dossiers.all()
     ids["play:certificate"] = game.campaign.characters.filter(status="dead", is_npc=False)[:1]
-    seen = {}
+    seen, npcs = {}, game.campaign.characters.filter(is_npc=True, in_bestiary=False)
     for name, parameters in routes():
         if "slug" in parameters and name != "play:stream":
             rows = ids.get(name, game.campaign.characters.exclude(status="dead")) if "pk" in parameters else [None]
@@ -42,6 +45,8 @@ def everything_seen_by(client, game):
             arguments = [[row.pk] if row else [] for row in rows]
             if "digest" in parameters:
                 arguments = game.campaign.pictures.values_list("digest")
+            if name == "play:record":
+                arguments = [[key_of(row)] for row in (*ids["play:dossier"], *npcs)]
             for url in (game.url(name, *values) for values in arguments):
                 seen[url] = text_of(client.get(url, {"reserve": 1}))
     return seen
@@ -77,8 +82,10 @@ def test_the_gm_sees_a_secret_of_each_kind(game):
 
 
 @pytest.mark.slow
-def test_no_secret_reaches_a_player_or_the_screen(game):
+def test_no_secret_reaches_a_player_the_screen_or_discord(game, discord):
     campaign, phone = game.campaign, Client()
+    connect(campaign, discord, Subject.values)
+    Webhook.objects.update(cursor=0)  # As if it had been there from the first day.
     seat = campaign.characters.filter(is_npc=False).exclude(gm_notes="").get().seat
     phone.post(seat.return_path)
     seat.refresh_from_db()
@@ -107,12 +114,15 @@ def test_no_secret_reaches_a_player_or_the_screen(game):
         seen = everything_seen_by(phone, game) | {"screen": Client().get(campaign.screen_path).text}
         seen |= {address: answer.text for address, answer in Program(campaign).everything(campaign).items()}
         seen["log"] = Program(campaign).ask("log", limit=1000).text
+        deliver()
+        seen["Discord"] = str(discord.requests).replace(TOKEN, "")
         sheets = [as_seat(seat, Page.SHEET, character=one.pk) for one in campaign.characters.all()]
         tickets = [as_seat(seat), as_seat(seat, Page.SUMMONS_AWAY), as_screen(campaign)]
         streams = pushed(*tickets, *sheets)
         assert set(tickets) < set(streams)
-        tokens = [campaign.invitation_token, *campaign.seats.values_list("return_token", flat=True)]
+        tokens = [TOKEN, campaign.invitation_token, *campaign.seats.values_list("return_token", flat=True)]
         assert [where for where, text in (seen | streams).items() if re.search("|".join([MARK, *tokens]), text)] == []
+    assert {"✅", "💀", "📝", "📖"} <= set(seen["Discord"])
 
 
 def test_a_refusal_names_no_secret(game):

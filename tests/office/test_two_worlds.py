@@ -15,6 +15,7 @@ from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
 
+from api.models import Subject
 from campaigns.access import Role, Viewer
 from campaigns.models import Campaign
 from campaigns.powers import Effect, Gear, Power, Reach
@@ -29,6 +30,7 @@ from story.models.dossier import new_reference
 from story.moves import clocks, dossiers, scenes, showing, shredding, threads, whispers, writing
 from story.moves.notes import write_gm_notes
 from table.live import Page, Wanted
+from tests.api.discord_stand_in import Discord, connect, deliver
 from tests.api.support import Program
 from tests.paper import DOCUMENTS
 from tests.support import AVERAGE, BRUTE, JPEG, give, make, move_fields, scores, text_of
@@ -319,6 +321,21 @@ def test_no_secret_makes_any_difference_to_a_reading_token(afield, squad, phones
     assert differing(first, second) == []
     assert "The moon" in first["damage", "log"]
     assert "Ogre" in first["damage", "table"]
+
+
+@pytest.mark.slow
+def test_no_secret_makes_any_difference_to_discord(afield, squad, phones):
+    worlds = []
+    for secrets in WORLDS:
+        with transaction.atomic(), Discord() as discord:
+            connect(afield.campaign, discord, Subject.values)
+            for _moment in evening(afield, squad, phones[1].seat, secrets):
+                deliver()
+            worlds.append([(one.method, one.path, one.payload, one.files) for one in discord.requests])
+            transaction.set_rollback(True)
+    assert worlds[0] == worlds[1]
+    for words in ("The moon", "North of the Crypt", "Ogre takes a hit.", "Where things stand", "files[0]"):
+        assert words in str(worlds[0])
 
 
 @pytest.mark.slow

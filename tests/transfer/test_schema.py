@@ -30,7 +30,7 @@ def test_each_exported_foreign_key_is_renumbered(record):
 def test_the_campaign_file_holds_each_model_of_a_campaign():
     elsewhere = {"campaigns.user", "campaigns.accountinvitation", "campaigns.screencode", "play.reversal"}
     elsewhere |= {"play.lexicon"}  # An import makes it again.
-    elsewhere |= {"campaigns.provisional", "api.token"}
+    elsewhere |= {"campaigns.provisional", "api.token", "api.webhook", "api.message"}
     ours = [model for model in apps.get_models() if not model.__module__.startswith(("django.", "tetro."))]
     assert {model._meta.label_lower for model in ours} == set(RECORDS) | elsewhere
 

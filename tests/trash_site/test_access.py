@@ -70,7 +70,7 @@ EXPECTED = {
     **dict.fromkeys(["restore_backup", "bring_back_campaign", "delete_backup"], OWNER),  # as the first GM
     "restored": ANYBODY,
     "play:missions": MEMBERS,
-    **dict.fromkeys(["connections", "revoke_token"], GMS),
+    **dict.fromkeys(["connections", "revoke_token", "discord", "test_discord", "disconnect_discord"], GMS),
     **dict.fromkeys(["play:chronicle", "play:chronicle_pdf", "play:chronicle_zip"], MEMBERS),
     **dict.fromkeys(["job", "job_file"], frozenset()),  # Only whoever asked: see tests/core/test_jobs.py.
     "play:recap": MEMBERS,
