@@ -14,4 +14,5 @@ urlpatterns = [
     path("accounts/me/delete/", accounts.delete_account, name="delete_account"),
     path("computer/phones/", phones.switch, name="switch_phones"),
     path("computer/phones/stream/", phones.stream, name="phones_stream"),
+    path("computer/tunnel/", phones.switch_tunnel, name="switch_tunnel"),
 ]

@@ -13,7 +13,10 @@ def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
     if isinstance(exception, RequestDataTooBig):
         return too_large(request, settings.DATA_UPLOAD_MAX_MEMORY_SIZE)
     if isinstance(exception, DisallowedHost):
-        advice = _("Use the address on the GM's invitation. To publish the server under this name, set TRASH_HOSTS.")
+        advice = _(
+            "Use the address on the GM's invitation. If this is a tunnel's address, the GM must first paste it on the "
+            "page “This computer”. A hosted server takes its names from TRASH_HOSTS."
+        )
         return error_page(request, 400, _("The server does not answer to this name"), advice, offline=True)
     return refusal(request, [_("The request arrived damaged. Reload the page and try again.")], 400, offline=True)
 

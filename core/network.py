@@ -1,8 +1,10 @@
 """Where a request comes from, and the addresses by which other devices can reach this server."""
 
 import contextlib
+import itertools
 import re
 import socket
+from collections.abc import Iterable
 
 import ifaddr
 import segno
@@ -18,6 +20,9 @@ _FORWARDING = ("forwarded", "x-forwarded-", "x-original-", "x-real-ip", "via", "
 _VPN = re.compile(r"^(u?tun|tap|wg|ppp|ipsec|zt)|vpn|wireguard|wintun|nordlynx|tailscale|zerotier|hamachi", re.I)
 _VIRTUAL = re.compile(r"^(docker|br-|virbr|vboxnet|vmnet|lx[cd]br|bridge)|virtualbox|vmware|hyper-v|vethernet", re.I)
 
+# Those to which the server answers for now, besides its own.
+_names: dict[str, tuple[str, ...]] = {}
+
 
 def is_at_the_computer(request: HttpRequest) -> bool:
     """Whether a browser on the computer that holds the data sent this, directly. Never on a hosted server.
@@ -26,14 +31,26 @@ def is_at_the_computer(request: HttpRequest) -> bool:
     their port or their headers give them away. A proxy that hides all three cannot be told from a browser, so
     whatever opens somebody else's account needs a password or a proof besides.
     """
-    if settings.HOSTS or request.META.get("REMOTE_ADDR") not in ("127.0.0.1", "::1"):
+    if settings.HOSTS or request.is_secure() or request.META.get("REMOTE_ADDR") not in ("127.0.0.1", "::1"):
         return False
+    return split_domain_port(request.headers.get("Host", "localhost"))[0] in LOOPBACK_HOSTS and is_direct(request)
+
+
+def is_direct(request: HttpRequest) -> bool:
+    """Whether it bears no sign of a proxy."""
     if any(name.lower().startswith(_FORWARDING) for name in request.headers):
         return False
     if getattr(request, "scope", {}).get("http_version") == "1.0":  # nginx, when left to its defaults
         return False
-    name, port = split_domain_port(request.headers.get("Host", "localhost"))
-    return name in LOOPBACK_HOSTS and (port or "80") == request.get_port()
+    _name, port = split_domain_port(request.headers.get("Host", "localhost"))
+    return (port or "80") == request.get_port()
+
+
+def answer_to(purpose: str, names: Iterable[str]) -> None:
+    """These names and no other, so that no site can point its own at this computer."""
+    _names[purpose] = tuple(names)
+    if not settings.LAN:
+        settings.ALLOWED_HOSTS = [*settings.HOSTS, *LOOPBACK_HOSTS, *itertools.chain(*_names.values())]
 
 
 def lan_addresses() -> list[str]:

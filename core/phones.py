@@ -15,6 +15,7 @@ from django.http import HttpRequest
 from django.http.request import split_domain_port
 
 from core import data_folder, live, network
+from core.tunnel import tunnel
 
 # This file's date is the last moment at which phones were allowed.
 MARK = "phones-allowed"
@@ -76,8 +77,7 @@ class Gate:
     def report(self, addresses: tuple[str, ...]) -> None:
         if addresses == self.addresses:
             return
-        if not settings.LAN:  # These names and no other, so that no site can point its own at this computer.
-            settings.ALLOWED_HOSTS = [*settings.HOSTS, *network.LOOPBACK_HOSTS, *addresses]
+        network.answer_to("phones", addresses)
         self.addresses = addresses
         self._reached.intersection_update(addresses)
         live.hub.wake()
@@ -110,6 +110,7 @@ class Reach:
     shareable: tuple[str, ...]
     own: str
     may_switch: bool = False
+    is_by_tunnel: bool = False
 
     @property
     def best(self) -> str:
@@ -132,17 +133,27 @@ class Vantage:
     @classmethod
     def of(cls, request: HttpRequest) -> Self:
         host = request.get_host()
-        is_loopback = split_domain_port(host)[0] in network.LOOPBACK_HOSTS and not settings.HOSTS
+        is_public = settings.HOSTS or request.is_secure()
+        is_loopback = split_domain_port(host)[0] in network.LOOPBACK_HOSTS and not is_public
         port = request.get_port() if is_loopback else ""
         return cls(f"{request.scheme}://{host}", port, network.is_at_the_computer(request))
 
     @property
     def may_allow(self) -> bool:
         """As `reach` says, but for the table: it never asks the system for its addresses."""
-        return self.is_at_the_computer and not (settings.LAN or gate.is_allowed)
+        return self.is_at_the_computer and not (settings.LAN or gate.is_allowed or tunnel.origin)
 
     @property
     def reach(self) -> Reach:
+        """A tunnel's address comes first, since it works from anywhere."""
+        near = self.local_reach
+        if not (origin := tunnel.origin):
+            return near
+        others = (one for one in near.shareable if one != origin)
+        return Reach(State.OPEN, (origin, *others), self.origin, near.may_switch, is_by_tunnel=True)
+
+    @property
+    def local_reach(self) -> Reach:
         if not self.loopback_port:
             return Reach(State.OPEN, (self.origin,), self.origin)
         may_switch = self.is_at_the_computer and not settings.LAN

@@ -5,7 +5,7 @@ import tempfile
 
 # Never the developer's own data.
 os.environ["TRASH_DATA_DIR"] = tempfile.mkdtemp(prefix="trash-tests-")
-for name in ("TRASH_LANGUAGE", "TRASH_HOSTS", "TRASH_SIGN_UP", "TRASH_LAN"):
+for name in ("TRASH_LANGUAGE", "TRASH_HOSTS", "TRASH_SIGN_UP", "TRASH_LAN", "TRASH_BEHIND"):
     os.environ.pop(name, None)
 os.environ["BROWSER"] = "true"  # Nor their browser.
 os.environ["DATABASE_URL"] = os.environ.get("TEST_DATABASE_URL", "")

@@ -4,16 +4,20 @@ import asyncio
 import contextlib
 import functools
 import socket
+from argparse import ArgumentParser
 from typing import Any
 
 import uvicorn
 from django.conf import settings
+from django.core.exceptions import ValidationError
 from django.core.management import call_command
 from django.db import connections
+from django.utils.translation import gettext as _
 from uvicorn.supervisors import Multiprocess
 
 from core import commands, data_folder, network
 from core.phones import gate
+from core.tunnel import read_origin, tunnel
 from transfer.automatic_backups import clerk
 from trash_site import listening
 
@@ -31,9 +35,13 @@ class Server(uvicorn.Server):
         super().__init__(config)
         self.port = port
         self.for_phones: dict[str, asyncio.Server] = {}
+        self.behind = tunnel.origin
 
     async def on_tick(self, counter: int) -> bool:
         gate.lapse()
+        tunnel.lapse()
+        if self.behind != tunnel.origin:
+            self.leave_the_tunnel()
         is_allowed = gate.is_allowed
         is_open = is_allowed or settings.LAN
         if is_allowed != gate.is_applied or (is_open and counter % TICKS_BETWEEN_LOOKS == 0):
@@ -65,6 +73,13 @@ class Server(uvicorn.Server):
             if getattr(connection, "server", None) == (address, self.port):  # Or an open page would stay live.
                 connection.transport.abort()
 
+    def leave_the_tunnel(self) -> None:
+        """Or a page that came by the old address would stay live."""
+        self.behind = tunnel.origin
+        for connection in list(self.server_state.connections):
+            if (getattr(connection, "scope", None) or {}).get("tunnel", self.behind) != self.behind:
+                connection.transport.abort()
+
     async def shutdown(self, sockets: list[socket.socket] | None = None) -> None:
         data_folder.withdraw_port()
         self.servers.extend(self.for_phones.values())
@@ -77,6 +92,25 @@ def _look() -> list[str]:
         return network.lan_addresses()
     except OSError:  # Windows, while an adapter comes or goes.
         return list(gate.addresses)
+
+
+def add_behind(parser: ArgumentParser) -> None:
+    parser.add_argument("--behind", metavar="URL", help=_("the HTTPS address of a tunnel that leads to this server"))
+
+
+def read_behind(address: str | None) -> str:
+    if address is not None and settings.HOSTS:
+        raise ValidationError(_("With TRASH_HOSTS, this is a hosted server: it needs no --behind."))
+    return "" if address is None else read_origin(address)
+
+
+def open_up(behind: str) -> None:
+    """For a server with one worker: as the page left it, unless the command names a tunnel."""
+    gate.resume()
+    if behind:
+        tunnel.use(behind)
+    elif not (settings.HOSTS or settings.LAN):
+        tunnel.resume()
 
 
 def prepare() -> None:

@@ -10,6 +10,9 @@ DEBUG = False
 HOSTS = os.environ.get("TRASH_HOSTS", "").replace(",", " ").split()
 OPEN_SIGN_UP = os.environ.get("TRASH_SIGN_UP") == "open"
 LAN = bool(os.environ.get("TRASH_LAN"))  # set by `serve --lan`
+BEHIND = os.environ.get("TRASH_BEHIND", "")  # set by `serve --behind`
+# Set by `core.tunnel`. No header can make a key of this shape.
+SECURE_PROXY_SSL_HEADER = ("trash.scheme", "https")
 # On a local network, any name: a laptop's address changes with the network that it joins.
 ALLOWED_HOSTS = ["*"] if LAN else [*HOSTS, "localhost", "127.0.0.1", "[::1]"]
 if HOSTS:
@@ -42,6 +45,7 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "core.tunnel.middleware",
     "django.middleware.security.SecurityMiddleware",
     "api.middleware.api_addresses",
     "corsheaders.middleware.CorsMiddleware",

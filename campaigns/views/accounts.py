@@ -16,15 +16,18 @@ from core.db import one_at_a_time
 from core.http import refusal
 from core.phones import Vantage
 from core.text import fold
+from core.tunnel import tunnel
 
 
 def _is_open_to_all() -> bool:
     """On a hosted server, a passer-by never gets the first account."""
-    return settings.OPEN_SIGN_UP and User.has_first_gm() if settings.HOSTS else settings.LAN
+    return settings.OPEN_SIGN_UP and User.has_first_gm() if settings.HOSTS else settings.LAN and not tunnel.origin
 
 
 def _is_open(request: HttpRequest) -> bool:
-    return network.is_at_the_computer(request) or _is_open_to_all()
+    """A tunnel may hide itself well enough to pass for this computer, which then keeps only the first account."""
+    is_trusted = network.is_at_the_computer(request) and not (tunnel.origin and User.has_first_gm())
+    return is_trusted or _is_open_to_all()
 
 
 def log_in(request: HttpRequest) -> HttpResponse:
@@ -54,7 +57,7 @@ def sign_up(request: HttpRequest) -> HttpResponse:
     if form.is_bound:
         limits.ACCOUNT_ATTEMPTS.spend(limits.address(request))
     if not (_is_open(request) or invitation.exists()):
-        if settings.HOSTS:
+        if settings.HOSTS or (tunnel.origin and User.has_first_gm()):
             return refusal(
                 request, [_("Accounts here are by invitation. Ask one of this server's GMs for a new link.")], 403
             )

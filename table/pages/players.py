@@ -30,6 +30,7 @@ def phone(table: Table, seat: Seat | None) -> Region:
         roster=_roster(table),
         log=shared.log(table),
         turns=turns,
+        call=call_to(table, seat) if seat else "",
         dock=part(table, "dock", "phone/page.html#dock", has_a_seat=bool(seat)),
         pause=region("pause", "table/phone/page.html#pause", is_paused=table.is_paused),
     )
@@ -143,6 +144,16 @@ def _turn(table: Table, now: ActionValue, one: Sheet) -> Turn:
         dice=len(held) if rank else table.pool.draw([squad.dice, hand_of(one, now.characteristic).score])[1],
         to_roll=sum(face == UNROLLED for _position, face in held),
     )
+
+
+def call_to(table: Table, seat: Seat) -> str:
+    """Names what the table is waiting for from this player, if anything. Their page rings when it changes."""
+    if (now := table.action) is None:
+        return ""
+    turns = [_turn(table, now, one) for one in characters_of(table, seat)]
+    if now.is_declaring:
+        return f"{now.pk} answer" if any(turn.is_awaited and not turn.rank for turn in turns) else ""
+    return f"{now.pk} roll" if any(turn.to_roll for turn in turns) else ""
 
 
 def turns_of(table: Table, seat: Seat) -> Iterator[tuple[Region, bool]]:

@@ -2,7 +2,7 @@
 
 from campaigns.models import Seat
 from core.regions import Region, region
-from table.pages.players import characters_of, turns_of
+from table.pages.players import call_to, characters_of, turns_of
 from table.pages.shared import part
 from table.state import Table
 
@@ -15,6 +15,7 @@ def banner(table: Table, seat: Seat, *, is_away: bool) -> Region:
         "summons",
         "summons.html",
         has_a_turn=any(is_awaited for _turn, is_awaited in turns_of(table, seat)),
+        call=call_to(table, seat),
         is_declaring=bool(table.action and table.action.is_declaring),
         is_away=is_away,
         in_play=mine[0].name if mine and is_open else "",

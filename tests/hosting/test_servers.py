@@ -3,18 +3,16 @@ import http.client
 import shutil
 import socket
 import sqlite3
-import subprocess
 import threading
-import time
 from concurrent.futures import ThreadPoolExecutor
 from random import Random
 
 import pytest
 
 from tests.hosting import crashes
+from tests.hosting.nginx import has_ipv6, needs_nginx, nginx
 from tests.hosting.visitor import Visitor, checked_log, demo, read_until
-from tests.postgres import free_port
-from tests.servers import ROOT, Installation
+from tests.servers import Installation
 
 
 @pytest.fixture(scope="module")
@@ -147,45 +145,8 @@ def test_the_database_is_copied_before_a_migration_and_refused_when_newer(instal
     assert result.stderr == "This data comes from a newer version of the app (play.0099_later). Update the app.\n"
 
 
-def has_ipv6():
-    with contextlib.suppress(OSError), socket.create_server(("::1", 0), family=socket.AF_INET6):
-        return True
-    return False
-
-
-@contextlib.contextmanager
-def nginx(folder, upstream):
-    """The documented site, on loopback ports and with a certificate of its own."""
-    port, subject = free_port(), ["-subj", "/CN=localhost", "-addext", "subjectAltName=DNS:localhost"]
-    keys = ["-keyout", folder / "privkey.pem", "-out", folder / "fullchain.pem"]
-    subprocess.run(
-        ["openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", *subject, *keys], check=True, capture_output=True
-    )
-    site = (ROOT / "deploy/nginx.conf").read_text()
-    places = {"/etc/letsencrypt/live/trash.example.org": folder, "/var/log/nginx": folder, ":8000": f":{upstream}"}
-    for public, local in {80: free_port(), 443: port}.items():
-        places[f"listen {public}"] = f"listen 127.0.0.1:{local}"
-        places[f"listen [::]:{public}"] = f"listen [::1]:{local}" if has_ipv6() else "#"
-    for old, new in places.items():
-        site = site.replace(old, str(new))
-    temporary = "".join(
-        f"{kind}_temp_path {folder}/{kind};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
-    )
-    (folder / "nginx.conf").write_text(
-        f"daemon off; master_process off; pid {folder}/pid; events {{}} http {{ {temporary} {site} }}"
-    )
-    with subprocess.Popen(["nginx", "-e", folder / "start.log", "-c", folder / "nginx.conf"]) as process:
-        try:
-            while not (folder / "pid").exists():
-                assert process.poll() is None
-                time.sleep(0.05)
-            yield f"https://localhost:{port}"
-        finally:
-            process.terminate()
-
-
 @pytest.mark.slow
-@pytest.mark.skipif(not shutil.which("nginx"), reason="nginx is not installed")
+@needs_nginx
 def test_hosted_behind_nginx_with_invitations_and_streams(cluster, install, tmp_path):
     site = install("postgresql", TRASH_HOSTS="localhost", TRASH_SIGN_UP="open")
     assert "no issues (0 silenced)" in site.run("check", "--deploy", "--fail-level", "WARNING").stdout

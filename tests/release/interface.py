@@ -101,7 +101,8 @@ def _api():
 
 def _settings():
     source = "".join((ROOT / "trash_site" / name).read_text() for name in ("environment.py", "settings.py"))
-    yield "environment", sorted(set(re.findall(r'environ.get\("(\w+)"', source)) - {"TRASH_LAN"})  # for `serve` alone
+    for_workers = {"TRASH_LAN", "TRASH_BEHIND"}  # `serve` sets them itself.
+    yield "environment", sorted(set(re.findall(r'environ.get\("(\w+)"', source)) - for_workers)
     yield "house settings", [_word(name, field.is_required()) for name, field in HouseRules.model_fields.items()]
 
 

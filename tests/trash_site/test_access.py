@@ -40,7 +40,7 @@ EXPECTED = {
     "home": ACCOUNTS,
     "play_tonight": ACCOUNTS,
     "computer": ACCOUNTS,
-    **dict.fromkeys(["switch_phones", "phones_stream"], ACCOUNTS),
+    **dict.fromkeys(["switch_phones", "switch_tunnel", "phones_stream"], ACCOUNTS),
     "forgotten_password": ANYBODY,
     "new_password": set(),  # without the link from the data folder
     **dict.fromkeys(["login", "logout", "sign_up", "set_language"], ANYBODY),

@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from campaigns.models import User
 from core import commands, data_folder, network, relay
 from core.phones import gate
+from core.tunnel import tunnel
 from trash_site import listening, server
 
 
@@ -23,8 +24,10 @@ class Command(commands.Command):
         parser.add_argument(
             "--workers", metavar="N", type=int, default=1, help=_("server processes; more than one needs PostgreSQL")
         )
+        server.add_behind(parser)
 
-    def handle(self, *args: Any, port: int, lan: bool, workers: int, **options: Any) -> None:
+    def handle(self, *args: Any, port: int, lan: bool, workers: int, behind: str | None, **options: Any) -> None:
+        behind = server.read_behind(behind)
         if workers < 1 or (workers > 1 and not relay.is_in_use()):
             raise ValidationError(_("The server runs 1 worker, or several on PostgreSQL (DATABASE_URL)."))
         if lan:
@@ -33,7 +36,10 @@ class Command(commands.Command):
         with data_folder.held():
             server.prepare()
             if workers == 1:
-                gate.resume()
+                server.open_up(behind)
+            else:
+                os.environ["TRASH_BEHIND"] = behind
+                tunnel.use(behind)
             if settings.HOSTS and not User.has_first_gm():
                 self.say(_("There is no account yet. “trash-jdr invite” prints a link that creates one."))
             # Listening before the address is printed means that the address always works.
@@ -46,6 +52,8 @@ class Command(commands.Command):
         self.say(_("Data folder: %s") % settings.DATA_DIR)
         if gate.is_allowed:
             self.say(_("Phones are still allowed, as they were when the app stopped."))
+        if tunnel.origin:
+            self.say(_("Players come through your tunnel, at %s") % tunnel.origin)
         self.say(_("Open this address in a browser. Ctrl+C stops the server."))
         for host in [listening.LOOPBACK, *(network.lan_addresses() if settings.LAN else ())]:
             self.stdout.write(f"http://{host}:{port}/")

@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 
 from core import commands, data_folder, desktop
 from core.phones import gate
+from core.tunnel import tunnel
 from trash_site import environment, listening, server
 
 # For a server that is still starting, which may have a large database to migrate.
@@ -22,31 +23,35 @@ class Command(commands.Command):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.description = str(_("Start the app and open it in the browser."))
+        server.add_behind(parser)
 
-    def handle(self, *args: Any, **options: Any) -> None:
+    def handle(self, *args: Any, behind: str | None, **options: Any) -> None:
         if settings.HOSTS:
             raise ValidationError(_("With TRASH_HOSTS, this is a hosted server: start it with “serve”."))
+        behind = server.read_behind(behind)
         self.tell(_("T.R.A.S.H is starting…"))
         with contextlib.suppress(KeyboardInterrupt):
-            self.serve_or_open()
+            self.serve_or_open(behind)
 
-    def serve_or_open(self) -> None:
+    def serve_or_open(self, behind: str) -> None:
         deadline = time.monotonic() + WAIT_SECONDS
         while True:
             try:
                 with data_folder.held():
-                    return self.serve()
+                    return self.serve(behind)
             except data_folder.InUse as other:
                 if other.port:
                     self.tell(_("T.R.A.S.H is already running, in another window. To stop it, close that one."))
+                    if behind:
+                        self.tell(_("It has not taken the tunnel's address: paste that on the page “This computer”."))
                     return self.open(other.port)
                 if time.monotonic() > deadline:
                     raise
             time.sleep(0.2)
 
-    def serve(self) -> None:
+    def serve(self, behind: str) -> None:
         server.prepare()
-        gate.resume()
+        server.open_up(behind)
         last_port = data_folder.last_port()
         with listening.claim_any(last_port) as listener:
             port = listener.getsockname()[1]
@@ -56,6 +61,8 @@ class Command(commands.Command):
                 self.tell(_("Another program has taken the usual address. Players will need the new invitation."))
             if gate.is_allowed:
                 self.tell(_("Phones are still allowed, as they were when the app stopped."))
+            if tunnel.origin:
+                self.say(_("Players come through your tunnel, at %s") % tunnel.origin)
             self.tell(
                 _("Leave this window open while you play."),
                 _("To stop, close this window, or press Ctrl+C. Every move is already saved."),

@@ -1,6 +1,7 @@
 // Keeps parts of a page live. A stream sends every region when it opens, then only those that have changed.
 // Where a proxy holds the stream back, the page polls: the same address, which then ends after one message.
 import { page, showPush } from "./page.js";
+import { tab, takeTurns } from "./tabs.js";
 
 const RETRY_MS = 1500;
 const SILENCE_MS = 35000; // The server pings every 15 seconds.
@@ -23,7 +24,7 @@ function assemble(regions, name) {
   return regions.get(name).replace(/<!--slot ([\w-]+)-->/g, (_slot, child) => assemble(regions, child));
 }
 
-function follow(url, { onPage, onDown = () => {}, onLost = () => {}, onBye = () => {} }) {
+function follow(url, { onPage, bringsCalls = false, onDown = () => {}, onLost = () => {}, onBye = () => {} }) {
   let source, timer, regions;
   let isPolling = Date.now() - sessionStorage.getItem("held") < HELD_FOR_MS;
 
@@ -93,10 +94,11 @@ function follow(url, { onPage, onDown = () => {}, onLost = () => {}, onBye = () 
     later(lost, SILENCE_MS);
   }
 
+  const isWanted = () => !document.hidden || (bringsCalls && tab.isLastSeen);
+
   function connect() {
     disconnect();
-    // A browser allows six connections to a host: hidden tabs give theirs up.
-    if (document.hidden) return;
+    if (!isWanted()) return;
     regions = new Map();
     if (isPolling) poll("");
     else stream();
@@ -106,7 +108,8 @@ function follow(url, { onPage, onDown = () => {}, onLost = () => {}, onBye = () 
   addEventListener("online", connect);
   addEventListener("pagehide", disconnect);
   addEventListener("pageshow", (event) => event.persisted && connect());
-  document.addEventListener("visibilitychange", connect);
+  document.addEventListener("visibilitychange", () => (document.hidden && isWanted()) || connect());
+  document.addEventListener("tab-ranked", () => document.hidden && connect());
   connect();
 }
 
@@ -116,6 +119,7 @@ function showSummons(regions) {
   // `phone.js` notes what this tab has already shown.
   for (const line of lines.querySelectorAll("[data-shown]")) if (sessionStorage.getItem(`seen ${line.dataset.shown}`)) line.remove();
   Idiomorph.morph(summons, lines.innerHTML, { morphStyle: "innerHTML" });
+  document.dispatchEvent(new Event("summoned"));
 }
 
 function showMain(regions, version) {
@@ -132,17 +136,26 @@ function showMain(regions, version) {
 let isLeaving = false;
 addEventListener("submit", (event) => (isLeaving = !event.defaultPrevented));
 
+const isAPlayers = Boolean(document.getElementById("chime"));
+if (isAPlayers) takeTurns();
 if (banner) {
   follow(banner.dataset.stream, {
+    bringsCalls: isAPlayers && !summons?.dataset.stream,
     onPage: showMain,
     onDown: () => (page.isLive = false),
     onLost: () => Object.assign(banner, { textContent: banner.dataset.text, hidden: false }),
     onBye: () => setTimeout(() => location.reload(), isLeaving ? SILENCE_MS : 0), // The new page says why.
   });
 }
-if (summons?.dataset.stream) follow(summons.dataset.stream, { onPage: showSummons, onBye: () => summons.replaceChildren() });
-// A part of a page that is otherwise still.
+if (summons?.dataset.stream) {
+  follow(summons.dataset.stream, { bringsCalls: true, onPage: showSummons, onBye: () => summons.replaceChildren() });
+}
+// A part of a page that is otherwise still. Its stream also fills the places that name a region.
 for (const part of document.querySelectorAll("[data-follows]")) {
-  const onPage = (regions) => htmx.swap(part, assemble(regions, "main"), { swapStyle: "morph:innerHTML" }, { contextElement: part });
+  const onPage = (regions) => {
+    for (const place of [part, ...document.querySelectorAll("[data-region]")]) {
+      htmx.swap(place, assemble(regions, place.dataset.region ?? "main"), { swapStyle: "morph:innerHTML" }, { contextElement: place });
+    }
+  };
   follow(part.dataset.follows, { onPage });
 }
