@@ -12,8 +12,13 @@ from tests.hosting.nginx import needs_nginx, nginx
 
 pytestmark = pytest.mark.slow
 
-# It passes on neither the name nor the scheme, and waits for a full buffer.
-UNHELPFUL = "proxy_set_header X-Forwarded-For $remote_addr; proxy_ignore_headers X-Accel-Buffering;"
+# It passes on neither the name nor the scheme, and keeps a stream until it has enough to compress.
+UNHELPFUL = """
+proxy_set_header X-Forwarded-For $remote_addr;
+proxy_ignore_headers X-Accel-Buffering;
+gzip on;
+gzip_types text/event-stream;
+"""
 # A headless browser has no speaker, no motor, and never hides a tab.
 SENSES = """
 window.felt = { notes: 0, buzzes: 0 };
@@ -47,10 +52,11 @@ def call(gm):
 
 def copied(page, name):
     tap(page, f"Copier ({name})")
-    expect(page.get_by_role("button", name=f"Copié ({name})")).to_be_visible()
+    expect(page.locator("#announcer")).to_have_text("Copié")
+    page.locator("#announcer").evaluate("(announcer) => announcer.replaceChildren()")
     page.evaluate("document.body.append(Object.assign(document.createElement('textarea'), {id: 'pasted'}))")
     page.locator("#pasted").press("ControlOrMeta+v")
-    return page.locator("#pasted").evaluate("(field) => (field.remove(), field.value)")
+    return page.locator("#pasted").evaluate("(field) => (field.remove(), scrollTo(0, 0), field.value)")
 
 
 @needs_nginx
@@ -63,6 +69,7 @@ def test_a_game_goes_on_through_a_tunnel_that_holds_streams_back(gm_afield, new_
         tap(gm, "Jouer par Internet", "link")
         gm.get_by_text("Comment ouvrir un tunnel").click()
         assert copied(gm, "cloudflared") == f"cloudflared tunnel --url {site.url}"
+        gm.locator("#internet").scroll_into_view_if_needed()
         look(gm, "tunnel-recipe")
         assert access.faults(gm, "#internet") == []
         gm.get_by_label("Adresse du tunnel").fill(origin)

@@ -1,5 +1,7 @@
 """`--behind`, with nginx in a tunnel's place."""
 
+import http.client
+
 import pytest
 
 from tests.hosting.nginx import needs_nginx, nginx
@@ -30,6 +32,26 @@ def test_a_game_is_played_through_nginx_and_the_computer_stays_shut(install, tmp
             read_until(stream, "From afar")
             read_until(gms_stream, 'class="lamp on"')
     assert "Traceback" not in site.log
+
+
+@needs_nginx
+def test_the_pages_address_outlives_a_crash_and_stopping_it_cuts_open_pages_off(install, tmp_path):
+    site = install()
+    account = demo(site)
+    with nginx(tmp_path, site.start().port) as origin:
+        gm = Visitor(site.url).log_in(account)
+        gm.ask("/computer/tunnel/", {"address": origin})
+        site.stop(kill=True)
+        site.start()
+        far = Visitor(origin, tmp_path / "fullchain.pem").log_in(account)
+        assert origin + account["invitation"] in gm.ask("/c/demo/people/")[1]
+        with far.open("/c/demo/stream/") as stream, gm.open("/c/demo/stream/") as own_stream:
+            read_until(stream, "event: ping")
+            gm.ask("/computer/tunnel/", {"stop": 1})
+            with pytest.raises((AssertionError, http.client.IncompleteRead), match=r"the stream ended|IncompleteRead"):
+                read_until(stream, "never")
+            gm.move("note", text="Still here")
+            read_until(own_stream, "Still here")
 
 
 @pytest.mark.parametrize("command", ["serve", "start"])
