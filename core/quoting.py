@@ -5,12 +5,16 @@ import re
 LENGTH = 200
 _SENTENCE_END = re.compile(r"[.!?…](?:\s?[»”])?\s+(?![»”a-zà-ÿ])")
 # French punctuation, which must not begin or end a line.
-_UNBREAKABLE = re.compile(r"(?<=«) | (?=[»:;!?])")
+_UNBREAKABLE = re.compile(r"(?<=«) | (?=[»:;!?%])")
+
+
+def unbroken(words: str) -> str:
+    return _UNBREAKABLE.sub("\xa0", words)
 
 
 def shortened(words: str, length: int = LENGTH) -> str:
     """Cut between two words, if there are two."""
-    words = _UNBREAKABLE.sub("\xa0", words)
+    words = unbroken(words)
     if len(words) <= length:
         return words
     return (words[:length].rpartition(" ")[0].rstrip(",.…") or words[: length - 1]) + "…"

@@ -6,6 +6,7 @@ from itertools import groupby, takewhile
 from django.utils.translation import gettext as _
 from django.utils.translation import ngettext
 
+from core import quoting
 from review.markdown import plain
 from review.recap.events import events, members, moment, naming
 from review.recap.past import Past
@@ -78,4 +79,4 @@ def _closing(past: Past, story: Sequence[LogLine]) -> Slide:
 
 
 def _slide(title: str, paragraphs: Iterable[str]) -> Slide:
-    return Slide(title, tuple(filter(None, paragraphs)))
+    return Slide(title, tuple(map(quoting.unbroken, filter(None, paragraphs))))
