@@ -83,7 +83,9 @@ def _read_aloud(viewer: Viewer, record: Record) -> Iterator[Citation]:
         if line and line not in seen:
             seen.add(line)
             url = reverse("play:entry", args=[slug, sequence])
-            yield Citation(_("What was read aloud"), title or _("In the Realms"), url, _around(line, words, record.name))
+            yield Citation(
+                _("What was read aloud"), title or _("In the Realms"), url, _around(line, words, record.name)
+            )
 
 
 def _in_scenes(viewer: Viewer, record: Record) -> Iterator[Citation]:

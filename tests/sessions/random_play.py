@@ -40,7 +40,7 @@ from sessions.moves import (
 )
 from sessions.moves.undo import undo
 from story.models import Clock, Dossier, Scene
-from story.moves import clocks, naming, scenes, showing, whispers, writing
+from story.moves import clocks, naming, scenes, showing, threads, whispers, writing
 from story.moves.notes import write_gm_notes
 from tests.support import AVERAGE, BRUTE, JPEG, scores
 
@@ -261,6 +261,12 @@ class Chooser:
                 3 if Dossier.objects.filter(is_public=True) else 0.2,
                 showing.hide_dossier,
                 lambda: {"dossier": row(Dossier, is_public=True)},
+            ),
+            (1, threads.close, lambda: {"thread": row(Dossier, kind="thread")}),
+            (
+                4 if Dossier.objects.exclude(closed_at=None) else 0.2,
+                threads.reopen,
+                lambda: {"thread": row(Dossier, closed_at__isnull=False)},
             ),
             (1, showing.show_npc, lambda: {"npc": row(Character, is_npc=True)}),
             (1, whispers.whisper, lambda: {"text": "Psst", "seat": self.campaign.seats.first()}),

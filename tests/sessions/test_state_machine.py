@@ -71,7 +71,7 @@ def undo_everything(campaign):
 
 def played(rows):
     """Less what no entry records: the pause card, and drafts of which nothing is played."""
-    marks_of_play = ("entered_at", "filled", "confided_to")
+    marks_of_play = ("entered_at", "filled", "confided_to", "closed_at")
     drafts = ("story.Scene", "story.Clock", "story.Dossier")
     return rows | {
         "campaigns.Campaign": [row | {"is_paused": False} for row in rows["campaigns.Campaign"]],
@@ -94,6 +94,7 @@ class Table(RuleBasedStateMachine):
         make(self.campaign, "Spare", status="reserve", player="A")
         self.campaign.seats.create(name="Seat")
         self.campaign.dossiers.create(name="Map")
+        self.campaign.dossiers.create(name="Debt", kind="thread")
         self.start = present()
 
     @initialize(seed=st.integers(0, 2**32))
