@@ -1,6 +1,6 @@
 import pytest
 
-from tests.api.discord_stand_in import connect
+from tests.api.discord_turns import connect
 from tests.api.support import Program
 
 

@@ -5,7 +5,7 @@ with Discord() as discord:
     discord.script += [fail(502), limit(0.5)]  # what the next requests meet
     discord.wait_until(lambda: len(discord.texts) == 2)
 
-The fixture `discord` gives one. A test with no server calls `connect` once, then `deliver` after its moves.
+The fixture `discord` gives one. It needs no Django. A test with no server also needs `discord_turns`.
 """
 
 import contextlib
@@ -19,12 +19,6 @@ import time
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, urlsplit
-
-from django.db.models.functions import Now
-
-from api.discord import delivery, outbox, setup
-from api.models import Webhook
-from campaigns.access import Role, Viewer
 
 TOKEN = "stand-in_" + "t0k3n" * 12
 _PATH = re.compile(r"/api/webhooks/42/(?P<token>[\w-]+)(?:/messages/(?P<id>\d+))?")
@@ -170,29 +164,3 @@ class _Handler(BaseHTTPRequestHandler):
 
     def log_message(self, *_arguments):
         pass
-
-
-def connect(campaign, discord, subjects=None, language=""):
-    """As the command does. Its test message is then cleared from the channel."""
-    setup.connect(Viewer(campaign, Role.OWNER), discord.address, subjects, language)
-    deliver()
-    discord.messages.clear()
-    discord.requests.clear()
-
-
-def turn():
-    """One request at most, and only if it is due."""
-    time.sleep(0.002)  # SQLite's clock counts in milliseconds.
-    delivery.take_turn(Webhook.objects.get().pk)
-
-
-def deliver():
-    """What a server's sender would do, at once: for a test that has no server."""
-    assert not Webhook.objects.filter(address__startswith="https:").exists(), "No test may reach the real Discord."
-    for _turn in range(2000):
-        if not (due := list(outbox.waiting().filter(has_work=True).values_list("pk", flat=True))):
-            return
-        Webhook.objects.update(not_before=Now())
-        for pk in due:
-            delivery.take_turn(pk)
-    raise AssertionError("The outbox never empties.")

@@ -13,7 +13,8 @@ from campaigns.access import Role, Viewer
 from campaigns.models import Campaign
 from core.logs import WithoutTokens
 from sessions.moves import notes
-from tests.api.discord_stand_in import TOKEN, Discord, connect, deliver, fail, limit, redirect, refuse, stall, turn
+from tests.api.discord_stand_in import TOKEN, Discord, fail, limit, redirect, refuse, stall
+from tests.api.discord_turns import connect, deliver, turn
 from tests.support import fresh
 
 

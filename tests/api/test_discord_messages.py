@@ -7,7 +7,7 @@ from review import moves as recaps
 from sessions.moves import actions, deaths, health, missions, notes, pools
 from sessions.moves.undo import undo
 from story.moves import showing, shredding
-from tests.api.discord_stand_in import connect, deliver
+from tests.api.discord_turns import connect, deliver
 from tests.support import JPEG, give, make
 
 

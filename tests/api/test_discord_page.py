@@ -8,7 +8,8 @@ from api.models import Message, Webhook
 from campaigns.access import Role, Viewer
 from campaigns.models import User
 from sessions.moves import notes
-from tests.api.discord_stand_in import TOKEN, deliver, fail, turn
+from tests.api.discord_stand_in import TOKEN, fail
+from tests.api.discord_turns import deliver, turn
 from transfer import campaign_file
 
 PATH = f"/api/webhooks/42/{TOKEN}"

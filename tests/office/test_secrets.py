@@ -13,7 +13,8 @@ from sessions.moves import combat, missions, notes, preparation
 from story.known import key_of
 from story.moves import showing, whispers
 from table.live import Page
-from tests.api.discord_stand_in import TOKEN, connect, deliver
+from tests.api.discord_stand_in import TOKEN
+from tests.api.discord_turns import connect, deliver
 from tests.api.support import Program
 from tests.support import JPEG, Game, give, magic, text_of
 from tests.table.listening import as_screen, as_seat, pushed

@@ -30,7 +30,8 @@ from story.models.dossier import new_reference
 from story.moves import clocks, dossiers, scenes, showing, shredding, threads, whispers, writing
 from story.moves.notes import write_gm_notes
 from table.live import Page, Wanted
-from tests.api.discord_stand_in import Discord, connect, deliver
+from tests.api.discord_stand_in import Discord
+from tests.api.discord_turns import connect, deliver
 from tests.api.support import Program
 from tests.paper import DOCUMENTS
 from tests.support import AVERAGE, BRUTE, JPEG, give, make, move_fields, scores, text_of
