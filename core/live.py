@@ -8,6 +8,7 @@ import asyncio
 import contextlib
 import contextvars
 import logging
+import threading
 import time
 from collections.abc import AsyncIterator, Callable, Collection, Hashable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -38,9 +39,18 @@ Renderer = Callable[[Collection[Any]], Iterator[tuple[Hashable, Rendered]]]
 logger = logging.getLogger(__name__)
 
 
+_last_version, _versioning = 0, threading.Lock()
+
+
 def version() -> int:
-    """Taken before reading, it orders pages: a later one is at least as recent. In microseconds."""
-    return time.time_ns() // 1000
+    """Taken before reading, it orders pages: a later one is at least as recent. In microseconds.
+
+    Never the same twice, though Windows' clock can stand still for 15.6 ms.
+    """
+    global _last_version
+    with _versioning:
+        _last_version = max(_last_version + 1, time.time_ns() // 1000)
+        return _last_version
 
 
 def _event(name: str, data: str = "", number: int = 0) -> bytes:

@@ -1,3 +1,4 @@
+import functools
 import logging
 import secrets
 import zoneinfo
@@ -72,13 +73,17 @@ class RefusalMiddleware(MiddlewareMixin):
         return HttpResponseClientRedirect(response.url) if is_htmx(request) else response
 
 
+_known_zones = functools.cache(zoneinfo.available_timezones)
+
+
 class TimeZoneMiddleware(MiddlewareMixin):
     """Shows times in the zone that the browser left in a cookie."""
 
     def process_request(self, request: HttpRequest) -> HttpResponseBase | None:
-        try:
-            timezone.activate(request.COOKIES["zone"])
-        except (KeyError, ValueError, OSError, zoneinfo.ZoneInfoNotFoundError):
+        # A zone is a file. Checked first, since on Windows a name such as CON would open a device and wait.
+        if (zone := request.COOKIES.get("zone")) and zone in _known_zones():
+            timezone.activate(zone)
+        else:
             timezone.deactivate()
         return None
 

@@ -3,19 +3,37 @@
 import contextlib
 import io
 import json
+import os
 import sys
+import threading
+import time
 
+import psutil
 import python_calamine
 
 MAX_CELLS = 500_000
 MAX_MEMORY = 1024**3
 
 
-def main() -> None:
-    with contextlib.suppress(ImportError, ValueError, OSError):  # Not every system has this limit.
+def _cap_memory() -> None:
+    if sys.platform == "linux":
         import resource
 
-        resource.setrlimit(resource.RLIMIT_AS, (MAX_MEMORY, MAX_MEMORY))
+        with contextlib.suppress(ValueError):  # A lower limit is already set.
+            resource.setrlimit(resource.RLIMIT_AS, (MAX_MEMORY, MAX_MEMORY))
+    else:  # Windows has no such limit, and macOS does not enforce it.
+        threading.Thread(target=_watch_memory, daemon=True).start()
+
+
+def _watch_memory() -> None:
+    process = psutil.Process()
+    while process.memory_info().rss < MAX_MEMORY:
+        time.sleep(0.01)
+    os._exit(1)
+
+
+def main() -> None:
+    _cap_memory()
     workbook = python_calamine.load_workbook(io.BytesIO(sys.stdin.buffer.read()))
     grids = []
     for about in workbook.sheets_metadata:

@@ -78,7 +78,8 @@ async def _lifespan(receive: Any, send: Any) -> None:
     gc.set_threshold(20_000)
     # A writer gives up the GIL at each query. At Python's 5 ms, getting it back from a busy renderer took so long that
     # the database stayed locked and writes piled up.
-    sys.setswitchinterval(0.0003)
+    # Windows counts whole milliseconds: with less than one, waiting threads would spin.
+    sys.setswitchinterval(0.001 if sys.platform == "win32" else 0.0003)
     await send({"type": "lifespan.startup.complete"})
     await receive()
     roll_call.cancel()

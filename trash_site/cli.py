@@ -19,6 +19,8 @@ def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "trash_site.settings"
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", newline="")  # Windows would write a redirected export in cp1252
+    if isinstance(sys.stderr, io.TextIOWrapper):
+        sys.stderr.reconfigure(encoding="utf-8", errors="backslashreplace")
     # Django's translations need the settings, which need what is checked here.
     _ = gettext.translation(
         "django", environment.PACKAGE_DIR / "locale", [to_locale(environment.language())], fallback=True
