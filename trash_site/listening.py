@@ -2,8 +2,10 @@
 
 import asyncio
 import contextlib
+import errno
 import socket
 import sys
+from typing import Any
 
 from uvicorn.loops.auto import auto_loop_factory
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
@@ -42,7 +44,17 @@ def claim_any(last_port: int) -> socket.socket:
 
 def new_loop() -> asyncio.AbstractEventLoop:
     """Windows' default loop stops listening when a connection drops while being accepted (cpython issue 93821)."""
-    return asyncio.SelectorEventLoop() if sys.platform == "win32" else auto_loop_factory()()
+    if sys.platform == "win32":
+        loop = asyncio.SelectorEventLoop()
+        loop.set_exception_handler(_unless_dropped)
+        return loop
+    return auto_loop_factory()()
+
+
+def _unless_dropped(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
+    """The selector loop carries on after such a drop, but would print a traceback in the GM's window."""
+    if getattr(context.get("exception"), "errno", None) not in (errno.ECONNRESET, errno.ENOTCONN):
+        loop.default_exception_handler(context)
 
 
 class Connection(HttpToolsProtocol):

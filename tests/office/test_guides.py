@@ -9,14 +9,14 @@ from tests.servers import ROOT
 from tests.trash_site.test_project import TRANSLATIONS, catalogue_of
 
 
-@pytest.mark.parametrize("guide", sorted(path.stem for path in ROOT.glob("docs/guides/*.md")))
+@pytest.mark.parametrize("guide", ["demarrer", *sorted(f"guides/{one.stem}" for one in ROOT.glob("docs/guides/*.md"))])
 def test_every_word_in_bold_is_on_a_button(guide):
-    language = guide.partition(".")[2]
+    language = guide.partition(".")[2] or "fr"
     if language == "en":  # Any catalogue lists the English texts.
         labels = {entry.msgid for entry in polib.pofile(ROOT / f"{catalogue_of(TRANSLATIONS[0])}.po")}
     else:
         labels = {entry.msgstr for entry in polib.pofile(ROOT / f"{catalogue_of(language)}.po")}
-    bold = re.findall(r"\*\*(.+?)\*\*", (ROOT / f"docs/guides/{guide}.md").read_text(encoding="utf-8"))
+    bold = re.findall(r"\*\*(.+?)\*\*", (ROOT / f"docs/{guide}.md").read_text(encoding="utf-8"))
     assert len(bold) > 5
     assert set(bold) - labels == set()
 
