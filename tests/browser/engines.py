@@ -22,10 +22,10 @@ NOT_YET = (
     exceptions.ElementNotInteractableException,
     exceptions.ElementClickInterceptedException,
 )
-# The first visible control whose words start so.
+# The first visible control whose words start so, after its die if it has one.
 FIND = """return [...document.querySelectorAll(`${arguments[1]} :is(button, a, label.choice)`)].find((one) =>
     one.checkVisibility() &&
-    (one.ariaLabel ?? one.textContent).replace(/\\s+/g, " ").trim().startsWith(arguments[0]))"""
+    (one.ariaLabel ?? one.textContent).replace(/\\s+/g, " ").replace(/^ ?\\d? ?/, "").startsWith(arguments[0]))"""
 # What went wrong on this page since it was last asked, and what sticks out of it.
 WATCH = """window.faults ??= (() => {
         const seen = [];
@@ -149,7 +149,8 @@ class Window:
         return " ".join(self.run("return document.querySelector(arguments[0])?.innerText ?? ''", selector).split())
 
     def sees(self, selector, words):
-        self.until(lambda: words in self.text(selector), f"{words} in {selector}")
+        """In any case, since a style may put them in capitals."""
+        self.until(lambda: words.lower() in self.text(selector).lower(), f"{words} in {selector}")
 
     def find(self, selector):
         return self.until(lambda: self.browser.find_element(By.CSS_SELECTOR, selector), selector)
@@ -159,9 +160,8 @@ class Window:
             is_ready = "return document.readyState === 'complete' && !document.querySelector('.htmx-request, .waiting')"
             if not (control := self.run(is_ready) and self.run(FIND, words, within)):
                 return False
-            # taps.js ignores a control that has just appeared, unless the mouse has moved since.
-            self.run("dispatchEvent(new PointerEvent('pointermove', { pointerType: 'mouse', clientX: -99 }))")
-            self.run("arguments[0].scrollIntoView({ block: 'center' })", control)
+            self.run("arguments[0].scrollIntoView({ block: 'center', behavior: 'instant' })", control)
+            time.sleep(0.5)  # taps.js ignores a control that has just appeared.
             control.click()
             return True
 

@@ -78,8 +78,8 @@ def roll(gm, phone, name):
 
 def hand_out_while_typing(gm, phone):
     phone.find("#whisper-text").send_keys("Je vole clé", *[Keys.LEFT] * 3)
-    gm.tap("Montrer à tous (Fiche de soins)")
-    phone.sees(".exhibit", "Fiche de soins")
+    gm.tap("Montrer à tous (Plan des thermes)")
+    phone.sees(".exhibit", "Plan des thermes")
     assert phone.run("return document.activeElement.id") == "whisper-text"
     phone.browser.switch_to.active_element.send_keys("la ", Keys.ENTER)
     gm.sees("main", "Je vole la clé")
@@ -97,7 +97,7 @@ def reconnect(gm, phone, site):
     site.start()
     gm.tap("Note")
     gm.find("#note-text").send_keys("Le serveur est revenu.")
-    gm.tap("Noter")
+    gm.tap("Ajouter au journal")
     phone.sees("#recent", "Le serveur est revenu.")
     assert not phone.find("#offline").is_displayed()
 
@@ -114,6 +114,8 @@ def print_sheets(gm, name):
         assert len(pypdf.PdfReader(io.BytesIO(base64.b64decode(gm.browser.print_page(options)))).pages) == 4
 
 
+# Selenium's WebKitGTK driver calls its own client in a way that it has deprecated.
+@pytest.mark.filterwarnings("ignore:setting remote_server_addr:DeprecationWarning")
 @pytest.mark.parametrize("engine", [engines.firefox, engines.webkit])
 def test_a_short_evening(engine, site, tmp_path):
     with engine(tmp_path) as browser:
@@ -128,6 +130,6 @@ def test_a_short_evening(engine, site, tmp_path):
         reconnect(gm, phone, site)
         print_sheets(gm, name)
         gm.go(screen)
-        gm.sees("main", "Fiche de soins")
+        gm.sees("main", "Plan des thermes")
         gm.look("screen")
         assert gm.faults + phone.faults == []

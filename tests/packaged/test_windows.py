@@ -127,7 +127,7 @@ def test_a_player_joins_and_sees_a_roll_as_it_is_made(app, gm):
     gm.locator(".cue-roll").first.click()
     tap(gm.locator("#stage"), "Lancer")
     tap(gm, "Valider")
-    expect(app.phone.locator(".stamp-success, .stamp-failure").first).to_be_visible()
+    expect(app.phone.get_by_role("region", name="Dernier jet")).to_contain_text("Marge")
     look(gm, "windows-table")
 
 
