@@ -102,7 +102,7 @@ def seekable(path: Path) -> Iterator[IO[bytes]]:
     with reading(path), contextlib.ExitStack() as stack:
         file: IO[bytes] = stack.enter_context(path.open("rb"))
         if not file.seekable():
-            file = stack.enter_context(_written(partial(shutil.copyfileobj, file)))
+            file = stack.enter_context(written(partial(shutil.copyfileobj, file)))
             file.seek(0)
         yield file
 
@@ -154,7 +154,7 @@ def download(content: str | bytes, name: str, content_type: str) -> HttpResponse
     )
 
 
-def _written(writer: Writer) -> IO[bytes]:
+def written(writer: Writer) -> IO[bytes]:
     """On disk, so that the database is not kept waiting for whoever reads it. Closing it deletes it."""
     with contextlib.ExitStack() as unless_whole:
         file = unless_whole.enter_context(tempfile.TemporaryFile(dir=settings.DATA_DIR))
@@ -165,13 +165,13 @@ def _written(writer: Writer) -> IO[bytes]:
 
 def write_from(path: Path, writer: Writer) -> None:
     """For a large file. If the writer fails, what is at that path stays as it was."""
-    with writing(path), _written(writer) as file, path.open("wb") as output:
+    with writing(path), written(writer) as file, path.open("wb") as output:
         output.writelines(chunks(file))
 
 
 class LargeDownload(StreamingHttpResponse):
     def __init__(self, writer: Writer, name: str, content_type: str) -> None:
-        self._file = _written(writer)
+        self._file = written(writer)
         weakref.finalize(self, self._file.close)  # For a response that is never sent.
         headers = {"Content-Disposition": content_disposition_header(True, name), "Content-Length": size_of(self._file)}
         super().__init__(chunks(self._file), content_type=content_type, headers=headers)

@@ -2,6 +2,7 @@ from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.utils.translation import gettext as _
+from django_htmx.http import HttpResponseClientRedirect
 
 from core import problems
 
@@ -13,6 +14,11 @@ def is_htmx(request: HttpRequest) -> bool:
 def previous_page(request: HttpRequest, default: str) -> str:
     url = request.headers.get("HX-Current-URL") or request.headers.get("Referer", "")
     return url if url_has_allowed_host_and_scheme(url, request.get_host()) else default
+
+
+def go_to(request: HttpRequest, url: str) -> HttpResponse:
+    """To another page, which the browser loads whole."""
+    return HttpResponseClientRedirect(url) if is_htmx(request) else HttpResponseRedirect(url, status=303)
 
 
 def go_back(request: HttpRequest, default: str) -> HttpResponse:

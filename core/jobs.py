@@ -11,6 +11,7 @@ import secrets
 import shutil
 import threading
 import time
+import weakref
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,18 +19,19 @@ from typing import IO, Any, NamedTuple
 
 from django.conf import settings
 from django.core.exceptions import ValidationError
-from django.db import connections
-from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.db import OperationalError, connections
+from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.urls import reverse
 from django.utils import timezone, translation
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 from filelock import BaseFileLock, FileLock, Timeout
 
-from core import limits
-from core.http import previous_page, refusal
+from core import files, limits, queues
+from core.http import go_to, previous_page, refusal
+from core.keys import request_key
 
-# In an address that gives a file, it asks for a job instead.
+# In an address that gives a file or takes one, it asks for a job instead.
 PARAMETER = "progress"
 # At work at once, then kept once they are over.
 RUNNING_EACH, RUNNING = 2, 6
@@ -87,6 +89,8 @@ class Job:
     back: str
     # When it last made progress, or ended.
     time: float
+    # For a form, which an address cannot send again: what tells it from another that is sent there.
+    key: str = ""
     step: str = ""
     done: float | None = None
     # It ends with one of these three, unless it is interrupted.
@@ -117,18 +121,52 @@ def is_wanted(request: HttpRequest) -> bool:
 
 def start(request: HttpRequest, title: str, work: Work) -> HttpResponse:
     """Leads to the job's page. Asking again for what is under way leads to the same one."""
-    owner, asked_at = _owner(request), request.get_full_path()
+    owner, asked_at, key = _owner(request), request.get_full_path(), _key(request)
     with _all_jobs() as everybodys:
         running = [job for job in everybodys if job.is_running]
         own = [job for job in running if job.owner == owner and not job.is_cancelled]
-        job = next((job for job in own if job.asked_at == asked_at), None)
+        job = next((job for job in own if (job.asked_at, job.key) == (asked_at, key)), None)
         if job is None:
             if len(own) >= RUNNING_EACH:
                 return _busy(request, _("You already have %s files in the making. Wait for one of them.") % len(own))
             if len(running) >= RUNNING:
                 return _busy(request, _("The server is making too many files at once. Try again in a minute."))
-            job = _launch(work, owner=owner, title=title, asked_at=asked_at, back=previous_page(request, "/"))
-    return HttpResponseRedirect(job.url, status=303)
+            job = _launch(work, owner=owner, title=title, asked_at=asked_at, key=key, back=previous_page(request, "/"))
+    return go_to(request, job.url)
+
+
+def give(request: HttpRequest, title: str, file: File, write: Callable[[IO[bytes], Tell], object]) -> HttpResponseBase:
+    """A file: through a job if the address asks for one, or else as the answer."""
+
+    def work(output: IO[bytes], tell: Tell) -> File:
+        write(output, tell)
+        return file
+
+    if is_wanted(request):
+        return start(request, title, work)
+    with own_turn(request):
+        return files.LargeDownload(lambda output: write(output, silently), *file)
+
+
+def start_reading(
+    request: HttpRequest, title: str, upload: IO[bytes], read: Callable[[IO[bytes], Tell], str]
+) -> HttpResponse:
+    """A job that reads an upload, and gives the address of what it made of it."""
+    with files.writing(_root()):  # Django closes its own copy when the request ends.
+        copy = files.written(lambda file: file.writelines(files.chunks(upload)))
+
+    def work(_output: IO[bytes], tell: Tell) -> str:
+        with copy:
+            copy.seek(0)
+            return read(copy, tell)
+
+    weakref.finalize(work, copy.close)  # For a job that is not started.
+    return start(request, title, work)
+
+
+def own_turn(request: HttpRequest) -> contextlib.AbstractContextManager[None]:
+    """For long work that a request waits for. One person's do not take every connection to the database."""
+    return queues.turn("long work", limits.person(request))
 
 
 def find(request: HttpRequest, token: str) -> Job | None:
@@ -146,6 +184,11 @@ def sweep() -> None:
 def _owner(request: HttpRequest) -> str:
     """Not the key of a browser's session itself, which is as good as a password."""
     return salted_hmac("jobs", str(limits.person(request)), algorithm="sha256").hexdigest()
+
+
+def _key(request: HttpRequest) -> str:
+    sent = [request_key(request), *((file.name, file.size) for file in request.FILES.values())]
+    return json.dumps(sent) if request.method == "POST" else ""
 
 
 def _busy(request: HttpRequest, message: str) -> HttpResponse:
@@ -235,9 +278,11 @@ def _outcome(job: Job, work: Work) -> dict[str, Any]:
         faults = error.messages
     except OSError as error:
         faults = [_("The file could not be written on the server's disk: %s.") % error.strerror]
+    except OperationalError as error:  # A full disk, or a database that is busy or gone.
+        faults = [_("The database cannot be used: %s") % str(error).partition("\n")[0]]
     except Exception:
         logger.exception("Job: %s", job.title)
-        faults = [_("The file could not be made. Nothing is lost: try again.")]
+        faults = [_("This could not be finished. Nothing is lost: try again.")]
     else:
         return {"file": made} if isinstance(made, File) else {"address": made}
     job.path.unlink(missing_ok=True)

@@ -32,6 +32,7 @@ from pydantic import AwareDatetime, BaseModel, TypeAdapter
 
 from campaigns.models import Campaign, User
 from core import db, files
+from core.jobs import Progress, Tell, silently
 from sessions.models import Entry
 from transfer.campaign_schema import Time
 
@@ -78,13 +79,18 @@ class Opened:
             campaigns=[CampaignLine(**dict(zip(CampaignLine.model_fields, row, strict=True))) for row in campaigns],
         )
 
-    def pack(self, file: IO[bytes]) -> None:
+    def pack(self, file: IO[bytes], tell: Tell = silently) -> None:
         manifest = MANIFEST | self.contents().model_dump(mode="json")
         connections[self.alias].close()
         with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
             archive.writestr(HEAD, json.dumps(manifest))
             archive.writestr(KEY, self.key)
-            archive.write(self.database, DATABASE)
+            member = zipfile.ZipInfo.from_file(self.database, DATABASE)
+            member.compress_type, progress = archive.compression, Progress(tell, member.file_size)
+            with self.database.open("rb") as source, archive.open(member, "w") as packed:
+                for chunk in files.chunks(source):
+                    packed.write(chunk)
+                    progress.advance(_("Writing the file"), len(chunk))
 
     def save(self, path: Path, draft: Path) -> None:
         """Written aside, on the same disk, so that a failure leaves neither half a backup nor yesterday's spoilt."""

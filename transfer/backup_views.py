@@ -17,10 +17,9 @@ from django.views.decorators.http import require_POST, require_safe
 
 from campaigns.access import first_gm_at_the_computer, gm_role
 from campaigns.models import Campaign, User
-from core import files, limits, live
-from core.http import refusal
+from core import files, jobs, limits, live
+from core.http import go_to, refusal
 from core.keys import request_key
-from story.views.answers import go_to
 from transfer import backup as whole
 from transfer import kept_backups, salvage
 from transfer.automatic_backups import clerk
@@ -79,17 +78,18 @@ def download(request: HttpRequest, user: User, backup: str = "") -> HttpResponse
     limits.PRINTS.spend(user.pk)  # It is as heavy.
     kept = kept_backups.named(backup) if backup else None
 
-    def write(file: IO[bytes]) -> None:
+    def write(file: IO[bytes], tell: jobs.Tell) -> None:
         if kept:
             with kept.path.open("rb") as source:
                 shutil.copyfileobj(source, file)
         else:
+            tell(_("Copying the database"), 0)
             with whole.taken() as taken:
-                taken.pack(file)
+                taken.pack(file, jobs.part(tell, 0.2, 1))
 
     name = f"trash-jdr-{timezone.localtime(kept.made_at if kept else None):%Y-%m-%d-%Hh%M}.zip"
     with files.writing(kept_backups.folder().parent):
-        return files.LargeDownload(write, name, "application/zip")
+        return jobs.give(request, _("Download a backup"), jobs.File(name, "application/zip"), write)
 
 
 @require_POST
@@ -97,10 +97,17 @@ def download(request: HttpRequest, user: User, backup: str = "") -> HttpResponse
 def upload(request: HttpRequest, user: User) -> HttpResponse:
     """It is only checked and kept. Its page then says what it holds, and asks what to do with it."""
     limits.PRINTS.spend(user.pk)
-    file = files.upload(request, files.MAX_WITH_PICTURES)
-    with whole.opened(file, file.name or "") as opened:
-        kept = kept_backups.shelve(opened, Reason.FILE)
-    return go_to(request, reverse("backup", args=[kept.name]))
+    sent = files.upload(request, files.MAX_WITH_PICTURES)
+
+    def read(file: IO[bytes], tell: jobs.Tell) -> str:
+        tell(_("Checking the file"), None)
+        with whole.opened(file, sent.name or "") as opened:
+            tell(_("Writing the file"), None)
+            return reverse("backup", args=[kept_backups.shelve(opened, Reason.FILE).name])
+
+    if jobs.is_wanted(request):
+        return jobs.start_reading(request, _("Restore from a file"), sent, read)
+    return go_to(request, read(sent, jobs.silently))
 
 
 @require_POST
@@ -139,11 +146,18 @@ def restored(request: HttpRequest) -> HttpResponse:
 @_at_the_computer
 def bring_back(request: HttpRequest, user: User, backup: str) -> HttpResponse:
     limits.PRINTS.spend(user.pk)
-    with kept_backups.named(backup).open() as opened:
-        campaign = salvage.bring_back(opened, request.POST.get("campaign", ""), user, request_key(request))
-    if gm_role(campaign, user.pk):
-        return go_to(request, campaign.get_absolute_url())
-    return go_to(request, reverse("backups", query={"returned": campaign.slug}))
+    kept, slug, key = kept_backups.named(backup), request.POST.get("campaign", ""), request_key(request)
+
+    def bring(tell: jobs.Tell) -> str:
+        with kept.open() as opened:
+            campaign = salvage.bring_back(opened, slug, user, key, tell)
+        if gm_role(campaign, user.pk):
+            return campaign.get_absolute_url()
+        return reverse("backups", query={"returned": campaign.slug})
+
+    if jobs.is_wanted(request):
+        return jobs.start(request, _("A campaign from a backup"), lambda _output, tell: bring(tell))
+    return go_to(request, bring(jobs.silently))
 
 
 @require_POST

@@ -14,6 +14,7 @@ from django.utils.translation import gettext as _
 
 from campaigns.access import Viewer
 from core import files
+from core.jobs import Progress, Tell, silently
 from core.text import fold
 from sessions.models import Mission
 from sessions.models.mission import TITLE_LENGTH
@@ -40,8 +41,16 @@ def check_path(viewer: Viewer, path: Path) -> dict[str, Any]:
     return found | {"id": None}
 
 
-def from_file(viewer: Viewer, file: IO[bytes], name: str, key: str = "") -> Mission:
-    return file_outline(viewer, *_read_file(viewer, file, name), key)
+def from_file(viewer: Viewer, file: IO[bytes], name: str, key: str = "", tell: Tell = silently) -> Mission:
+    written, source = _read_file(viewer, file, name)
+    names = {*(npc.portrait for npc in written.npcs), *(dossier.picture for dossier in written.dossiers)}
+    progress = Progress(tell, len(names) + 1)
+
+    def picture(name: str) -> bytes:
+        progress.advance(_("Reading the pictures"), 1)
+        return source(name)
+
+    return file_outline(viewer, written, picture, key)
 
 
 def from_text(viewer: Viewer, text: str, default_title: str = "", key: str = "") -> Mission:

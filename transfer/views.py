@@ -4,21 +4,26 @@ import base64
 import binascii
 import hashlib
 from functools import partial
+from typing import IO
 
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST, require_safe
 
 from campaigns.access import Viewer, gm_or_404, user_or_log_in
 from characters.models import Character
 from characters.models.character import LIVING
-from core import files, limits, spreadsheets
+from core import files, jobs, limits, spreadsheets
 from core.http import refusal
 from core.keys import request_key
 from sessions.models import Mission
 from transfer import campaign_file, campaign_import, mission_file, mission_import, ready, squad_sheet
+
+# A mission file of this size has few pictures, and is read before a job's page would open.
+QUICK_MISSION = 2 * files.MEGABYTE
 
 
 def _spreadsheet(request: HttpRequest) -> bytes:
@@ -64,17 +69,24 @@ def export_characters(request: HttpRequest, slug: str) -> HttpResponse:
 
 @require_safe
 def export_campaign(request: HttpRequest, slug: str) -> HttpResponseBase:
-    viewer = gm_or_404(request, slug)
-    return files.LargeDownload(partial(campaign_file.write, viewer.campaign), f"{slug}.json", "application/json")
+    campaign, file = gm_or_404(request, slug).campaign, jobs.File(f"{slug}.json", "application/json")
+    return jobs.give(request, _("Export the whole campaign"), file, partial(campaign_file.write, campaign))
 
 
 @require_POST
 def import_campaign(request: HttpRequest) -> HttpResponse:
     user = user_or_log_in(request)
     limits.PRINTS.spend(user.pk)  # It is as heavy.
+
+    def read(file: IO[bytes], tell: jobs.Tell) -> str:
+        return campaign_import.read(file, user, tell).get_absolute_url()
+
     try:
         file = files.upload(request, files.MAX_WITH_PICTURES)
-        return redirect(campaign_import.read(file, user))
+        if jobs.is_wanted(request):
+            return jobs.start_reading(request, _("Import a campaign"), file, read)
+        with jobs.own_turn(request):
+            return redirect(read(file, jobs.silently))
     except ValidationError as error:
         return refusal(request, error.messages)
 
@@ -84,7 +96,7 @@ def import_mission(request: HttpRequest, slug: str) -> HttpResponse:
     if request.method == "POST":
         limits.PRINTS.spend(viewer.user_id)
         try:
-            return redirect("play:scenario", slug, _draft_from(request, viewer).pk)
+            return _draft_from(request, viewer)
         except ValidationError as error:
             faults = error.messages
     example = _(
@@ -94,15 +106,25 @@ def import_mission(request: HttpRequest, slug: str) -> HttpResponse:
     return render(request, "transfer/import_mission.html", context, status=422 if faults else 200)
 
 
-def _draft_from(request: HttpRequest, viewer: Viewer) -> Mission:
+def _draft_from(request: HttpRequest, viewer: Viewer) -> HttpResponse:
+    def address_of(draft: Mission) -> str:
+        return reverse("play:scenario", args=[viewer.campaign.slug, draft.pk])
+
+    def read(file: IO[bytes], tell: jobs.Tell) -> str:
+        return address_of(mission_import.from_file(viewer, file, name, key, tell))
+
     key = request_key(request)
     if "text" in request.POST and "file" not in request.FILES:
-        return mission_import.from_text(viewer, request.POST["text"], key=key)
+        return redirect(address_of(mission_import.from_text(viewer, request.POST["text"], key=key)))
     file = files.upload(request, files.MAX_WITH_PICTURES)
     # Another file, chosen after Back, is not the same request sent again.
     key = key and hashlib.sha256(key.encode() + hashlib.file_digest(file, "sha256").digest()).hexdigest()
+    name = file.name or ""
+    if jobs.is_wanted(request) and files.size_of(file) > QUICK_MISSION:
+        return jobs.start_reading(request, name, file, read)
     file.seek(0)
-    return mission_import.from_file(viewer, file, file.name or "", key)
+    with jobs.own_turn(request):
+        return redirect(read(file, jobs.silently))
 
 
 def ready_missions(request: HttpRequest, slug: str) -> HttpResponse:

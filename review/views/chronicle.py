@@ -1,4 +1,3 @@
-from functools import partial
 from typing import IO
 
 from django.core.exceptions import ValidationError
@@ -9,7 +8,7 @@ from django.views.decorators.http import require_safe
 
 from campaigns.access import viewer_or_404
 from characters.models import Character, Status
-from core import files, jobs, limits, long_print, pdf
+from core import jobs, limits, long_print, pdf
 from core.http import refusal
 from review.chronicle import book, reader, vault
 from sessions.models import Mission
@@ -41,14 +40,11 @@ def as_vault(request: HttpRequest, slug: str) -> HttpResponseBase:
     limits.PRINTS.spend(limits.person(request))
     made = jobs.File(f"{version.file_name(viewer)}.zip", "application/zip")
 
-    def work(output: IO[bytes], tell: jobs.Tell) -> jobs.File:
+    def write(output: IO[bytes], tell: jobs.Tell) -> None:
         vault.write(reader.read(viewer, version, jobs.part(tell, 0, 0.7)), output, jobs.part(tell, 0.7, 1))
-        return made
 
-    if jobs.is_wanted(request):
-        return jobs.start(request, _("The chronicle"), work)
     try:
-        return files.LargeDownload(partial(work, tell=jobs.silently), *made)
+        return jobs.give(request, _("The chronicle"), made, write)
     except ValidationError as error:
         return refusal(request, error.messages)
 

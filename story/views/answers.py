@@ -6,14 +6,13 @@ from typing import Any, TypeVar
 
 from django.core.exceptions import ValidationError
 from django.db.models import QuerySet
-from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
-from django_htmx.http import HttpResponseClientRedirect
 
 from campaigns.access import Viewer, gm_or_404
 from core.errors import Refusal, Stale
-from core.http import is_htmx, refusal
+from core.http import refusal
 from core.text import whole_number
 from sessions.models import Entry
 from sessions.moves.gear import ItemDiscarded
@@ -39,11 +38,6 @@ def gm_write(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
             return refusal(request, error.messages)
 
     return answer
-
-
-def go_to(request: HttpRequest, url: str) -> HttpResponse:
-    """To another page, which the browser loads whole."""
-    return HttpResponseClientRedirect(url) if is_htmx(request) else HttpResponseRedirect(url, status=303)
 
 
 def just_made(rows: "QuerySet[D]", key: str) -> D | None:

@@ -8,14 +8,14 @@ from django.views.decorators.http import require_safe
 from campaigns.access import Viewer, gm_or_404
 from campaigns.models.campaign import NOTES_LENGTH
 from core import files, pictures
-from core.http import go_back
+from core.http import go_back, go_to
 from core.keys import request_key
 from sessions.engine.declaration import execute
 from story import known, mentions
 from story.merging import has_clash
 from story.models import Dossier, Picture
 from story.models.dossier import PICTURE_SIDE, TEXT_LENGTH
-from story.views.answers import check_not_shredded, gm_write, go_to, just_made
+from story.views.answers import check_not_shredded, gm_write, just_made
 
 
 @require_safe

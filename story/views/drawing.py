@@ -15,6 +15,7 @@ from django.views.decorators.http import require_safe
 from campaigns.access import Viewer, gm_or_404
 from campaigns.models import Campaign
 from core.errors import Stale
+from core.http import go_to
 from core.keys import request_key
 from core.text import whole_number
 from story import sequels
@@ -23,7 +24,7 @@ from story.drawing.mission import DrawnMission
 from story.drawing.sequel import weave
 from story.drawing.tables import Table, figures
 from story.moves.filing import file_outline
-from story.views.answers import gm_write, go_to
+from story.views.answers import gm_write
 
 # The name, the small print and the text on each table's card.
 FACES = {

@@ -14,6 +14,7 @@ from django.views.decorators.http import require_safe
 from campaigns.access import Viewer, gm_or_404
 from campaigns.words import CHARACTERISTICS, Difficulty
 from core import files
+from core.http import go_to
 from core.keys import request_key
 from core.text import whole_number
 from sessions.engine.declaration import execute
@@ -28,7 +29,7 @@ from story.moves.naming import KINDS
 from story.moves.shredding import Shredded
 from story.moves.writing import UNTITLED
 from story.progress import current_scene
-from story.views.answers import check_not_shredded, gm_write, go_to, just_made, last_deletion
+from story.views.answers import check_not_shredded, gm_write, just_made, last_deletion
 
 MAX_PICTURES = 50
 # Of the open ones, which the editor offers.

@@ -153,6 +153,7 @@ def test_a_clubs_campaign(new_page, site, install, tmp_path):
     home.get_by_text("Import a campaign").click()
     home.locator("[name=file]").set_input_files(download.value.path())
     tap(home, "Import it")
+    home.wait_for_url("**/c/club/")
     assert laptop.run("export_log", "club").stdout == site.run("export_log", "club").stdout
     tap(home, "Back to the table", "link")
     home.locator("#show-powers").check()

@@ -172,7 +172,7 @@ def test_cancelling_stops_the_work_and_leads_back(gm, start, tmp_path):
     [
         (ValidationError("No leeks."), "No leeks."),
         (OSError(errno.ENOSPC, "No space left"), "disk: No space left."),
-        (KeyError("secret"), "The file could not be made."),
+        (KeyError("secret"), "This could not be finished."),
     ],
 )
 def test_a_failure_says_why_and_offers_to_start_again(gm, start, error, message):

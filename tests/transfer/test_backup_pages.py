@@ -12,7 +12,8 @@ from django.test import Client
 from campaigns.models import Campaign, User
 from sessions.moves import notes
 from tests.release.contents import FILES
-from tests.support import upload
+from tests.support import content_of, upload
+from tests.transfer.test_progress import result_of
 from transfer import backup, campaign_file, kept_backups
 from transfer.kept_backups import Reason
 
@@ -154,3 +155,12 @@ def test_a_kept_one_that_is_damaged_is_listed_as_such_and_can_be_deleted(gm):
     assert "Restore everything" not in gm.get(page_of(kept)).text
     gm.post(f"{page_of(kept)}delete/")
     assert "no longer kept" in gm.get(page_of(kept)).text
+
+
+def test_jobs_make_a_backup_open_it_and_bring_a_campaign_back(gm, campaign):
+    file = content_of(gm.get(result_of(gm, gm.get(f"{HERE}now.zip?progress"))))
+    campaign.delete()
+    page = result_of(gm, gm.post(f"{HERE}import/?progress", upload(file)))
+    assert f"{page}bring-back/?progress" in gm.get(page).text
+    assert result_of(gm, gm.post(f"{page}bring-back/?progress", {"campaign": "thursdays"})) == "/c/thursdays/"
+    assert Campaign.objects.get().name == campaign.name
