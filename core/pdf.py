@@ -78,7 +78,7 @@ class Document:
             printer = printer or printer_for(html)
             try:
                 # One person has one place in a printer's queue, so that thirty sheets do not go before another's one.
-                with queues.turn(printer, asker, seconds=printer.queue):
+                with queues.turn(printer, asker, seconds=3 * printer.queue):
                     printed = _kept(printer, html) if self.is_kept else printer.render(html, progress)
             except TimeoutError as error:
                 raise PrintingFailed from error
