@@ -1,39 +1,96 @@
 """Pictures that people hand to the app, made into small JPEGs of pixels alone: no metadata is carried over."""
 
 import contextlib
+import ctypes
 import io
+import math
+import sys
 import warnings
 
 import pillow_heif
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
-from PIL import Image, ImageOps, ImageStat, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageOps, ImageStat, UnidentifiedImageError
 from PIL.JpegImagePlugin import JpegImageFile
 
+from core import queues
 from core.files import MEGABYTE
 
 MAX_SIZE = 15 * MEGABYTE
-MAX_PIXELS = 64_000_000
+MAX_PIXELS = 51_000_000
+MAX_SIDE = 32_000
+# In rows of the picture that is made.
+STRIP = 16
 FORMATS = ["JPEG", "PNG", "WEBP", "AVIF", "HEIF", "GIF", "BMP"]
+_M_MMAP_THRESHOLD = -3
 
 pillow_heif.register_heif_opener()
+if sys.platform == "linux":
+    # Or glibc learns to keep large blocks, for each thread apart, and one picture's memory adds to the last one's.
+    with contextlib.suppress(AttributeError):
+        ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, MEGABYTE)
 
 
 def read(content: bytes, side: int) -> Image.Image:
-    """Upright and on white. A large JPEG is read smaller, but still sharp at `side` pixels."""
+    """Upright and on white. A large one is made smaller, but stays sharp at `side` pixels. One is read at a time."""
     try:
-        with warnings.catch_warnings(action="ignore"), _open(content) as image:
-            if image.width * image.height > MAX_PIXELS:
-                raise Image.DecompressionBombError
-            image.draft("RGB", (2 * side, 2 * side))
-            image.load()
-            with contextlib.suppress(Exception):  # Damaged EXIF raises almost anything, and the pixels are still good.
-                ImageOps.exif_transpose(image, in_place=True)
-            return _on_white(image)
+        with queues.turn("picture"), warnings.catch_warnings(action="ignore"):
+            with contextlib.closing(_open(content)) as image:
+                _check_size(image, content)
+                image.draft("RGB", (2 * side, 2 * side))
+                image.load()
+                small = _reduced(image, max(1, math.isqrt(image.width * image.height) // (2 * side)))
+                # Damaged EXIF raises almost anything, and the pixels are still good.
+                with contextlib.suppress(Exception):
+                    small.getexif()[ExifTags.Base.Orientation] = image.getexif()[ExifTags.Base.Orientation]
+            with contextlib.suppress(Exception):
+                ImageOps.exif_transpose(small, in_place=True)
+            return small
     except Image.DecompressionBombError as error:
-        raise ValidationError(_("The picture has more than %s million pixels.") % (MAX_PIXELS // 10**6)) from error
+        raise _too_large(MAX_PIXELS) from error
     except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
         raise ValidationError(_("This is not a whole JPEG, PNG, WebP, HEIC, AVIF, GIF or BMP picture.")) from error
+
+
+def _check_size(image: Image.Image, content: bytes) -> None:
+    if image.width * image.height > (most := _most_pixels(image, content)):
+        raise _too_large(most)
+    if max(image.size) > MAX_SIDE:
+        raise ValidationError(_("A side of the picture is over %s pixels. Make it smaller.") % MAX_SIDE)
+
+
+def _most_pixels(image: Image.Image, content: bytes) -> int:
+    """What its decoder reads in under 300 MB. They take from 4 bytes a pixel, for a PNG, to 21."""
+    if image.format == "WEBP":
+        return 16_000_000
+    if image.format == "HEIF" and (image.mode, image.info.get("chroma")) == ("RGB", 420):  # A phone's.
+        return 25_000_000
+    if image.format in ("HEIF", "AVIF"):
+        return 13_000_000
+    return 24_000_000 if isinstance(image, JpegImageFile) and _has_several_passes(content) else MAX_PIXELS
+
+
+def _has_several_passes(jpeg: bytes) -> bool:
+    """Such a one is held whole, however small it is read. It is progressive, or its first pass lacks a colour."""
+    with JpegImageFile(file := io.BytesIO(_without_exif(jpeg))) as image:
+        # Pillow has read up to the end of that pass's header, which has two bytes for each colour.
+        return "progressive" in image.info or not jpeg.startswith(b"\xff\xda", file.tell() - 8 - 2 * image.layers)
+
+
+def _too_large(most: int) -> ValidationError:
+    return ValidationError(
+        _("The picture has more than %s million pixels, the limit for its kind. Make it smaller.") % (most // 10**6)
+    )
+
+
+def _reduced(image: Image.Image, factor: int) -> Image.Image:
+    """On white, a strip at a time, so that the whole is never copied at its full size."""
+    width, height = image.size
+    small = Image.new("RGB", (math.ceil(width / factor), math.ceil(height / factor)))
+    for top in range(0, height, STRIP * factor):
+        strip = image.crop((0, top, width, min(height, top + STRIP * factor)))
+        small.paste(_on_white(strip).reduce(factor), (0, top // factor))
+    return small
 
 
 def size_of(content: bytes) -> tuple[int, int]:
@@ -58,8 +115,12 @@ def _open(content: bytes) -> Image.Image:
     try:
         return Image.open(io.BytesIO(content), formats=FORMATS)
     except UnidentifiedImageError:
-        # Some damage to a JPEG's EXIF block makes Pillow give up on the file. Under another name, the block is skipped.
-        return Image.open(io.BytesIO(content.replace(b"Exif\0\0", b"Skip\0\0", 1)), formats=["JPEG"])
+        return Image.open(io.BytesIO(_without_exif(content)), formats=["JPEG"])
+
+
+def _without_exif(jpeg: bytes) -> bytes:
+    """Some damage to that block makes Pillow give up on the file. Under another name, it is skipped."""
+    return jpeg.replace(b"Exif\0\0", b"Skip\0\0", 1)
 
 
 def _on_white(image: Image.Image) -> Image.Image:

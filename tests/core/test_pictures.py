@@ -1,11 +1,14 @@
 import io
 import random
+import re
+import struct
 
 import pytest
 from django.core.exceptions import ValidationError
 from PIL import Image
 
 from characters.models.portrait import to_jpeg
+from core import pictures
 from tests.support import picture
 
 RED, BLUE, WHITE = (255, 0, 0), (0, 0, 255), (255, 255, 255)
@@ -82,3 +85,46 @@ def test_a_photo_is_accepted_whatever_the_damage_to_its_exif(form):
             # A PNG's blocks have a checksum, so the damage must be its writer's.
             content = picture(form, exif=damaged) if form == "PNG" else whole.replace(sideways()[6:], damaged[6:])
             assert portrait_of(content).size == (480, 480)
+
+
+def announcing(form, side, **options):
+    """A small picture whose header gives another size, so that decoding it would fail."""
+    content = picture(form, (64, 64), **options)
+    if form == "JPEG":
+        return content.replace(b"\x08" + struct.pack(">HH", 64, 64), b"\x08" + struct.pack(">HH", side, side))
+    if form == "WEBP":
+        return content.replace(b"\x2a" + struct.pack("<HH", 64, 64), b"\x2a" + struct.pack("<HH", side, side))
+    return content.replace(b"ispe" + struct.pack(">III", 0, 64, 64), b"ispe" + struct.pack(">III", 0, side, side))
+
+
+@pytest.mark.parametrize(
+    ("content", "millions"),
+    [
+        (announcing("WEBP", 4001), 16),
+        (announcing("AVIF", 3700), 13),
+        (announcing("HEIF", 5001), 25),
+        (announcing("HEIF", 3700, chroma=444), 13),
+        (announcing("JPEG", 5001, progressive=True), 24),
+        # One colour in its first pass.
+        (re.sub(rb"(?s)\xff\xda\0\x0c\x03(..)....", b"\xff\xda\0\x08\x01\\1", announcing("JPEG", 5001)), 24),
+        (announcing("JPEG", 7200), 51),
+    ],
+    ids=range(7),
+)
+def test_what_would_take_too_much_memory_is_refused_by_its_header(content, millions):
+    with pytest.raises(ValidationError, match=f"more than {millions} million pixels"):
+        to_jpeg(content)
+
+
+def test_a_picture_of_endless_rows_is_refused():
+    with pytest.raises(ValidationError, match="side of the picture is over 32000"):
+        to_jpeg(picture("PNG", (1, 32_001)))
+
+
+@pytest.mark.parametrize("form", ["JPEG", "PNG", "WEBP"])
+def test_a_picture_that_is_made_smaller_is_whole_and_upright(form):
+    small = pictures.read(picture(form, (331, 203), exif=sideways()), 20)
+    width, height = small.size
+    assert 40 <= height < 120
+    assert width / height == pytest.approx(203 / 331, abs=0.02)
+    assert [small.getpixel(at) for at in [(width - 1, 0), (0, height - 1)]] == [about(RED), about(BLUE)]
