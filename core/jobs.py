@@ -187,7 +187,7 @@ def _owner(request: HttpRequest) -> str:
 
 
 def _key(request: HttpRequest) -> str:
-    sent = [request_key(request), *((file.name, file.size) for file in request.FILES.values())]
+    sent = [request_key(request), *((file.name, file.size) for file in request.FILES.getlist("file"))]
     return json.dumps(sent) if request.method == "POST" else ""
 
 

@@ -16,10 +16,10 @@ def import_characters(
     sheets: Annotated[Sequence[SheetValues], AlreadyRead()],
     spares: Annotated[Collection[str], AlreadyRead()] = (),
 ) -> Entry:
-    """Into the squad. Those named in `spares` stay in the reserve, as all do during a mission."""
+    """Into the squad until it is full. Those named in `spares` stay in the reserve, as all do during a mission."""
     characters = [recruits.open_file(move, sheet) for sheet in sheets]
     entry = recruits.log_files(move, characters)
-    for character in characters:
-        if move.campaign.in_realms and character.name not in spares:
-            roster.join(move, character=character)
+    joining = [one for one in characters if move.campaign.in_realms and one.name not in spares]
+    for character in joining[: max(0, roster.places_left(move))]:
+        roster.join(move, character=character)
     return entry

@@ -16,11 +16,12 @@ from campaigns.models import Campaign
 from campaigns.words import SECONDARIES, Family
 from characters import faces, oddities
 from characters.forms import BuilderForm
-from characters.models import Character
+from characters.models import Character, Status
 from characters.models.character import LIVING, MAX_AWARDED_POINTS
 from core import spreadsheets
 from sessions.engine.declaration import execute
 from sessions.engine.move import earlier_result
+from sessions.models.mission import MAX_SQUAD_SIZE
 from transfer import squad_table
 
 MAX_ROWS = 200
@@ -35,7 +36,7 @@ LEFT_OUT = (
 
 class Imported(NamedTuple):
     characters: list[Character]
-    # A sentence for each column and each row that was not read.
+    # A sentence for each column and each row that was not read, and one for those who found the squad full.
     left_out: list[str]
 
 
@@ -106,6 +107,10 @@ def import_characters(
         opened, *_joined = execute(viewer, "import-characters", {"sheets": sheets, "spares": list(spares)}, key)
         characters = list(viewer.campaign.characters.filter(entries=opened))
         transaction.set_rollback(check_only)
+    waiting = [one for one in characters if one.status == Status.RESERVE and one.name not in spares]
+    if waiting and viewer.campaign.in_realms:
+        about = {"most": MAX_SQUAD_SIZE, "name": waiting[0].name}
+        ignored.append(_("The squad holds %(most)s at most: from %(name)s on, they wait in the reserve.") % about)
     return Imported(characters, ignored)
 
 

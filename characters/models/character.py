@@ -11,6 +11,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
+from campaigns import quotas
 from campaigns.access import Viewer
 from campaigns.models import Campaign, Seat
 from campaigns.models.campaign import notes_field
@@ -124,6 +125,11 @@ class Character(PowerHolder):
                 & (Q(social_health__lte=_rounded_up("social")) | Q(social_health__lte=1)),
             ),
         ]
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        if self._state.adding:
+            quotas.check_character(self)
+        super().save(*args, **kwargs)
 
     def get_absolute_url(self) -> str:
         return reverse("play:sheet", args=[self.campaign.slug, self.pk])

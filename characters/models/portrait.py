@@ -1,7 +1,9 @@
 import base64
+from typing import Any
 
 from django.db import models
 
+from campaigns import quotas
 from campaigns.models import Campaign
 from core import pictures
 
@@ -17,6 +19,11 @@ class Portrait(models.Model):
 
     def __str__(self) -> str:
         return f"portrait {self.pk}"
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        if self._state.adding:
+            quotas.check_portrait(self)
+        super().save(*args, **kwargs)
 
     @property
     def data_url(self) -> str:

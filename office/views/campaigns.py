@@ -5,7 +5,7 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from campaigns import batches
+from campaigns import batches, quotas
 from campaigns.access import owner_or_404, user_or_log_in, viewer_or_404
 from campaigns.forms import CampaignForm
 from campaigns.models import Campaign, User
@@ -25,8 +25,10 @@ def open_campaign(user: User, name: str, key: str) -> Campaign:
     """Once for each request key."""
     limits.WRITES.spend(user.pk)
     with one_at_a_time("campaigns"):
-        earlier = user.all_campaigns.filter(creation_key=key).first() if key else None
-        return earlier or user.campaigns.create(name=name, creation_key=key)
+        if key and (earlier := user.all_campaigns.filter(creation_key=key).first()):
+            return earlier
+        quotas.check_campaign(user)
+        return user.campaigns.create(name=name, creation_key=key)
 
 
 def home(request: HttpRequest) -> HttpResponse:
@@ -35,7 +37,10 @@ def home(request: HttpRequest) -> HttpResponse:
     user = user_or_log_in(request)
     form = CampaignForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
-        return redirect(open_campaign(user, form.cleaned_data["name"], request_key(request)))
+        try:
+            return redirect(open_campaign(user, form.cleaned_data["name"], request_key(request)))
+        except ValidationError as error:
+            return refusal(request, error.messages)
     players = Q(characters__void=False, characters__is_npc=False)
     campaigns = user.all_campaigns.annotate(
         living=Count("characters", filter=players & Q(characters__status=Status.SQUAD)),

@@ -1,6 +1,7 @@
 """From nothing to a ready mission under way, in one request."""
 
 from django import forms
+from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext_lazy
@@ -40,11 +41,13 @@ def start(request: HttpRequest) -> HttpResponse:
         """A request that is sent again goes on from the step that it had reached."""
         return f"{sent[:56]}-{step}" if (sent := request_key(request)) else ""
 
-    viewer = Viewer(open_campaign(user, mission.title[:60], key("open")), Role.OWNER, user_id=user.pk)
     try:
+        viewer = Viewer(open_campaign(user, mission.title[:60], key("open")), Role.OWNER, user_id=user.pk)
         draft = mission.file(viewer, key("file"))
         execute(viewer, "roll-squad", {"number": players, "offer": True}, key("squad"))
         execute(viewer, "start-scenario", {"draft": draft.pk}, key("start"))
     except Refusal as refused:
         return refusal(request, refused.messages, refused.status, code=refused.code)
+    except ValidationError as error:
+        return refusal(request, error.messages)
     return redirect("play:table", viewer.campaign.slug)

@@ -17,6 +17,7 @@ from sessions.engine.move import Move, aspect
 from sessions.engine.phrases import joined
 from sessions.models import Death, Entry, Reinforcement
 from sessions.models.death import CAUSE_LENGTH, EPITAPH_LENGTH
+from sessions.moves import roster
 from sessions.moves.sheets import claim_name
 
 Cause = Annotated[str, Line(label=gettext_lazy("Cause"), max_length=CAUSE_LENGTH)]
@@ -135,6 +136,7 @@ def arrive(move: Move, *, request: Reinforcement, newcomer: Character, hand_over
     request, newcomer = move.fetch(request), move.fetch(newcomer)
     if newcomer.is_npc or newcomer.status != Status.RESERVE:
         raise ValidationError(_("%s is not in the reserve.") % newcomer.name)
+    roster.check_room(move)
     dead = request.death.character
     move.rely_on(aspect(newcomer, "scores"))
     move.change(

@@ -18,7 +18,7 @@ from sessions.engine.fields import AsShown
 from sessions.engine.move import Move, aspect
 from sessions.engine.phrases import listed
 from sessions.models import Entry, Mission, Reinforcement, Session
-from sessions.models.mission import BRIEFING_LENGTH, OBJECTIVE_LENGTH, TITLE_LENGTH
+from sessions.models.mission import BRIEFING_LENGTH, MAX_SQUAD_SIZE, OBJECTIVE_LENGTH, TITLE_LENGTH
 from sessions.moves import combat, extras
 from sessions.moves.pools import set_pool
 from sessions.rules.pool import Pool
@@ -49,6 +49,11 @@ def start(move: Move, *, title: Title = "", objective: Objective = "", draft: Mi
     squad = move.squad()
     if not squad:
         raise ValidationError(_("The squad is empty: recruit somebody first."))
+    if len(squad) > MAX_SQUAD_SIZE:  # 1.0.0 let it grow.
+        sizes = {"size": len(squad), "most": MAX_SQUAD_SIZE}
+        raise ValidationError(
+            _("The squad has %(size)s members, and a mission takes %(most)s. Send some on leave.") % sizes
+        )
     number, pool = move.campaign.missions.exclude(status=Mission.Status.DRAFT).count() + 1, Pool.of(len(squad))
     running = {"status": Mission.Status.RUNNING.value, "number": number, "squad_size": len(squad), "pot": pool.pot}
     move.change(move.campaign, in_realms=False)

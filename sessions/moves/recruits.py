@@ -78,7 +78,7 @@ def recruit_own(move: Move, *, sheet: Annotated[SheetValues, PlayersBuilderForm]
     if Status.RESERVE in statuses:
         raise ValidationError(_("Your next character is already waiting in the reserve."))
     granted = Reinforcement.objects.filter(death__character__seat=seat, status=Reinforcement.Status.GRANTED).first()
-    to_squad = move.campaign.in_realms and not statuses & set(LIVING)
+    to_squad = move.campaign.in_realms and not statuses & set(LIVING) and roster.places_left(move) > 0
     return _post(move, open_file(move, sheet, seat=seat, player=seat.name), to_squad, granted)
 
 

@@ -13,6 +13,7 @@ from sessions.engine.facts import Facts, Who, always, never, unless_in_reserve
 from sessions.engine.move import Move, aspect
 from sessions.engine.phrases import joined
 from sessions.models import Entry, Plan, Reinforcement
+from sessions.models.mission import MAX_SQUAD_SIZE
 from sessions.moves import pools
 from sessions.moves.sheets import claim_name
 from sessions.rules.players import have_one_player
@@ -29,6 +30,16 @@ class Joined(pools.Recounted, kind="joined", public=always):
         return joined(wording % {"name": self.name, "family": self.family.label}, self.new_count)
 
 
+def places_left(move: Move) -> int:
+    """In the squad. A larger one could not set out, since its dice would not fit in a pool."""
+    return MAX_SQUAD_SIZE - move.campaign.characters.filter(status=Status.SQUAD).count()
+
+
+def check_room(move: Move) -> None:
+    if places_left(move) <= 0:
+        raise ValidationError(_("The squad holds %s characters at most. Send one on leave first.") % MAX_SQUAD_SIZE)
+
+
 @declare("join")
 def join(move: Move, *, character: Character, recount: bool = False) -> Entry:
     """Freely between missions. During one it is a late or returning player, whom the GM may count in."""
@@ -36,6 +47,7 @@ def join(move: Move, *, character: Character, recount: bool = False) -> Entry:
     character.check_alive()
     if character.status == Status.SQUAD:
         raise ValidationError(_("%s is already in the squad.") % character.name)
+    check_room(move)
     is_back = character.status != Status.RESERVE
     if move.mission and not is_back:
         _check_not_a_reinforcement(move, character)

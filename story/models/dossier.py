@@ -7,6 +7,7 @@ from django.db import models
 from django.db.models import Q
 from django.utils.translation import gettext_lazy
 
+from campaigns import quotas
 from campaigns.access import Viewer
 from campaigns.models import Campaign
 from campaigns.models.campaign import notes_field
@@ -33,6 +34,11 @@ class Picture(models.Model):
 
     def __str__(self) -> str:
         return self.digest
+
+    def save(self, *args: Any, **kwargs: Any) -> None:
+        if self._state.adding:
+            quotas.check_picture(self)
+        super().save(*args, **kwargs)
 
     @classmethod
     def of_file(cls, content: bytes) -> Self:
