@@ -90,7 +90,8 @@ def _text(facts: Facts) -> str:
 def add_lexicons(campaign: Campaign) -> None:
     """For each full volume that has none yet. Entries are never edited, so a lexicon stays true."""
     database = campaign._state.db
-    entries, lexicons = (model.objects.using(database).filter(campaign=campaign) for model in (Entry, Lexicon))
+    entries = Entry.objects.using(database).filter(campaign=campaign)
+    lexicons = Lexicon.objects.using(database).filter(campaign=campaign)
     full = (entries.values_list("sequence", flat=True).last() or 0) // VOLUME
     columns = "search_text", "players_search_text", "secret", "confided_to"
     for volume in sorted(set(range(full)) - set(lexicons.values_list("volume", flat=True))):

@@ -207,5 +207,6 @@ def test_a_dossier_is_opened_written_and_given_a_picture(gm_afield):
     page.locator("#dossier [name=text]").fill("Au nord")
     page.locator("#picture").set_input_files({"name": "a.jpg", "mimeType": "image/jpeg", "buffer": JPEG})
     expect(page.get_by_role("img", name="Carte")).to_be_visible()
-    tap(page, "Tous les dossiers", "link")
+    tap(page, "Le voir dans les archives", "link")
+    tap(page, "Retour aux archives", "link")
     expect(page.locator(".cover")).to_have_text("Carte Au nord")
