@@ -10,7 +10,9 @@ from django.db.models import Value
 from django.db.models.functions import Concat
 
 import transfer
-from benchmarks.tables import THROW, Table, seed
+from benchmarks.pages import RARE
+from benchmarks.play import THROW
+from benchmarks.tables import Seeded, seed
 from campaigns.access import Role, Viewer
 from campaigns.models import Campaign
 from characters.models import Character, Item, Status
@@ -23,11 +25,7 @@ from story.links import Links
 from story.mentions.editing import pin_among
 from story.models import Dossier, Scene
 
-ENTRIES, DOSSIERS, MISSIONS, SCENES_EACH, NPCS, ITEMS = 30_000, 1_000, 30, 6, 150, 150
-# In five entries and five dossiers, the first of each among them.
-RARE = "xylophone"
-# The first is in most dossiers, and the last is nowhere.
-SEARCHES = {"common": "porte", "rare": RARE, "missing": "zeppelin"}
+DOSSIERS, MISSIONS, SCENES_EACH, NPCS, ITEMS = 1_000, 30, 6, 150, 150
 
 _FOLDER = Path(transfer.__file__).parent
 _TEXT = "\n".join(path.read_text("utf-8") for path in sorted(_FOLDER.glob("missions/*/fr/*.md")))
@@ -44,12 +42,12 @@ def _with_names(dice: Random, length: int, names: list[str]) -> str:
     return " ".join(f"{_prose(dice, length // 2)} [[{name}]]" for name in dice.sample(names, 2))
 
 
-def played_for_years() -> Table:
-    table, dice = seed("years", entries=0), Random(1)
+def played_for_years(name: str, entries: int) -> Seeded:
+    table, dice = seed(name, entries=0), Random(1)
     campaign = Campaign.objects.get(slug=table.slug)
     with transaction.atomic():
         _fill_files(campaign, dice)
-        _fill_log(campaign, dice)
+        _fill_log(campaign, dice, entries)
     if connection.vendor == "postgresql":  # It would have done so by itself over the years.
         connection.cursor().execute("VACUUM ANALYZE")
     return table
@@ -102,7 +100,7 @@ def _fill_files(campaign: Campaign, dice: Random) -> None:
     Item.objects.bulk_create(Item(campaign=campaign, name=_prose(dice, 18)) for _item in range(ITEMS))
 
 
-def _fill_log(campaign: Campaign, dice: Random) -> None:
+def _fill_log(campaign: Campaign, dice: Random, length: int) -> None:
     """Copies, with other words, of three rests, three rolls for six, two notes and a passage."""
 
     def do(move: str, **data: object) -> Entry:
@@ -116,9 +114,9 @@ def _fill_log(campaign: Campaign, dice: Random) -> None:
         do(move, text="-", **data)
     played = list(campaign.entries.filter(sequence__gt=start).values())
     entries, is_due = [], False
-    for sequence, row in zip(range(played[-1]["sequence"] + 1, ENTRIES + 1), cycle(played), strict=False):
+    for sequence, row in zip(range(played[-1]["sequence"] + 1, length + 1), cycle(played), strict=False):
         typed = {key: _prose(dice, size) for key, size in [("description", 30), ("text", 200)] if key in row["facts"]}
-        is_due |= not entries or sequence % (ENTRIES // 5) == 0
+        is_due |= not entries or sequence % (length // 5) == 0
         if is_due and "text" in typed and not row["secret"]:
             typed["text"], is_due = f"{typed['text']} {RARE}", False
         entries.append(Entry(**row | {"id": None, "sequence": sequence, "key": "", "facts": row["facts"] | typed}))

@@ -1,6 +1,7 @@
 """A bare HTTP client for loopback. A full one would take a core from the server that it measures."""
 
 import asyncio
+import re
 import time
 from collections.abc import AsyncIterator
 from urllib.parse import urlencode
@@ -68,8 +69,11 @@ class Listener:
         self.task = asyncio.create_task(self._read(chunks))
         await self.page()
 
-    async def page(self) -> tuple[float, bytes]:
-        return await asyncio.wait_for(self.arrivals.get(), TIMEOUT_SECONDS)
+    async def page(self, holding: re.Pattern[bytes] | None = None) -> tuple[float, bytes]:
+        while True:
+            arrival, page = await asyncio.wait_for(self.arrivals.get(), TIMEOUT_SECONDS)
+            if holding is None or holding.search(page):
+                return arrival, page
 
     async def _read(self, chunks: AsyncIterator[bytes]) -> None:
         pending = b""
