@@ -1,20 +1,18 @@
 from collections.abc import Callable
-from typing import Any
 
-from asgiref.sync import iscoroutinefunction, markcoroutinefunction
-from django.http import HttpRequest
-from django.utils.decorators import sync_and_async_middleware
+from django.http import HttpRequest, HttpResponseBase
 
 from core import problems
 
+View = Callable[[HttpRequest], HttpResponseBase]
 
-@sync_and_async_middleware
-def api_addresses(get_response: Callable[[HttpRequest], Any]) -> Callable[[HttpRequest], Any]:
+
+def api_addresses(get_response: View) -> View:
     """Building the API's schemas takes time and memory, which an installation that has no use for it never spends."""
 
-    def middleware(request: HttpRequest) -> Any:
+    def middleware(request: HttpRequest) -> HttpResponseBase:
         if problems.are_wanted(request):
             request.urlconf = "api.v1.urls"  # type: ignore[attr-defined]
         return get_response(request)
 
-    return markcoroutinefunction(middleware) if iscoroutinefunction(get_response) else middleware
+    return middleware

@@ -35,7 +35,7 @@ class Seeded:
 
 @transaction.atomic
 def seed(name: str, entries: int = 100) -> Seeded:
-    """Six seated characters with an item each, in a scene with a clock. The log is filled out with one roll."""
+    """Six seated characters with an item each, in a scene with a clock. The log before it is copies of one roll."""
     dice, owner = Random(1), User.objects.create(username=name)
     campaign = Campaign.objects.create(owner=owner, name=name)
 
@@ -59,7 +59,6 @@ def seed(name: str, entries: int = 100) -> Seeded:
     campaign.dossiers.create(name="Floor plan", text="The baths, from above.")
     mission.clocks.create(name="Dawn", is_public=True)
     execute(Viewer(campaign, Role.OWNER), "add-scene", {"mission": mission.pk, "title": "The lounge", "text": SCENE})
-    do("go-to-scene", scene=mission.scenes.get().pk)
     thrown = do("throw", **THROW)
     roll = do("settle", action=thrown.action_id, step=thrown.sequence)
     copied = {
@@ -73,6 +72,7 @@ def seed(name: str, entries: int = 100) -> Seeded:
     Entry.objects.bulk_create(
         (Entry(sequence=at + 1, **copied) for at in range(roll.sequence, entries)), batch_size=500
     )
+    do("go-to-scene", scene=mission.scenes.get().pk)
     browser = Client()
     browser.force_login(owner)
     gm_cookie = f"{settings.SESSION_COOKIE_NAME}={browser.cookies[settings.SESSION_COOKIE_NAME].value}"

@@ -14,6 +14,7 @@ from campaigns.preview import previewed_seat
 from core import limits, network
 from core.errors import Answer, Forbidden, NotLoggedIn
 from core.http import is_htmx, refusal
+from core.prepared import first
 
 SEAT_KEYS = "seat_keys"
 
@@ -78,7 +79,7 @@ def hold_seat(request: HttpRequest, seat: Seat) -> None:
 
 
 def find_viewer(request: HttpRequest, slug: str) -> Viewer | None:
-    campaign = Campaign.objects.filter(slug=slug).first()
+    campaign = first(lambda slug: Campaign.objects.filter(slug=slug), slug)
     if campaign is None:
         return None
     if role := gm_role(campaign, request.user.pk):
@@ -101,10 +102,10 @@ def user_at_the_computer(request: HttpRequest) -> User:
 
 def first_gm_at_the_computer(request: HttpRequest) -> User:
     """For what opens every account. A proxy can pass for the computer and sign up, but not as this one."""
-    user, first = user_at_the_computer(request), User.first_gm()
-    if first not in (None, user):
+    user, first_gm = user_at_the_computer(request), User.first_gm()
+    if first_gm not in (None, user):
         advice = _("If its password is forgotten, log out: the log-in page can replace it.")
-        reason = _("This concerns every account, so only the first GM account, “%s”, can do it.") % first
+        reason = _("This concerns every account, so only the first GM account, “%s”, can do it.") % first_gm
         raise Answer(refusal(request, [reason, advice], 403))
     return user
 

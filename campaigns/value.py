@@ -14,6 +14,9 @@ class CampaignValue:
     house: HouseRules
     in_realms: bool
 
+    def __hash__(self) -> int:
+        return hash(self.slug)  # Most regions are looked up by it.
+
     @classmethod
     def of(cls, campaign: Campaign) -> Self:
         return cls(campaign.slug, campaign.name, campaign.house, campaign.in_realms)

@@ -235,35 +235,30 @@ class Hub:
         while behind := [listener for listener in topic.listeners if listener.is_behind]:
             for listener in behind:
                 listener.is_behind = False
-            if not await loop.run_in_executor(self._renderer, _render, loop, topic.render, behind):
+            tickets = {listener.ticket for listener in behind}
+            if made := await loop.run_in_executor(self._renderer, _render, topic.render, tickets):
+                pages, number = made
+                for listener in behind:
+                    listener.offer(pages.get(listener.ticket), number)
+            else:
                 for listener in behind:
                     listener.is_behind = True
                 await asyncio.sleep(RETRY_SECONDS)
 
 
-def _render(loop: asyncio.AbstractEventLoop, render: Renderer, listeners: list[_Listener]) -> bool:
-    waiting: dict[Hashable, list[_Listener]] = {}
-    for listener in listeners:
-        waiting.setdefault(listener.ticket, []).append(listener)
+def _render(render: Renderer, tickets: Collection[Hashable]) -> tuple[dict[Hashable, Rendered], int] | None:
+    """All the pages at once, with their version. Handing each over as it was made cost more than it gained."""
     number = version()
-
-    def send(group: list[_Listener], page: Rendered | None) -> None:
-        for listener in group:
-            listener.offer(page, number)
-
     try:
         with snapshot():
-            for ticket, page in render(list(waiting)):
-                loop.call_soon_threadsafe(send, waiting.pop(ticket), page)
+            pages = dict(render(tickets))
     except Exception:
         logger.exception("A live page could not be made")
         connections.close_all()
-        return False
+        return None
     if relay.is_in_use():
         connections.close_all()  # Back to the pool, which checks it before lending it again.
-    for group in waiting.values():
-        loop.call_soon_threadsafe(send, group, None)
-    return True
+    return pages, number
 
 
 hub = Hub()

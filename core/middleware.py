@@ -1,10 +1,13 @@
+import contextlib
 import functools
+import io
 import logging
 import secrets
 import zoneinfo
-from typing import Any, cast
+from collections.abc import Callable
 from urllib.parse import urlsplit
 
+from asgiref.sync import sync_to_async
 from django.contrib.auth.views import redirect_to_login
 from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, HttpResponseBase, HttpResponseNotAllowed
@@ -22,6 +25,8 @@ from core.error_views import wrong_method
 from core.errors import Answer, NotLoggedIn, TooMany
 from core.http import is_htmx, previous_page, refusal
 from core.keys import KEYS_MARK, draft_key
+
+_COMPRESSED_ALREADY = ("font/", "image/jpeg", "image/webp", "image/png", "application/pdf")
 
 logger = logging.getLogger(__name__)
 
@@ -119,13 +124,20 @@ class SavedDraftMiddleware(MiddlewareMixin):
 class CompressionMiddleware(GZipMiddleware):
     def process_response(self, request: HttpRequest, response: HttpResponseBase) -> HttpResponseBase:
         # Django compresses each piece of an asynchronous stream apart, and browsers stop reading after the first.
-        return response if response.streaming else super().process_response(request, response)
+        if response.streaming or response.get("Content-Type", "").startswith(_COMPRESSED_ALREADY):
+            return response
+        return super().process_response(request, response)
 
 
-class StaticFilesMiddleware(ServeStaticMiddleware):  # type: ignore[misc]
-    async def __call__(self, request: HttpRequest) -> HttpResponseBase:
-        response: Any = await super().__call__(request)
-        if request.path in self.files and request.path.endswith((".css", ".js")) and response.status_code == 200:
-            # Whole, so that it is compressed.
-            return HttpResponse(b"".join([chunk async for chunk in response]), headers=response.headers)
-        return cast(HttpResponseBase, response)
+class StaticFilesMiddleware:
+    """ServeStatic's own is asynchronous, which would send every request back to the event loop half way."""
+
+    def __init__(self, get_response: Callable[[HttpRequest], HttpResponseBase]) -> None:
+        self.get_response, self.files = get_response, ServeStaticMiddleware(sync_to_async(get_response)).files
+
+    def __call__(self, request: HttpRequest) -> HttpResponseBase:
+        if (file := self.files.get(request.path_info)) is None:
+            return self.get_response(request)
+        found = file.get_response(request.method, request.META)
+        with contextlib.closing(found.file or io.BytesIO()) as content:
+            return HttpResponse(content.read(), status=found.status, headers=dict(found.headers))

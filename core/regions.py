@@ -15,8 +15,8 @@ from django.utils import timezone, translation
 from django.utils.safestring import SafeString, mark_safe
 
 MAIN = "main"
-# A table in play goes through about a hundred.
-REGIONS_KEPT = 8192
+# A table in play shows about 140. With too few kept for all the tables, each push would render them all again.
+REGIONS_KEPT = 16_384
 
 _SLOT = re.compile(r"<!--slot ([\w-]+)-->")
 
@@ -24,7 +24,7 @@ _SLOT = re.compile(r"<!--slot ([\w-]+)-->")
 Rendered = Mapping[str, str]
 
 
-@dataclass(frozen=True)
+@dataclass(slots=True)
 class Region:
     name: str
     template: str
@@ -45,18 +45,18 @@ def render(*roots: Region) -> dict[str, str]:
     rendered: dict[str, str] = {}
     reader = translation.get_language(), timezone.get_current_timezone_name()
 
-    def slots(children: Iterable[Region]) -> SafeString:
-        return mark_safe("".join(f"<!--slot {add(child)}-->" for child in children))
+    def slot(one: Region) -> str:
+        values = list(one.values.values())
+        for at, value in enumerate(values):
+            if type(value) is Region:
+                values[at] = SafeString(slot(value))
+            elif type(value) is list:
+                values[at] = SafeString("".join(map(slot, value)))
+        rendered[one.name] = _render(one.template, reader, *one.values, *values)
+        return f"<!--slot {one.name}-->"
 
-    def add(one: Region) -> str:
-        values = tuple(
-            (name, slots([value]) if isinstance(value, Region) else slots(value) if isinstance(value, list) else value)
-            for name, value in one.values.items()
-        )
-        rendered[one.name] = _render(one.template, values, reader)
-        return one.name
-
-    slots(roots)
+    for root in roots:
+        slot(root)
     return rendered
 
 
@@ -75,5 +75,8 @@ def patch(before: Rendered, after: Rendered) -> str:
 
 
 @functools.lru_cache(REGIONS_KEPT)
-def _render(template: str, values: tuple[tuple[str, Hashable], ...], _reader: Hashable) -> str:
-    return render_to_string(template, dict(values)).strip()
+def _render(template: str, _reader: Hashable, *names_then_values: Any) -> str:
+    """One flat key takes less memory than pairs."""
+    half = len(names_then_values) // 2
+    names, values = names_then_values[:half], names_then_values[half:]
+    return render_to_string(template, dict(zip(names, values, strict=True))).strip()

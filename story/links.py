@@ -4,14 +4,15 @@ A scene remembers it in `links`, which is brought up to date when the scene is s
 name with no link yet is looked up among the mission's and the campaign's things.
 """
 
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable
 from typing import Any, Self, TypeVar
 
-from django.db.models import QuerySet, Value
+from django.db.models import Case, QuerySet, Value, When
 
 from campaigns.models import Campaign
 from characters.models import Character, Item, Status
 from core.models import ids_in, token_of
+from core.prepared import prepared
 from core.text import fold
 from sessions.models import Mission, Plan
 from story import marks
@@ -23,18 +24,28 @@ T = TypeVar("T", bound=Thing)
 
 def things_of(campaign: Campaign, mission: Mission, tokens: Collection[str] | None = None) -> list[Thing]:
     """All that a scene may name, or only those `tokens`. Of several with one name, the first is meant."""
+    things: list[Thing] = []
+    for model, of_its_owner in _KINDS.items():
+        owner = mission if model in (Clock, Plan) else campaign
+        if tokens is None:
+            things += of_its_owner(owner, None)
+        else:
+            things += prepared(of_its_owner, owner, tuple(ids_in(tokens, model)))
+    return things
 
-    def wanted(rows: "QuerySet[T]") -> "QuerySet[T]":
-        return rows if tokens is None else rows.filter(pk__in=ids_in(tokens, rows.model))
 
-    npcs = wanted(campaign.characters.filter(is_npc=True))
-    return [
-        *wanted(mission.clocks.all()),
-        *wanted(mission.plans.all()),
-        *sorted(npcs, key=lambda npc: npc.status in (Status.DEAD, Status.RETIRED)),
-        *wanted(campaign.dossiers.select_related("picture").defer("picture__jpeg")),
-        *wanted(campaign.items.order_by("-is_hidden", "pk")),
-    ]
+def _among(rows: "QuerySet[T]", ids: tuple[int, ...] | None) -> "QuerySet[T]":
+    return rows if ids is None else rows.filter(pk__in=ids)
+
+
+_IS_GONE = Case(When(status__in=[Status.DEAD, Status.RETIRED], then=1), default=0)
+_KINDS: "dict[type[Thing], Callable[..., QuerySet[Any]]]" = {
+    Clock: lambda mission, ids: _among(mission.clocks.all(), ids),
+    Plan: lambda mission, ids: _among(mission.plans.all(), ids),
+    Character: lambda campaign, ids: _among(campaign.characters.filter(is_npc=True).order_by(_IS_GONE, "pk"), ids),
+    Dossier: lambda campaign, ids: _among(campaign.dossiers.select_related("picture").defer("picture__jpeg"), ids),
+    Item: lambda campaign, ids: _among(campaign.items.order_by("-is_hidden", "pk"), ids),
+}
 
 
 def _bearing(campaign: Campaign, mission: Mission, names: Collection[str]) -> list[str]:

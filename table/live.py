@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 
 from django.contrib.sessions.models import Session as LogIn
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import timezone, translation
 from django.utils.crypto import constant_time_compare
 
@@ -13,6 +13,7 @@ from campaigns.access import Role, Viewer
 from campaigns.models import Campaign, User
 from core import presence, regions
 from core.phones import Vantage
+from core.prepared import first, prepared
 from core.regions import Region, Rendered
 from table import reader
 from table.pages import attendance, gm, people, players, screen, sheet, summons
@@ -112,12 +113,11 @@ class Pages:
 
 
 def render(tickets: Collection[Ticket]) -> Iterator[tuple[Ticket, Rendered]]:
-    campaign = Campaign.objects.filter(pk=next(iter(tickets)).campaign).first()
+    campaign = first(lambda pk: Campaign.objects.filter(pk=pk), next(iter(tickets)).campaign)
     if campaign is None:
         return
     pages, rights = Pages(campaign, [ticket.wanted for ticket in tickets]), _Rights(campaign, tickets)
-    # Phones first: they are many and quick, and the GM's page is neither.
-    for ticket in sorted(tickets, key=lambda ticket: ticket.right.user is not None):
+    for ticket in tickets:
         if viewer := rights.viewer(ticket):
             with translation.override(ticket.language), timezone.override(ticket.zone):
                 page = regions.render(*pages.roots(viewer, ticket.wanted))
@@ -129,12 +129,13 @@ class _Rights:
     """Checks them all in three queries at most."""
 
     def __init__(self, campaign: Campaign, tickets: Collection[Ticket]) -> None:
-        self.campaign, self.seats = campaign, campaign.seats.in_bulk()
-        claims = [ticket.right for ticket in tickets if ticket.right.user]
-        gms = User.objects.filter(Q(pk=campaign.owner_id) | Q(shared_campaigns=campaign), is_active=True)
-        log_ins = LogIn.objects.filter(pk__in=[right.secret for right in claims], expire_date__gt=timezone.now())
-        self.hashes = {gm.pk: gm.get_session_auth_hash() for gm in gms} if claims else {}
-        self.log_ins = set(log_ins.values_list("pk", flat=True))
+        self.campaign = campaign
+        self.seats = {seat.pk: seat for seat in prepared(lambda of: of.seats.all(), campaign)}
+        keys = tuple({ticket.right.secret for ticket in tickets if ticket.right.user})
+        log_ins = prepared(lambda keys: LogIn.objects.filter(pk__in=keys), keys)
+        self.log_ins = {one.pk for one in log_ins if one.expire_date > timezone.now()}
+        gms = prepared(_gms, campaign, campaign.owner_id or 0) if keys else []
+        self.hashes = {gm.pk: gm.get_session_auth_hash() for gm in gms}
 
     def viewer(self, ticket: Ticket) -> Viewer | None:
         campaign, right, wanted = self.campaign, ticket.right, ticket.wanted
@@ -151,3 +152,7 @@ class _Rights:
                 Viewer(campaign, Role.PLAYER, seat) if seat and constant_time_compare(right.secret, seat.key) else None
             )
         return Viewer(campaign, Role.SCREEN) if constant_time_compare(right.secret, campaign.screen_token) else None
+
+
+def _gms(campaign: Campaign, owner: int) -> QuerySet[User]:
+    return User.objects.filter(Q(pk=owner) | Q(shared_campaigns=campaign), is_active=True)

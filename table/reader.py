@@ -2,14 +2,16 @@
 
 from collections import defaultdict
 from collections.abc import Collection
+from typing import Any
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from campaigns.models import Campaign
 from campaigns.value import CampaignValue
 from characters.models import Character, Item, Status
 from characters.models.character import LIVING
 from core.models import token_of
+from core.prepared import first, prepared
 from sessions.engine import lines
 from sessions.engine.facts import Group
 from sessions.engine.lines import LogLine
@@ -19,6 +21,7 @@ from sessions.moves.calls import who_passed
 from sessions.moves.undo import Undone
 from sessions.rules.pool import Pool
 from story.mentions import Directory, Text
+from story.models import Scene
 from story.moves.whispers import Whispered
 from story.progress import current_scene
 from table import scenario
@@ -45,18 +48,19 @@ ASIDES = (Group.HEALTH, Group.GEAR, Group.POWER, Group.NOTE, Group.REINFORCEMENT
 
 def read(campaign: Campaign, open_sheets: Collection[int] = (), *, with_scenario: bool = False) -> Table:
     """`open_sheets` are characters to read whatever their status. Only the GM's table needs the scenario."""
-    missions = {mission.pk: mission for mission in campaign.missions.order_by("number", "pk")}
+    missions = {one.pk: one for one in prepared(lambda of: of.missions.order_by("number", "pk"), campaign)}
     last = next((mission for mission in reversed(missions.values()) if not mission.is_draft), None)
     running = last if last and last.is_running else None
-    latest_first = Session.objects.filter(mission__campaign=campaign).order_by("-mission__number", "-number")
-    sessions = list(latest_first[:2]) if running else []
-    encounter = running.encounters.filter(is_running=True).first() if running else None
-    characters = list(campaign.characters.filter(Q(status__in=[*LIVING, Status.ENGAGED]) | Q(pk__in=open_sheets)))
+    sessions = prepared(_latest_sessions, campaign) if running else []
+    encounter = first(lambda of: of.encounters.filter(is_running=True), running) if running else None
+    characters = prepared(_characters, campaign, tuple(open_sheets))
     sheets, entries = _sheets(characters), _entries(campaign)
-    plain, in_combat = _last_action(running, encounter=None), _last_action(running, encounter__isnull=False)
+    plain, in_combat = _last_actions(running) if running else (None, None)
     action = next((one for one in (plain, in_combat) if one and one.is_open), None)
-    scenes = list(running.scenes.all() if with_scenario else running.scenes.defer("text")) if running else []
-    clocks = list(running.clocks.all()) if running else []
+    scenes = _scenes(running, with_text=with_scenario) if running else []
+    clocks = prepared(lambda of: of.clocks.all(), running) if running else []
+    plans = prepared(lambda of: of.plans.values_list("pk", "name"), running) if running else []
+    whispers = prepared(lambda of: of.whispers.filter(is_read=False, seat__is_removed=False), campaign)
     noted: list[Mission | Session | Character] = [*([running] if running else []), *sessions, *characters]
     gm_notes = {token_of(row): Text.of(row, "gm_notes") for row in noted}
     shown = on_the_screens(campaign, running, current_scene(scenes), entries)
@@ -81,14 +85,14 @@ def read(campaign: Campaign, open_sheets: Collection[int] = (), *, with_scenario
         players_see_odds=campaign.players_see_odds,
         shown=shown,
         clocks=tuple(map(ClockValue.of, clocks)),
-        whispers=tuple(map(WhisperValue.of, campaign.whispers.filter(is_read=False, seat__is_removed=False))),
+        whispers=tuple(map(WhisperValue.of, whispers)),
         is_paused=campaign.is_paused,
         screen_invitation=campaign.screen_invitation,
         is_gm=True,
         has_lost_discord=campaign.has_lost_discord,
         drafts=tuple(Named(one.pk, one.title) for one in missions.values() if one.is_draft),
-        plans=tuple(Named(*row) for row in running.plans.values_list("pk", "name")) if running else (),
-        seats=tuple(map(SeatValue.of, campaign.present_seats)),
+        plans=tuple(Named(*row) for row in plans),
+        seats=tuple(map(SeatValue.of, prepared(lambda of: of.present_seats, campaign))),
         scenario=played,
         gm_notes=gm_notes,
         directory=Directory.read(campaign, [*Text.of_lines(entries), *handouts, *gm_notes.values(), *played.texts]),
@@ -99,16 +103,33 @@ def read(campaign: Campaign, open_sheets: Collection[int] = (), *, with_scenario
     )
 
 
+def _latest_sessions(campaign: Campaign) -> QuerySet[Session]:
+    return Session.objects.filter(mission__campaign=campaign).order_by("-mission__number", "-number")[:2]
+
+
+def _characters(campaign: Campaign, open_sheets: tuple[int, ...]) -> QuerySet[Character]:
+    return campaign.characters.filter(Q(status__in=[*LIVING, Status.ENGAGED]) | Q(pk__in=open_sheets))
+
+
+def _scenes(mission: Mission, *, with_text: bool) -> list[Scene]:
+    if with_text:
+        return prepared(lambda of: of.scenes.all(), mission)
+    return prepared(lambda of: of.scenes.defer("text"), mission)
+
+
 def _sheets(characters: list[Character]) -> tuple[Sheet, ...]:
     carried = defaultdict(list)
-    for item in Item.objects.filter(carrier__in=[one.pk for one in characters]):
+    for item in prepared(lambda ids: Item.objects.filter(carrier__in=ids), tuple(one.pk for one in characters)):
         carried[item.carrier_id].append(item)
     return tuple(Sheet.read(one, carried[one.pk]) for one in characters)
 
 
 def _deaths(campaign: Campaign, mission: Mission | None, characters: Collection[int]) -> tuple[DeathValue, ...]:
-    wanted = Q(mission=mission or 0) | Q(character__in=characters, character__campaign=campaign)
-    deaths = list(Death.objects.filter(wanted).select_related("character"))
+    def wanted(campaign: Campaign, mission: int, characters: tuple[int, ...]) -> QuerySet[Death]:
+        found = Death.objects.filter(Q(mission=mission) | Q(character__in=characters), character__campaign=campaign)
+        return found.select_related("character")
+
+    deaths = prepared(wanted, campaign, mission.pk if mission else 0, tuple(characters))
     for death in deaths:
         death.character.campaign = campaign
     requests = Reinforcement.objects.filter(mission=mission).order_by("number") if deaths else []
@@ -118,16 +139,26 @@ def _deaths(campaign: Campaign, mission: Mission | None, characters: Collection[
 
 def _entries(campaign: Campaign) -> tuple[LogLine, ...]:
     """Enough for each viewer to have their latest, however many secrets there are between them."""
-    log = Entry.objects.filter(campaign=campaign).reverse()
-    public = lines.read_whole(lines.without_told_steps(log.filter(secret=False))[:RECENT_ENTRIES])
+
+    def latest_public(campaign: Campaign) -> "QuerySet[Entry, tuple[Any, ...]]":
+        log = Entry.objects.filter(campaign=campaign, secret=False)
+        return lines.columns_of(lines.without_told_steps(log.reverse())[:RECENT_ENTRIES])
+
+    def secret_since(campaign: Campaign, sequence: int) -> "QuerySet[Entry, tuple[Any, ...]]":
+        log = Entry.objects.filter(campaign=campaign, secret=True, sequence__gt=sequence)
+        return lines.columns_of(log.reverse()[:MAX_SECRET_ENTRIES])
+
+    public = list(map(lines.recent_line, prepared(latest_public, campaign)))
     oldest = public[-1].sequence if len(public) == RECENT_ENTRIES else 0
-    secret = lines.read_whole(log.filter(secret=True, sequence__gt=oldest)[:MAX_SECRET_ENTRIES])
+    secret = list(map(lines.recent_line, prepared(secret_since, campaign, oldest)))
     return tuple(sorted(public + secret, key=lambda line: -line.sequence))
 
 
-def _last_action(mission: Mission | None, **selection: object) -> ActionValue | None:
-    found = mission.actions.filter(**selection).last() if mission else None
-    return ActionValue.of(found) if found else None
+def _last_actions(mission: Mission) -> tuple[ActionValue | None, ActionValue | None]:
+    """The last plain one, and the last round."""
+    plain = first(lambda of: of.actions.filter(encounter=None).order_by("-pk")[:1], mission)
+    fought = first(lambda of: of.actions.filter(encounter__isnull=False).order_by("-pk")[:1], mission)
+    return ActionValue.of(plain) if plain else None, ActionValue.of(fought) if fought else None
 
 
 def _last_session(

@@ -3,12 +3,16 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
+from django.db.models import QuerySet
 from django.utils.safestring import SafeString
 
 from campaigns.models import Campaign
 from characters.models import Character, Item
+from core.prepared import prepared
 from core.text import fold
+from sessions.engine import lines
 from sessions.engine.facts import Facts
 from sessions.models import Entry, Mission, Plan
 from sessions.models.action import DESCRIPTION_LENGTH
@@ -139,9 +143,14 @@ def _pieces(campaign: Campaign, mission: Mission, scene: Scene, scenes: Sequence
 
 
 def _happened(mission: Mission, scene: Scene, scenes: Sequence[Scene]) -> list[Facts]:
-    kinds = [facts.kind for facts in (Settled, PassageShown, FightStarted, FightJoined)]
-    entries = Entry.objects.filter(progress.during(scene, scenes), mission=mission, kind__in=kinds).in_force()
-    return [Facts.read(*row, {}) for row in entries.reverse().values_list("kind", "facts")[:MAX_TICKS]][::-1]
+    def ticks(mission: Mission, bounds: tuple[int, ...]) -> "QuerySet[Entry, tuple[Any, ...]]":
+        kinds = [facts.kind for facts in (Settled, PassageShown, FightStarted, FightJoined)]
+        entries = Entry.objects.filter(progress.within(bounds), mission=mission, kind__in=kinds).in_force()
+        return lines.columns_of(entries.reverse()[:MAX_TICKS])
+
+    return [
+        lines.recent_line(row).facts for row in reversed(prepared(ticks, mission, progress.bounds_of(scene, scenes)))
+    ]
 
 
 def _outcomes(rolls: Sequence[marks.PreparedRoll], happened: Sequence[Facts]) -> list[tuple[bool, ...]]:
@@ -160,7 +169,8 @@ def _meant_by(made: Settled, rolls: Sequence[marks.PreparedRoll]) -> list[int]:
         same_odds = roll.difficulty == made.difficulty if roll.difficulty else roll.threshold == made.threshold_thrown
         return roll.characteristic == made.characteristic and same_odds
 
-    named = [at for at, roll in enumerate(rolls) if roll.label and fold(describing(roll)) == fold(made.description)]
+    said = fold(made.description)
+    named = [at for at, roll in enumerate(rolls) if said and fold(describing(roll)) == said]
     unnamed = [at for at, roll in enumerate(rolls) if not roll.label]
     return [at for at in named or unnamed if is_alike(rolls[at])] or named
 

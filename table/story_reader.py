@@ -1,11 +1,12 @@
 """The story's share of `table.reader`."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
 from campaigns.models import Campaign
+from core.prepared import prepared
 from review.recap import past
 from sessions.engine.lines import LogLine
 from sessions.models import Mission, Session
@@ -24,7 +25,8 @@ def on_the_screens(
     if mission is None and (public := [line for line in entries if not line.secret]):
         since = next((line for line in public if isinstance(line.facts, MissionEnded)), public[-1]).sequence
     latest: dict[str, Shown] = {}
-    for showing in _showings(campaign, mission=mission, sequence__gte=since, is_taken_down=False):
+    found = prepared(_shown_since, campaign, since, mission) if mission else prepared(_shown_since, campaign, since)
+    for showing in _still_known(campaign, found):
         if showing.confided_to not in latest:
             latest[showing.confided_to] = Shown.of(showing)
     everybodys = latest.get("")
@@ -40,14 +42,22 @@ def last_session(campaign: Campaign, session: Session) -> LastSession:
     if not session.recap_slide:
         return found
     dead = list(campaign.characters.filter(deaths__mission=mission, deaths__void=False))
-    shown = _showings(campaign, mission=mission, confided_to="", text="")
+    shown = _still_known(campaign, _showings(campaign).filter(mission=mission, confided_to="", text=""))
     return replace(found, slide=session.recap_slide, shown=tuple(map(Shown.of, shown)), dead=tuple(map(Badge.of, dead)))
 
 
-def _showings(campaign: Campaign, **selection: object) -> Iterator[Showing]:
+def _showings(campaign: Campaign) -> QuerySet[Showing]:
     """Newest first, less those that were taken back."""
-    found = campaign.showings.filter(~Q(dossier__void=True) & ~Q(npc__void=True), **selection)
-    for showing in found.select_related("dossier__picture", "npc").defer("dossier__picture__jpeg").reverse():
+    found = campaign.showings.filter(~Q(dossier__void=True) & ~Q(npc__void=True))
+    return found.select_related("dossier__picture", "npc").defer("dossier__picture__jpeg").reverse()
+
+
+def _shown_since(campaign: Campaign, sequence: int, mission: Mission | None = None) -> QuerySet[Showing]:
+    return _showings(campaign).filter(mission=mission, sequence__gte=sequence, is_taken_down=False)
+
+
+def _still_known(campaign: Campaign, showings: Iterable[Showing]) -> Iterator[Showing]:
+    for showing in showings:
         if showing.npc:
             showing.npc.campaign = campaign
         if showing.is_still_known:

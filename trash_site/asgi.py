@@ -5,17 +5,16 @@ import os
 import re
 import signal
 import sys
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
-from asgiref.sync import ThreadSensitiveContext
-from django.core.asgi import get_asgi_application
+import django
 from django.core.handlers.asgi import ASGIRequest
 from django.urls import get_resolver
 from django.utils import translation
 from django_htmx.middleware import HtmxDetails
 
 from core import error_views, files, jobs, live, pdf, phones, presence, relay
+from trash_site.handler import Handler
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "trash_site.settings")
 
@@ -23,9 +22,8 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "trash_site.settings")
 MAX_FILE = 100 * files.MEGABYTE
 _TAKES_PICTURES = re.compile(r"/(?:c/[^/]+/missions/|computer/backups/)?import/")
 
-_django = get_asgi_application()
-# Django keeps a thread for each request until it ends, and a stream lasts all evening: streams share one.
-_streams = ThreadPoolExecutor(1, "streams")
+django.setup(set_prefix=False)
+_django = Handler()
 
 
 async def application(scope: Any, receive: Any, send: Any) -> None:
@@ -36,9 +34,6 @@ async def application(scope: Any, receive: Any, send: Any) -> None:
         phones.gate.notice(scope["client"][0], scope["server"][0])
     if _is_too_large(scope):  # Django would write it all to disk before looking.
         await _refuse(ASGIRequest(scope, io.BytesIO()), send)
-    elif scope["path"].endswith(("/stream/", "/events")):
-        async with ThreadSensitiveContext(executor=_streams):
-            await _django(scope, receive, send)
     else:
         await _django(scope, receive, send)
 
@@ -84,6 +79,7 @@ async def _lifespan(receive: Any, send: Any) -> None:
     await receive()
     roll_call.cancel()
     await asyncio.to_thread(sender.stop)
+    _django.let_go()
     await send({"type": "lifespan.shutdown.complete"})
 
 

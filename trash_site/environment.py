@@ -64,6 +64,7 @@ def database() -> dict[str, Any]:
     return {
         "ENGINE": "django.db.backends.sqlite3",
         "NAME": chosen["NAME"] if url else data_dir() / "trash.sqlite3",
+        "CONN_MAX_AGE": None,  # Opening one reads the whole schema.
         "OPTIONS": {
             # SQLite ignores select_for_update: writers queue at BEGIN instead.
             "transaction_mode": "IMMEDIATE",

@@ -1,13 +1,15 @@
 """Reading the log. Pages and exports get entries as `LogLine`s, from which players' are made in one place."""
 
+import json
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
-from functools import cached_property
+from functools import cached_property, lru_cache
+from typing import Any
 
-from django.db.models import Exists, OuterRef, Q, Value
-from django.db.models.functions import Coalesce
+from django.db.models import Exists, OuterRef, Q, QuerySet, TextField, Value
+from django.db.models.functions import Cast, Coalesce
 from django.utils.translation import gettext as _
 
 from campaigns.access import Viewer
@@ -16,6 +18,9 @@ from core.prose import Linked
 from sessions.engine.facts import Facts, kinds
 from sessions.models import Entry
 from sessions.models.log import UNDO, EntryQuerySet, seats_in
+
+# Those of a hundred tables in play.
+RECENT_LINES_KEPT = 4096
 
 
 @dataclass(frozen=True)
@@ -41,6 +46,10 @@ class LogLine:
     annotations: tuple["LogLine", ...] = ()
     # A note's text with its links, where a reader has looked them up.
     linked: Linked | None = None
+
+    def __hash__(self) -> int:
+        # Every push looks its regions up, and the facts would be long to go through.
+        return hash((self.pk, self.author))
 
     @property
     def kind(self) -> str:
@@ -77,22 +86,34 @@ class LogLine:
 
 def read_whole(entries: EntryQuerySet) -> list[LogLine]:
     """With their secrets, for a caller that goes on to `seen_by`."""
-    rows = entries.values(
+    return list(map(_line, columns_of(entries)))
+
+
+def columns_of(entries: EntryQuerySet) -> "QuerySet[Entry, tuple[Any, ...]]":
+    """All that a line is made of. The JSON is left as text, so that a row can be a key."""
+    return entries.values_list(
         *("pk", "sequence", "time", "secret", "mission_id", "session_id", "action_id", "target"),
-        *("kind", "facts", "identities", "confided_to", "reversal", "action__encounter"),
-        author=Coalesce("by_user__username", "by_seat__name", Value("")),
+        Coalesce("by_user__username", "by_seat__name", Value("")),
+        *("kind", Cast("facts", TextField()), Cast("identities", TextField())),
+        *("confided_to", "reversal", "action__encounter"),
     )
-    return [
-        LogLine(
-            facts=Facts.read(row.pop("kind"), row.pop("facts"), row.pop("identities")),
-            undone=row.pop("reversal") is not None,
-            is_confided=bool(row["confided_to"]),
-            seat_ids=seats_in(row.pop("confided_to")),
-            in_combat=row.pop("action__encounter") is not None,
-            **row,
-        )
-        for row in map(dict, rows)
-    ]
+
+
+def _line(row: tuple[Any, ...]) -> LogLine:
+    *same, kind, facts, identities, confided_to, reversal, encounter = row
+    names = ("pk", "sequence", "time", "secret", "mission_id", "session_id", "action_id", "target", "author")
+    return LogLine(
+        facts=Facts.read(kind, json.loads(facts), json.loads(identities)),
+        undone=reversal is not None,
+        is_confided=bool(confided_to),
+        seat_ids=seats_in(confided_to),
+        in_combat=encounter is not None,
+        **dict(zip(names, same, strict=True)),
+    )
+
+
+# For the few that every push reads again. A row that has changed in any way is another key.
+recent_line = lru_cache(RECENT_LINES_KEPT)(_line)
 
 
 def annotated(campaign: Campaign, lines: Sequence[LogLine]) -> list[LogLine]:

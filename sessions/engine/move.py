@@ -18,6 +18,7 @@ from campaigns.models import Campaign
 from characters.models import Character, Status
 from core.columns import values_of
 from core.errors import Conflict, Stale, Unchanged
+from core.prepared import first, prepared
 from sessions.engine import search
 from sessions.engine.facts import Facts
 from sessions.models import Action, Encounter, Entry, Mission, Reversal, Session
@@ -38,7 +39,7 @@ def aspect(row: models.Model, name: str) -> str:
 
 def earlier_result(campaign: Campaign, key: str) -> Entry | None:
     # `key__gt` repeats the condition of the unique index, without which SQLite would not use it.
-    return next(iter(campaign.entries.filter(key=key, key__gt="").order_by()), None) if key else None
+    return first(lambda of, key: of.entries.filter(key=key, key__gt="").order_by(), campaign, key) if key else None
 
 
 class Move:
@@ -76,12 +77,16 @@ class Move:
         self._reads: set[str] = set()
         self._writes: set[str] = set()
         self._about: list[tuple[Entry, int]] = []
-        self.campaign: Campaign = self.watch(Campaign.objects.select_for_update().get(pk=viewer.campaign.pk))
+        locked = first(lambda pk: Campaign.objects.select_for_update().filter(pk=pk), viewer.campaign.pk)
+        if locked is None:
+            raise Stale
+        self.campaign: Campaign = self.watch(locked)
         self.viewer = replace(viewer, campaign=self.campaign)
-        self.next_sequence: int = (self.campaign.entries.values_list("sequence", flat=True).last() or 0) + 1
-        self.mission = None if self.campaign.in_realms else self.campaign.missions.get(status=Mission.Status.RUNNING)
+        last = first(lambda of: of.entries.order_by("-sequence").values_list("sequence", flat=True)[:1], locked)
+        self.next_sequence: int = (last or 0) + 1
+        self.mission = first(lambda of: of.missions.filter(status=Mission.Status.RUNNING), locked)
         # What is recorded while a session is adjourned is filed under that session.
-        self._last_session = self.mission.sessions.last() if self.mission else None
+        self._last_session = self.mission and first(lambda of: of.sessions.order_by("-number")[:1], self.mission)
         self.session = self._last_session if self._last_session and self._last_session.is_open else None
         self.earlier_result = earlier_result(self.campaign, key)
 
@@ -204,7 +209,7 @@ class Move:
 
     def encounter(self) -> Encounter | None:
         self.rely_on("encounter")
-        found = self.running_mission().encounters.filter(is_running=True).first()
+        found = first(lambda of: of.encounters.filter(is_running=True), self.running_mission())
         return self.watch(found) if found else None
 
     def running_encounter(self) -> Encounter:
@@ -213,7 +218,7 @@ class Move:
         raise ValidationError(_("No combat is under way."))
 
     def has_open_action(self) -> bool:
-        return self.mission is not None and self.mission.actions.filter(status=Action.Status.OPEN).exists()
+        return bool(self.mission and first(lambda of: of.actions.filter(status=Action.Status.OPEN), self.mission))
 
     def check_no_open_action(self) -> None:
         if self.has_open_action():
@@ -221,9 +226,11 @@ class Move:
 
     def squad(self) -> list[Character]:
         self.rely_on("squad")
-        return list(self.campaign.characters.filter(status=Status.SQUAD))
+        return prepared(lambda of: of.characters.filter(status=Status.SQUAD), self.campaign)
 
     def _campaign_id_of(self, row: Any) -> int:
+        if self.mission and getattr(row, "mission_id", None) == self.mission.pk:
+            return self.campaign.pk
         owner = row if hasattr(row, "campaign_id") else getattr(row, "character", None) or row.mission
         return int(owner.campaign_id)
 

@@ -15,6 +15,7 @@ from characters.models import Character, Status
 from characters.rules import Build
 from core.errors import Stale
 from core.forms import Line
+from core.prepared import prepared
 from sessions.engine.declaration import declare
 from sessions.engine.facts import always
 from sessions.engine.fields import FacesField, RealDice
@@ -196,7 +197,9 @@ def all_who_may(move: Move, action: Action) -> list[Character]:
 
 
 def everybody(move: Move, status: Status) -> list[Character]:
-    return [move.watch(character) for character in move.campaign.characters.filter(status=status)]
+    return list(
+        map(move.watch, prepared(lambda of, status: of.characters.filter(status=status), move.campaign, status))
+    )
 
 
 def at_the_table(move: Move, picked: Sequence[Character], status: Status) -> list[Character]:

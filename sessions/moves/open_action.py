@@ -10,6 +10,7 @@ from pydantic import Field
 from campaigns.words import CHARACTERISTICS, Difficulty
 from characters.models import Status
 from core.errors import Stale
+from core.prepared import prepared
 from sessions.engine.facts import (
     Bowls,
     Facts,
@@ -147,11 +148,14 @@ def current(move: Move, action: Action, step: int | None = None) -> Action:
 def attempt(move: Move, action: Action, npc_bowls: PoolChange | None = None) -> dict[str, Any]:
     """The fields of an `Attempt`, for one of its subclasses. In combat, `npc_bowls` comes with the round's settling."""
     roll, first = action.roll, action.first_roll
-    took_part = [hand.character for hand in roll.squad.hands if hand.dice]
+    took_part = tuple(hand.character for hand in roll.squad.hands if hand.dice)
+    sat_out = prepared(
+        lambda of, ids: of.characters.filter(status=Status.SQUAD).exclude(pk__in=ids), move.campaign, took_part
+    )
     fields = dict(
         **_side(move, action.characteristic, roll.squad, first.squad, are_npcs=False),
         description=action.description,
-        sat_out=Who.all(move.campaign.characters.filter(status=Status.SQUAD).exclude(pk__in=took_part)),
+        sat_out=Who.all(sat_out),
         difficulty=action.difficulty,
         threshold=roll.threshold,
         threshold_thrown=first.threshold,

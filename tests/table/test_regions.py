@@ -152,7 +152,7 @@ def test_the_queries_of_a_write_a_page_and_a_push_are_pinned(gm, afield, campaig
             for _note in range(5):
                 afield.do(notes.note, text=name)
 
-    pinned = {"throw": 14, "settle": 17, "wound": 14, "GM's page": 20, "phone's page": 20, "push": 21}
+    pinned = {"throw": 14, "settle": 16, "wound": 14, "GM's page": 20, "phone's page": 20, "push": 21}
     grow("E")
     assert counts() == pinned
     grow("FGHIJ")
