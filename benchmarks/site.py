@@ -1,8 +1,10 @@
 """A commit's real server, on a throwaway data folder."""
 
 import contextlib
+import importlib.metadata
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -92,8 +94,13 @@ def floor() -> Iterator[Site]:
 
 @contextlib.contextmanager
 def checkout(commit: str) -> Iterator[Path]:
-    """Its files, to be run with the libraries that are installed now."""
+    """Its files, to be run with today's libraries. Those that were dropped since are installed beside them."""
     with tempfile.TemporaryDirectory(prefix="trash-commit-") as folder:
         archive = subprocess.check_output(["git", "archive", "--end-of-options", commit], cwd=ROOT)
         subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
+        installed = {one.name.lower() for one in importlib.metadata.distributions()}
+        pins = re.findall(r"(?m)^([\w.-]+)(==\S+)$", Path(folder, "constraints.txt").read_text("utf-8"))
+        if dropped := [name + version for name, version in pins if name.lower() not in installed]:
+            install = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--target", folder, *dropped]
+            subprocess.run(install, check=True, stdout=sys.stderr)
         yield Path(folder)
