@@ -113,7 +113,7 @@ def _fill_log(campaign: Campaign, dice: Random, length: int) -> None:
         do("settle", action=thrown.action_id, step=thrown.sequence)
         do(move, text="-", **data)
     played = list(campaign.entries.filter(sequence__gt=start).values())
-    entries, is_due = [], False
+    entries, is_due = list[Entry](), False
     for sequence, row in zip(range(played[-1]["sequence"] + 1, length + 1), cycle(played), strict=False):
         typed = {key: _prose(dice, size) for key, size in [("description", 30), ("text", 200)] if key in row["facts"]}
         is_due |= not entries or sequence % (length // 5) == 0

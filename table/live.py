@@ -144,7 +144,7 @@ class _Rights:
                 return None
             viewer = Viewer(campaign, Role.OWNER if right.user == campaign.owner_id else Role.CO_GM)
             is_preview = wanted.is_preview or wanted.page == Page.PHONE
-            seat = self.seats.get(wanted.seat)
+            seat = self.seats.get(wanted.seat or 0)
             return viewer.as_player(seat if seat and not seat.is_removed else None) if is_preview else viewer
         if right.seat:
             seat = self.seats.get(right.seat)

@@ -42,6 +42,10 @@ def earlier_result(campaign: Campaign, key: str) -> Entry | None:
     return first(lambda of, key: of.entries.filter(key=key, key__gt="").order_by(), campaign, key) if key else None
 
 
+def _latest_session(mission: Mission) -> models.QuerySet[Session]:
+    return mission.sessions.order_by("-number")[:1]
+
+
 class Move:
     """One request to change a campaign.
 
@@ -86,7 +90,7 @@ class Move:
         self.next_sequence: int = (last or 0) + 1
         self.mission = first(lambda of: of.missions.filter(status=Mission.Status.RUNNING), locked)
         # What is recorded while a session is adjourned is filed under that session.
-        self._last_session = self.mission and first(lambda of: of.sessions.order_by("-number")[:1], self.mission)
+        self._last_session = first(_latest_session, self.mission) if self.mission else None
         self.session = self._last_session if self._last_session and self._last_session.is_open else None
         self.earlier_result = earlier_result(self.campaign, key)
 

@@ -25,7 +25,9 @@ def test_each_call_gets_the_rows_of_its_own_arguments(two, django_assert_num_que
                 with django_assert_num_queries(1):
                     found = prepared(named, campaign, name, ids)
                     assert all(seat.campaign is campaign for seat in found)
-                assert [vars(seat) | {"_state": 0} for seat in found] == [vars(seat) | {"_state": 0} for seat in expected]
+                assert [vars(seat) | {"_state": 0} for seat in found] == [
+                    vars(seat) | {"_state": 0} for seat in expected
+                ]
 
 
 def test_a_query_that_can_find_nothing_is_not_sent(db, django_assert_num_queries):

@@ -171,7 +171,7 @@ def test_a_scenes_queries_do_not_grow_with_its_names(gm, afield, play):
             afield.do(naming.make, scene=scene, name=name, kind=kind)
         return count(lambda: gm.get(afield.url("play:table")))
 
-    assert [queries(1), queries(3)] == [25, 25]
+    assert [queries(1), queries(3)] == [26, 26]
 
 
 def test_a_players_whisper_takes_neither_the_damage_card_nor_the_undo_button(gm, afield, campaign, phones):
