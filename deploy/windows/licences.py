@@ -24,7 +24,7 @@ class Part(NamedTuple):
 def gather(folder: Path, library: Path, conda: Path, binaries: set[str]) -> None:
     """`binaries` are the files that were taken from the conda environment."""
     parts = [*_conda_packages(conda, binaries), *_wheels(library), *_static_files(library)]
-    shutil.copytree(HERE / "licences", folder)
+    shutil.copytree(HERE / "licence-texts", folder)
     for part in parts:
         if not part.texts and part.name not in _NEED_NO_TEXT:
             sys.exit(f"No licence was found for {part.name}.")

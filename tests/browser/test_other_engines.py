@@ -103,7 +103,7 @@ def reconnect(gm, phone, site):
 
 
 def print_sheets(gm, name):
-    address = urlsplit(gm.browser.current_url).path.replace("/table/", "/sheets.pdf")
+    address = gm.run("return location.pathname").replace("/table/", "/sheets.pdf")
     assert gm.run(FETCH, address).startswith("%PDF")
     gm.go(f"{address}?html")
     gm.sees("body", name)
