@@ -11,7 +11,7 @@ from django.db.models.functions import Concat
 
 import transfer
 from benchmarks.pages import RARE
-from benchmarks.play import THROW
+from benchmarks.play import PLAYERS, THROW
 from benchmarks.tables import Seeded, seed
 from campaigns.access import Role, Viewer
 from campaigns.models import Campaign
@@ -20,12 +20,13 @@ from core.text import fold
 from sessions.engine import search
 from sessions.engine.declaration import execute
 from sessions.engine.facts import Facts
-from sessions.models import Entry, Mission
+from sessions.models import Death, Entry, Mission
 from story.links import Links
 from story.mentions.editing import pin_among
 from story.models import Dossier, Scene
 
 DOSSIERS, MISSIONS, SCENES_EACH, NPCS, ITEMS = 1_000, 30, 6, 150, 150
+ENTRIES_A_DEATH = 300
 
 _FOLDER = Path(transfer.__file__).parent
 _TEXT = "\n".join(path.read_text("utf-8") for path in sorted(_FOLDER.glob("missions/*/fr/*.md")))
@@ -48,6 +49,7 @@ def played_for_years(name: str, entries: int) -> Seeded:
     with transaction.atomic():
         _fill_files(campaign, dice)
         _fill_log(campaign, dice, entries)
+        _bury(campaign, dice)
     if connection.vendor == "postgresql":  # It would have done so by itself over the years.
         connection.cursor().execute("VACUUM ANALYZE")
     return table
@@ -123,3 +125,24 @@ def _fill_log(campaign: Campaign, dice: Random, length: int) -> None:
         search.index(entries[-1], Facts.of(entries[-1]))
     Entry.objects.bulk_create(entries, batch_size=500)
     search.add_lexicons(campaign)
+
+
+def _bury(campaign: Campaign, dice: Random) -> None:
+    """Each of the dead took part in a stretch of rolls, six at a time. Three NPCs were put away for each."""
+    log = campaign.entries.filter(kind="roll")
+    rolls, number = list(log.values_list("pk", flat=True)), campaign.entries.count() // ENTRIES_A_DEATH
+    sheet = campaign.characters.values()[0] | {"id": None, "seat_id": None, "physical_health": 0}
+
+    def gone(**more: object) -> Character:
+        return Character(**sheet | {"name": _prose(dice, 14), "status": Status.DEAD} | more)
+
+    dead = Character.objects.bulk_create(gone(player=f"Seat {at % PLAYERS}") for at in range(number))
+    Character.objects.bulk_create(gone(is_npc=True) for _npc in range(3 * number))
+    Death.objects.bulk_create(Death(character=one, cause=_prose(dice, 30), epitaph=_prose(dice, 30)) for one in dead)
+    link, each = Entry.characters.through, len(rolls) // number
+    links = (
+        link(entry_id=roll, character_id=one.pk)
+        for at, one in enumerate(dead)
+        for roll in rolls[at * each : (at + PLAYERS) * each]
+    )
+    link.objects.bulk_create(links, batch_size=500)

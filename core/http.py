@@ -1,3 +1,6 @@
+from typing import TypeVar
+
+from django.db.models import Model, QuerySet
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
 from django.utils.http import url_has_allowed_host_and_scheme
@@ -5,6 +8,9 @@ from django.utils.translation import gettext as _
 from django_htmx.http import HttpResponseClientRedirect
 
 from core import problems
+
+M = TypeVar("M", bound=Model)
+LATEST_SHOWN = 18
 
 
 def is_htmx(request: HttpRequest) -> bool:
@@ -44,3 +50,11 @@ def refusal(
     response = render(None if offline else request, template, context, status=status)
     response["X-Refusal"] = code or "refused"
     return response
+
+
+def latest_unless_all(request: HttpRequest, rows: QuerySet[M]) -> tuple[list[M], int]:
+    """Of a list that keeps growing: its first rows, unless the address has `?all`, and how many are left out."""
+    if "all" in request.GET:
+        return list(rows), 0
+    shown = list(rows[:LATEST_SHOWN])
+    return shown, rows.count() - len(shown) if len(shown) == LATEST_SHOWN else 0

@@ -1,10 +1,11 @@
 """The dead, and who replaced whom."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import Count, Max, Min, Q
+from django.db.models import Count, Exists, Max, Min, OuterRef, Q, QuerySet, Subquery
 
 from campaigns.access import Viewer
 from characters.models import Character, Status
@@ -17,18 +18,19 @@ from sessions.moves.actions import Settled
 from sessions.moves.deaths import Died
 
 
-def graves(viewer: Viewer) -> list[dict[str, Any]]:
-    """Newest first, each with its length of service."""
-    deaths = Death.objects.filter(character__in=Character.visible_to(viewer)).select_related(
-        "character__campaign", "mission"
-    )
+def deaths_seen_by(viewer: Viewer) -> QuerySet[Death]:
+    """Newest first."""
+    deaths = Death.objects.filter(character__in=Character.visible_to(viewer))
+    return deaths.select_related("character__campaign", "mission").reverse()
+
+
+def graves(viewer: Viewer, deaths: Iterable[Death]) -> list[dict[str, Any]]:
+    """Each with its length of service."""
+    deaths = list(deaths)
     served = (
         Entry.visible_to(viewer)
         .in_force()
-        .filter(
-            characters__status=Status.DEAD,
-            kind__in=SERVICE,
-        )
+        .filter(characters__in=[death.character_id for death in deaths], kind__in=SERVICE)
         .order_by()
         .values("characters")
         .annotate(
@@ -42,7 +44,7 @@ def graves(viewer: Viewer) -> list[dict[str, Any]]:
     return [
         {"death": death, "character": death.character, "name": names.today(Who.of(death.character)).name}
         | service.get(death.character_id, {})
-        for death in deaths.reverse()
+        for death in deaths
     ]
 
 
@@ -78,7 +80,9 @@ def lines(viewer: Viewer) -> list[tuple[str, list[Successor]]]:
 
 
 def in_order_of_enlistment(viewer: Viewer) -> list[Character]:
-    entries = Entry.visible_to(viewer).in_force().filter(kind__in=set(SERVICE) - {Settled.kind}).order_by()
-    first = dict(entries.values_list("characters").annotate(Min("sequence")))
+    entries = Entry.visible_to(viewer).in_force().filter(kind__in=set(SERVICE) - {Settled.kind})
+    # These links are written in the log's order, so the first that fits is found without reading the others.
+    links = Entry.characters.through.objects.filter(character=OuterRef("pk")).order_by("pk")
+    first = links.filter(Exists(entries.filter(pk=OuterRef("entry")))).values("entry__sequence")[:1]
     served = Character.visible_to(viewer).filter(is_npc=False).exclude(status=Status.RESERVE)
-    return sorted(served, key=lambda one: (first.get(one.pk, math.inf), one.pk))
+    return sorted(served.annotate(first=Subquery(first)), key=lambda one: (one.first or math.inf, one.pk))

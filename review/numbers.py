@@ -99,14 +99,16 @@ class Fill:
 
 
 class Numbers:
-    def __init__(self, entries: Iterable[Facts], names: Names) -> None:
-        self._names = names
+    def __init__(self) -> None:
         self.overall = Luck()
         self.by_difficulty: dict[str, Luck] = defaultdict(Luck)
         self.by_characteristic: dict[str, Luck] = defaultdict(Luck)
         self.took_part, self.sat_out = Counter[Who](), Counter[Who]()
         self.generated, self.typed = FaceCount(), FaceCount()
         self.fills: list[Fill] = []
+
+    def add(self, entries: Iterable[Facts]) -> None:
+        """In the log's order."""
         for facts in entries:
             if isinstance(facts, MissionStarted) or (isinstance(facts, SessionOpened) and facts.refill):
                 self.fills.append(Fill())
@@ -119,8 +121,8 @@ class Numbers:
         if (chance := chance_of(roll)) is not None and not roll.overruled:
             for luck in (self.overall, self.by_difficulty[_level(roll)], self.by_characteristic[roll.label]):
                 luck.add(chance, roll.success)
-        self.took_part.update(self._names.today(one.name) for one in roll.participants if one.dice)
-        self.sat_out.update(map(self._names.today, held_back(roll)))
+        self.took_part.update(one.name for one in roll.participants if one.dice)
+        self.sat_out.update(held_back(roll))
         for side in roll.sides:
             for position, face in enumerate(side.faces_thrown):
                 (self.typed if position in side.typed_positions else self.generated).counts[face] += 1
@@ -131,6 +133,13 @@ class Numbers:
                 fill.half_gone = fill.rolls
             if fill.empty is None and not roll.pot_after:
                 fill.empty = fill.rolls
+
+    def rename(self, names: Names) -> None:
+        """Once all is added, it brings together what one character did under several names."""
+        for counts in (self.took_part, self.sat_out):
+            for who, count in list(counts.items()):
+                counts[who] -= count
+                counts[names.today(who)] += count
 
     @property
     def luck_tables(self) -> list[tuple[str, list[tuple[str, Luck]]]]:

@@ -1,5 +1,3 @@
-from itertools import starmap
-
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.utils import timezone
@@ -9,14 +7,12 @@ from django.views.decorators.http import require_safe
 from campaigns.access import viewer_or_404
 from characters.models import Character
 from core import pdf
-from core.http import is_htmx
+from core.http import is_htmx, latest_unless_all
 from core.text import whole_number
-from review import career, chart, debrief, memorial, replay, scenes, story
+from review import career, chart, counting, debrief, memorial, replay, scenes, story
 from review.names import Names
-from review.numbers import COUNTED, Numbers
 from sessions.bowls import ShownBowls
-from sessions.engine.facts import Facts
-from sessions.models import Entry, Mission, Session
+from sessions.models import Mission, Session
 from story import mentions
 
 
@@ -63,16 +59,16 @@ def numbers(request: HttpRequest, slug: str) -> HttpResponse:
     viewer = viewer_or_404(request, slug)
     missions = Mission.visible_to(viewer).exclude(status=Mission.Status.DRAFT)
     chosen = missions.filter(pk=whole_number(request.GET.get("mission", ""))).first()
-    entries = Entry.visible_to(viewer).in_force().filter(kind__in=COUNTED, **({"mission": chosen} if chosen else {}))
-    told = starmap(Facts.read, entries.values_list("kind", "facts", "identities").iterator())
-    found = Numbers(told, Names(viewer.campaign))
+    found = counting.numbers(viewer, chosen)
     return render(request, "review/numbers.html", {"numbers": found, "missions": missions, "chosen": chosen})
 
 
 @require_safe
 def memorial_page(request: HttpRequest, slug: str) -> HttpResponse:
     viewer = viewer_or_404(request, slug)
-    return render(request, "review/memorial.html", {"graves": memorial.graves(viewer), "lines": memorial.lines(viewer)})
+    deaths, more = latest_unless_all(request, memorial.deaths_seen_by(viewer))
+    context = {"graves": memorial.graves(viewer, deaths), "more": more, "lines": memorial.lines(viewer)}
+    return render(request, "review/memorial.html", context)
 
 
 @require_safe
@@ -88,7 +84,9 @@ def career_page(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
 @require_safe
 def certificate(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     viewer = viewer_or_404(request, slug)
-    grave = next((grave for grave in memorial.graves(viewer) if grave["character"].pk == pk), None)
+    grave = next(
+        iter(memorial.graves(viewer, memorial.deaths_seen_by(viewer).filter(character=whole_number(str(pk))))), None
+    )
     if grave is None:
         raise Http404
 

@@ -156,7 +156,9 @@ def test_a_starred_moment_and_its_note_make_the_recap_until_the_first_roll(gm, p
 def test_the_memorial_follows_each_players_line_and_forgets_an_undone_death(played, squad):
     played.kill(squad[2])
     played.undo()
-    assert [grave["character"].name for grave in memorial.graves(played.viewer)] == ["Bob"]
+    assert [
+        grave["character"].name for grave in memorial.graves(played.viewer, memorial.deaths_seen_by(played.viewer))
+    ] == ["Bob"]
     assert [(player, [one.name for one in line]) for player, line in memorial.lines(played.viewer)] == [
         ("Seat Bob", ["Bob", "Eve"])
     ]
