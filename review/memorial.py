@@ -1,6 +1,5 @@
 """The dead, and who replaced whom."""
 
-import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
@@ -85,4 +84,4 @@ def in_order_of_enlistment(viewer: Viewer) -> list[Character]:
     links = Entry.characters.through.objects.filter(character=OuterRef("pk")).order_by("pk")
     first = links.filter(Exists(entries.filter(pk=OuterRef("entry")))).values("entry__sequence")[:1]
     served = Character.visible_to(viewer).filter(is_npc=False).exclude(status=Status.RESERVE)
-    return sorted(served.annotate(first=Subquery(first)), key=lambda one: (one.first or math.inf, one.pk))
+    return list(served.order_by(Subquery(first).asc(nulls_last=True), "pk"))

@@ -19,7 +19,7 @@ from core import commands, data_folder, network
 from core.phones import gate
 from core.tunnel import read_origin, tunnel
 from transfer.automatic_backups import clerk
-from trash_site import listening
+from trash_site import handover, listening
 
 # uvicorn ticks ten times a second. A laptop's addresses change when it joins a hotspot.
 TICKS_BETWEEN_LOOKS = 30
@@ -122,16 +122,16 @@ def prepare() -> None:
 
 def run(listener: socket.socket, workers: int = 1) -> None:
     connections.close_all()
-    config = uvicorn.Config(
-        "trash_site.asgi:application",
-        loop="trash_site.listening:new_loop",
-        http=listening.Connection,
-        log_level="warning",
-        ws="none",
-        workers=workers,
-        timeout_graceful_shutdown=5,
-    )
-    with contextlib.suppress(KeyboardInterrupt):
+    with contextlib.suppress(KeyboardInterrupt), handover.protocol_for(workers) as protocol:
+        config = uvicorn.Config(
+            "trash_site.asgi:application",
+            loop="trash_site.listening:new_loop",
+            http=protocol,  # type: ignore[arg-type]
+            log_level="warning",
+            ws="none",
+            workers=workers,
+            timeout_graceful_shutdown=5,
+        )
         if workers > 1:
             Multiprocess(config, [listener]).run()
         else:

@@ -111,7 +111,9 @@ def screen(request: HttpRequest, token: str) -> HttpResponse:
     if campaign is None:
         return expired_link(request)
     wanted = _wanted(request, Page.SCREEN)
-    stream = reverse("screen_stream", args=[token], query={"overlay": ""} if wanted.is_overlay else None)
+    # The slug is for `trash_site.handover`.
+    query = {"table": campaign.slug} | ({"overlay": ""} if wanted.is_overlay else {})
+    stream = reverse("screen_stream", args=[token], query=query)
     return _live_page(request, Viewer(campaign, Role.SCREEN), wanted, version, stream=stream)
 
 
