@@ -22,17 +22,22 @@ class Visitor:
         handlers = [urllib.request.ProxyHandler({}), urllib.request.HTTPCookieProcessor(self.cookies), *secure]
         self.opener = urllib.request.build_opener(*handlers)
 
-    def open(self, path, data=None):
+    def open(self, path, data=None, file=None):
         token = next((cookie.value for cookie in self.cookies if cookie.name == "csrftoken"), "")
         headers = {"X-CSRFToken": token, "Origin": self.origin, "X-Live": "true"}
         body = None if data is None else urllib.parse.urlencode(data).encode()
+        if file:
+            boundary = secrets.token_hex()
+            headers["Content-Type"] = f"multipart/form-data; boundary={boundary}"
+            head = f'--{boundary}\r\nContent-Disposition: form-data; name="file"; filename="file"\r\n\r\n'
+            body = head.encode() + file + f"\r\n--{boundary}--\r\n".encode()
         try:
             return self.opener.open(urllib.request.Request(self.origin + path, body, headers), timeout=60)
         except urllib.error.HTTPError as refusal:
             return refusal
 
-    def ask(self, path, data=None):
-        with self.open(path, data) as response:
+    def ask(self, path, data=None, file=None):
+        with self.open(path, data, file) as response:
             return response.status, response.read().decode()
 
     def log_in(self, account):
