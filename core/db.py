@@ -11,6 +11,8 @@ from django.dispatch import Signal
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
+from core import files
+
 # Sent once a backup's rows have replaced the database's, before the commit.
 restored = Signal()
 
@@ -66,8 +68,8 @@ def copy_aside(reason: str) -> None:
     """Keeps the embedded database as it is now, beside itself."""
     if connection.vendor == "sqlite":
         target = sqlite_file().with_name(f"before-{reason}-{timezone.now():%Y%m%d-%H%M%S-%f}.sqlite3")
-        with connection.cursor() as cursor:
-            cursor.execute("VACUUM INTO %s", [str(target)])
+        with files.writing(target), files.draft_of(target) as draft, connection.cursor() as cursor:
+            cursor.execute("VACUUM INTO %s", [str(draft)])
 
 
 def sqlite_size() -> int:

@@ -29,7 +29,7 @@ MEGABYTE = 1024 * 1024
 # Of a campaign file or a mission file, which are read a picture at a time.
 MAX_WITH_PICTURES = 1024 * MEGABYTE
 MAX_FAULTS = 20
-_SCRATCH, _IN_USE = "scratch-", "in-use.lock"
+_SCRATCH, _IN_USE, _DRAFT_IN = "scratch-", "in-use.lock", "draft-in"
 
 Document = TypeVar("Document", bound=pydantic.BaseModel)
 Writer = Callable[[IO[bytes]], object]
@@ -123,6 +123,29 @@ def scratch_folder() -> Iterator[Path]:
         yield folder
 
 
+@contextlib.contextmanager
+def draft_of(path: Path) -> Iterator[Path]:
+    """Where to write a file that gets its name once it is whole: beside it, which may be on another disk.
+
+    A scratch folder says where, so that a killed process's draft is swept with it.
+    """
+    with scratch_folder() as folder:
+        (folder / _DRAFT_IN).write_bytes(os.fsencode(path.parent.resolve()))
+        draft = path.with_name(f"{folder.name}.part")
+        try:
+            yield draft
+            draft.replace(path)
+        finally:
+            _delete_draft(folder)
+
+
+def _delete_draft(folder: Path) -> None:
+    with contextlib.suppress(FileNotFoundError, NotADirectoryError):
+        place = Path(os.fsdecode((folder / _DRAFT_IN).read_bytes()))
+        for ending in ("part", "part-journal"):  # The second is SQLite's.
+            (place / f"{folder.name}.{ending}").unlink(missing_ok=True)
+
+
 def _no_sweeping() -> filelock.BaseFileLock:
     """A folder that is made, and not locked yet, looks like a killed process's."""
     return filelock.FileLock(Path(settings.DATA_DIR, "sweeping.lock"))
@@ -145,6 +168,8 @@ def sweep_scratch_folders() -> None:
             with _no_sweeping():
                 is_left = not is_scratch_in_use(folder.name)
             if is_left:
+                with contextlib.suppress(OSError):
+                    _delete_draft(folder)
                 shutil.rmtree(folder)
 
 

@@ -31,7 +31,7 @@ from django.utils.translation import gettext as _
 from pydantic import AwareDatetime, BaseModel, TypeAdapter
 
 from campaigns.models import Campaign, User
-from core import db, files
+from core import db, files, next_key
 from core.jobs import Progress, Tell, silently
 from sessions.models import Entry
 from transfer.campaign_schema import Time
@@ -92,23 +92,14 @@ class Opened:
                     packed.write(chunk)
                     progress.advance(_("Writing the file"), len(chunk))
 
-    def save(self, path: Path, draft: Path) -> None:
-        """Written aside, on the same disk, so that a failure leaves neither half a backup nor yesterday's spoilt."""
-        with _replacing(path, draft) as file:
-            self.pack(file)
-
-
-@contextlib.contextmanager
-def _replacing(path: Path, draft: Path) -> Iterator[IO[bytes]]:
-    try:
-        draft.touch(0o600)
-        with draft.open("wb") as file:
-            yield file
-            file.flush()
-            os.fsync(file.fileno())
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+    def save(self, path: Path) -> None:
+        """A failure leaves neither half a backup nor yesterday's spoilt."""
+        with files.draft_of(path) as draft:
+            draft.touch(0o600)
+            with draft.open("wb") as file:
+                self.pack(file)
+                file.flush()
+                os.fsync(file.fileno())
 
 
 def _models() -> list[Any]:
@@ -167,7 +158,7 @@ def taken() -> Iterator[Opened]:
 
 def back_up(path: Path) -> None:
     with files.writing(path), taken() as backup:
-        backup.save(path, path.with_name(f"{path.name}.part"))
+        backup.save(path)
 
 
 @contextlib.contextmanager
@@ -223,20 +214,21 @@ def replace_everything(backup: Opened, first: Callable[[], object] = lambda: Non
 
     The rows are replaced rather than the file, which a server keeps open, and which Windows would not let go of.
     """
-    key = settings.DATA_DIR / KEY  # Log-ins and seats are signed with it.
-    with files.writing(key), _replacing(key, backup.database.with_name(KEY)) as file:
-        file.write(backup.key.encode())
-        file.flush()  # A full disk must show before the commit.
-        with transaction.atomic(), connection.cursor() as cursor:
-            first()
-            tables = [model._meta.db_table for model in _models()]
-            for statement in connection.ops.sql_flush(no_style(), tables, allow_cascade=True):
-                cursor.execute(statement)
-            _copy_rows(backup.alias, "default")
-            for statement in connection.ops.sequence_reset_sql(no_style(), _models()):
-                cursor.execute(statement)
-            db.restored.send(None)
-        settings.SECRET_KEY = backup.key
+    with (
+        files.writing(settings.DATA_DIR / KEY),
+        next_key.offered(backup.key) as take_the_key,  # Log-ins and seats are signed with it.
+        transaction.atomic(),
+        connection.cursor() as cursor,
+    ):
+        first()
+        tables = [model._meta.db_table for model in _models()]
+        for statement in connection.ops.sql_flush(no_style(), tables, allow_cascade=True):
+            cursor.execute(statement)
+        _copy_rows(backup.alias, "default")
+        for statement in connection.ops.sequence_reset_sql(no_style(), _models()):
+            cursor.execute(statement)
+        db.restored.send(None)
+        take_the_key()
 
 
 def restore(path: Path, *, force: bool) -> None:

@@ -116,7 +116,7 @@ def shelve(opened: backup.Opened, reason: Reason) -> Kept:
     kept = Kept(folder() / f"{now:{_STAMP}}_{reason}.zip", now, reason)
     with files.writing(folder()):
         folder().mkdir(0o700, exist_ok=True)
-        opened.save(kept.path, opened.database.with_suffix(".part"))
+        opened.save(kept.path)
     with _thinning:
         # The new one comes first, even if the clock was set back.
         for one in surplus([kept, *(one for one in every() if one != kept)]):

@@ -1,10 +1,12 @@
 import asyncio
 import gc
 import io
+import multiprocessing
 import os
 import re
 import signal
 import sys
+import threading
 from typing import Any
 
 import django
@@ -62,6 +64,7 @@ async def _lifespan(receive: Any, send: Any) -> None:
 
     await receive()
     _end_streams_on_exit()
+    _stop_with_the_parent()
     relay.start(live.hub.wake, presence.register.note)
     roll_call = asyncio.create_task(presence.register.keep())
     sender.start()
@@ -81,6 +84,17 @@ async def _lifespan(receive: Any, send: Any) -> None:
     await asyncio.to_thread(sender.stop)
     _django.let_go()
     await send({"type": "lifespan.shutdown.complete"})
+
+
+def _stop_with_the_parent() -> None:
+    """A worker whose parent is killed would keep the port from the next server."""
+
+    def watch(parent: multiprocessing.process.BaseProcess) -> None:
+        parent.join()
+        signal.raise_signal(signal.SIGTERM)
+
+    if parent := multiprocessing.parent_process():
+        threading.Thread(target=watch, args=[parent], name="parent", daemon=True).start()
 
 
 def _end_streams_on_exit() -> None:

@@ -3,7 +3,9 @@ import http.client
 import shutil
 import socket
 import sqlite3
+import sys
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from random import Random
 
@@ -12,7 +14,22 @@ import pytest
 from tests.hosting import crashes
 from tests.hosting.nginx import has_ipv6, needs_nginx, nginx
 from tests.hosting.visitor import Visitor, checked_log, demo, read_until
-from tests.servers import Installation
+from tests.servers import ROOT, Installation
+from trash_site import listening
+
+# The command, which dies with no clean-up just before it commits a restore, or gives a file the name in DIE_AT.
+DYING = f"""
+import os, sys
+sys.path.insert(0, {str(ROOT)!r})
+from core.db import restored
+from trash_site.cli import main
+def reach(point):
+    if point.startswith(os.environ["DIE_AT"]):
+        os._exit(9)
+restored.connect(lambda **_: reach("commit"), weak=False)
+sys.addaudithook(lambda event, paths: event == "os.rename" and reach(os.path.basename(paths[1])))
+main()
+"""
 
 
 @pytest.fixture(scope="module")
@@ -128,6 +145,40 @@ def test_restore_checks_the_file_and_replaces_nothing_without_force(install_demo
     site.run("restore", "good.zip", "--force")
     assert len(list(site.folder.glob("data/before-restore-*"))) == 1
     assert checked_log(site)
+
+
+@pytest.mark.slow
+def test_a_killed_backup_or_restore_leaves_no_copy_and_the_key_that_goes_with_the_rows(install_demo):
+    site, _account = install_demo()
+    key = site.folder / "data/secret-key"
+
+    def kill(point, *arguments):
+        dying = Installation(site.folder, (sys.executable, "-c", DYING), DIE_AT=point)
+        assert dying.run(*arguments, check=False).returncode == 9
+
+    kill("killed.zip", "backup", "killed.zip")
+    site.run("backup", "good.zip")
+    backups_key = key.read_text()
+    key.write_text("another key")
+    for point in ("before-restore", "commit", "secret-key"):
+        kill(point, "restore", "good.zip", "--force")
+        assert key.read_text() == "another key"
+    site.run("invite")
+    assert key.read_text() == backups_key
+    left = sorted(path.name[:14] for path in site.folder.rglob("*") if path.suffix not in (".lock", ".port"))
+    assert left == ["before-restore", "before-restore", "data", "good.zip", "secret-key", "trash.sqlite3"]
+
+
+@pytest.mark.slow
+def test_workers_let_go_of_the_port_when_their_parent_is_killed(cluster, install):
+    site = install("postgresql").start("--workers", "2")
+    assert Visitor(site.url).ask("/health/")[0] == 200
+    site.stop(kill=True)
+    for _try in range(600):
+        with contextlib.suppress(OSError), listening.claim(listening.LOOPBACK, site.port):
+            return
+        time.sleep(0.1)
+    pytest.fail("the port is still held")
 
 
 def test_the_database_is_copied_before_a_migration_and_refused_when_newer(install):

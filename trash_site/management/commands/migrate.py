@@ -7,7 +7,7 @@ from django.core.management.commands import migrate
 from django.db import DatabaseError, connections
 
 from campaigns import batches
-from core import db, files
+from core import db, files, next_key
 from sessions.engine import search
 
 
@@ -25,6 +25,7 @@ class Command(migrate.Command):
         if not options["app_label"] and not db.is_behind(database):
             search.refresh(database.alias)
             if database.alias == "default":
+                next_key.settle_what_kills_left()
                 files.sweep_scratch_folders()
                 with contextlib.suppress(OSError, DatabaseError):  # On a full disk, the campaigns can still be read.
                     batches.sweep()
