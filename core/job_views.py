@@ -19,7 +19,9 @@ def job_page(request: HttpRequest, token: str) -> HttpResponse:
     """A POST cancels it."""
     job = jobs.find(request, token)
     if job is None:
-        return HttpResponseClientRefresh() if is_htmx(request) else _gone(request)
+        gone = HttpResponseClientRefresh() if is_htmx(request) else _gone(request)
+        gone.status_code = 404  # A proxy then asks its next server, which may hold the job.
+        return gone
     if request.method == "POST":
         job.cancel()
         return HttpResponseRedirect(job.back, status=303)

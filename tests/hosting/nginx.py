@@ -22,7 +22,7 @@ def has_ipv6():
 
 
 @contextlib.contextmanager
-def nginx(folder, upstream, *, port=None, instead=None):
+def nginx(folder, *upstreams, port=None, instead=None):
     """The documented site, on loopback ports and with a certificate of its own. `instead` replaces its headers."""
     port, subject = port or free_port(), ["-subj", "/CN=localhost", "-addext", "subjectAltName=DNS:localhost"]
     keys = ["-keyout", folder / "privkey.pem", "-out", folder / "fullchain.pem"]
@@ -30,9 +30,11 @@ def nginx(folder, upstream, *, port=None, instead=None):
         ["openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", *subject, *keys], check=True, capture_output=True
     )
     site = (ROOT / "deploy/nginx.conf").read_text()
+    site = site.replace("server 127.0.0.1:8000;", "".join(f"server 127.0.0.1:{one};" for one in upstreams))
     if instead is not None:
+        site = site.replace("http://trash-jdr", f"http://127.0.0.1:{upstreams[0]}")  # which is then the Host
         site = re.sub(r"(\s*proxy_set_header .*)+", lambda _headers: instead, site)
-    places = {"/etc/letsencrypt/live/trash.example.org": folder, "/var/log/nginx": folder, ":8000": f":{upstream}"}
+    places = {"/etc/letsencrypt/live/trash.example.org": folder, "/var/log/nginx": folder}
     for public, local in {80: free_port(), 443: port}.items():
         places[f"listen {public}"] = f"listen 127.0.0.1:{local}"
         places[f"listen [::]:{public}"] = f"listen [::1]:{local}" if has_ipv6() else "#"

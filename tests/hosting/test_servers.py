@@ -6,6 +6,7 @@ import sqlite3
 import sys
 import threading
 import time
+import urllib.request
 from concurrent.futures import ThreadPoolExecutor
 from random import Random
 
@@ -218,6 +219,43 @@ def test_hosted_behind_nginx_with_invitations_and_streams(cluster, install, tmp_
             site.stop()
     assert "Traceback" not in site.log
     assert "Cancel" not in site.log
+
+
+@pytest.mark.slow
+@needs_nginx
+def test_a_table_split_between_two_servers_plays_on_when_either_is_killed(cluster, install, tmp_path):
+    one = install("postgresql", TRASH_HOSTS="localhost")
+    two, account = install(TRASH_HOSTS="localhost", DATABASE_URL=one.environment["DATABASE_URL"]), demo(one)
+    (two.folder / "data").mkdir()
+    shutil.copy(one.folder / "data/secret-key", two.folder / "data")
+    with nginx(tmp_path, one.start().port, two.start("--lan").port) as origin:
+        gm = Visitor(origin, tmp_path / "fullchain.pem").log_in(account)
+        headers = {"Cookie": "; ".join(f"{c.name}={c.value}" for c in gm.cookies), "X-Forwarded-Proto": "https"}
+
+        def open_at(address, **more):
+            return gm.opener.open(urllib.request.Request(address, headers=headers | more), timeout=60)
+
+        for site in (one, two):  # nginx finds a job on whichever holds it.
+            with open_at(f"{site.url}/c/demo/campaign.json?progress") as job:
+                address = job.url.replace(site.url, origin)
+            with open_at(address, **{"HX-Request": "true"}) as poll:
+                assert b"Export the whole campaign" in poll.read()
+        for killed, left in ((one, two), (two, one)):
+            with open_at(f"{killed.url}/c/demo/stream/") as cut, open_at(f"{left.url}/c/demo/stream/") as kept:
+                note(gm, f"Both {killed.port}", seen_on=(cut, kept))
+                killed.stop(kill=True)
+                note(gm, f"Alone {left.port}", seen_on=[kept])
+            with gm.open("/c/demo/stream/") as reconnected:
+                read_until(reconnected, f"Alone {left.port}")
+            if killed is one:
+                one.start()
+
+
+def note(gm, text, seen_on):
+    """nginx leaves a server aside for ten seconds after it failed, and so may have none for that long."""
+    assert any(gm.move("note", text=text, key=text) == 204 or time.sleep(0.2) for _try in range(100))
+    for stream in seen_on:
+        read_until(stream, text)
 
 
 def test_an_upload_over_the_limit_is_refused_unread_in_the_readers_language(install):
