@@ -103,7 +103,7 @@ def test_the_manuals_examples_run(install, tmp_path):
         try:
             assert run.stdout.readline() == f"Pot: {table['pot']}\n"
             with client_of(site, site.gm) as gm:
-                assert gm.post("moves/rest").status_code == 200
-            assert run.stdout.readline() == f"Pot: {table['pot'] + table['cemetery']}\n"
+                assert gm.post("moves/rest", json={"dice": 1}).status_code == 200
+            assert run.stdout.readline() == f"Pot: {table['pot'] + 1}\n"
         finally:
             run.kill()

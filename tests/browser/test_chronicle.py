@@ -6,7 +6,7 @@ import pypdf
 from playwright.sync_api import expect
 
 from tests.browser import access
-from tests.browser.conftest import PHONE
+from tests.browser.conftest import LAPTOP, PHONE
 from tests.browser.steps import look, post, tap
 
 
@@ -39,5 +39,9 @@ def test_the_book_shows_its_progress_survives_a_lost_connection_and_opens_once(g
         gm.get_by_role("button", name="Obsidian").click()
     assert "Jeudi/Les morts.md" in zipfile.ZipFile(vault.value.path()).namelist()
 
+    # A phone shows the paper shrunk, links included, so their size is checked where it is whole.
     gm.goto("/c/jeudi/chronicle.pdf?html")
+    assert [fault for fault in access.faults(gm) if 'target-size: <a href="#' not in fault] == []
+    gm.set_viewport_size(LAPTOP)
+    expect(gm.locator(".pile")).to_have_css("--scale", "1")
     assert access.faults(gm) == []

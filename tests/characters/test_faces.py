@@ -67,7 +67,7 @@ def test_a_portrait_wins_over_the_face(game, gm, squad):
 
 def test_paper_has_the_same_face(campaign, squad):
     page = render_to_string("characters/paper.html", printing.context(campaign, squad[:1], "a4"))
-    assert faces.svg(squad[0].drawing) in page
+    assert faces.svg(squad[0].drawing).removeprefix("<svg") in page  # which gets a label
 
 
 def test_the_builder_redraws_the_face_alone_and_saves_the_one_that_it_shows(gm, game, campaign):
