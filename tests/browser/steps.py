@@ -4,6 +4,7 @@ import contextlib
 import io
 import json
 import os
+import re
 
 import pypdf
 from playwright.sync_api import expect
@@ -100,8 +101,8 @@ def bowls_are(page, pot, cemetery):
 
 
 def printed(link):
-    """The text of each page of the PDF that a link opens."""
-    content = link.page.request.get(link.get_attribute("href")).body()
+    """The text of each page of the PDF that a link opens, without going through its job's page."""
+    content = link.page.request.get(re.sub(r"\bprogress\b", "", link.get_attribute("href"))).body()
     return [sheet.extract_text() for sheet in pypdf.PdfReader(io.BytesIO(content)).pages]
 
 

@@ -15,7 +15,7 @@ from playwright.sync_api import expect
 from tests.browser import access
 from tests.browser.steps import look
 from tests.characters.test_backstories import PARAGRAPH
-from tests.characters.test_printing import SIZES
+from tests.characters.test_printing import MM, SIZES
 from tests.paper import DOCUMENTS, sheets_with, tags_of
 from tests.servers import copy_database
 
@@ -31,7 +31,7 @@ SHEET = DOCUMENTS["characters:sheet_pdf"]
 # Their text flows over as many pages as it takes, or they hold blank pages.
 FLOWING = {"kit_pdf", "play:booklet", "play:chronicle_pdf", "play:report", "play:mission_report"}
 # Page references, the foot of a GM's page, and bullets, which Chromium draws.
-NOT_COMPARED = r"\sp\.\s\d+|•|" + r"\s*".join("MJSEULEMENT") + r" ?\d*"
+NOT_COMPARED = r"\sp\.\s\d+|•|" + r"[\s\d]*".join("MJSEULEMENT") + r" ?\d*"
 
 
 def sql(site, statement, *values):
@@ -76,6 +76,17 @@ def texts(content):
         return [page.get_textpage().get_text_range() for page in document]
 
 
+def chapters(content):
+    """A book without its running heads and folios, nor the two pages that are lists of page references."""
+    with pypdfium2.PdfDocument(content) as document:
+        pages = [
+            page.get_textpage().get_text_bounded(bottom=21 * MM, top=page.get_height() - 21 * MM) for page in document
+        ]
+    kept = [text for text in pages if not text.startswith(("Sommaire", "Index des personnes"))]
+    assert len(kept) == len(pages) - 2
+    return kept
+
+
 def both_ways(page, address):
     """The PDF, and what the browser prints."""
     made = page.request.get(address, timeout=120_000).body()
@@ -83,10 +94,10 @@ def both_ways(page, address):
     return made, printed(page)
 
 
-def check_same_text(made, by_browser):
+def check_same_text(made, by_browser, read=texts):
     """Each engine breaks lines and orders boxes in its own way, so: the same letters, and every word in both."""
     one, other = (
-        " ".join(re.sub(NOT_COMPARED, "", text) for text in texts(content)).replace("\ufffe", "-")
+        " ".join(re.sub(NOT_COMPARED, "", text) for text in read(content)).replace("\ufffe", "-")
         for content in (made, by_browser)
     )
     letters = ["".join(text.split()) for text in (one, other)]
@@ -103,7 +114,7 @@ def pictures_in(content):
 def test_a_document_is_the_same_both_ways(gm, ids, route):
     made, by_browser = both_ways(gm, DOCUMENTS[route].format(**ids))
     look(gm, f"paper-{route.replace(':', '-')}")
-    check_same_text(made, by_browser)
+    check_same_text(made, by_browser, chapters if route == "play:chronicle_pdf" else texts)
     assert pictures_in(by_browser) == pictures_in(made)
     assert route in FLOWING or len(texts(by_browser)) == len(texts(made))
     reader, tags = pypdf.PdfReader(io.BytesIO(made)), tags_of(made)

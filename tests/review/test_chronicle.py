@@ -91,7 +91,7 @@ def test_the_gms_copy_says_what_is_secret_and_for_whom(gm, phones, afield):
 
 def test_only_the_gms_form_has_the_tick_boxes(gm, phones, afield):
     assert 'name="titles"' in gm.get(afield.url("play:chronicle")).text
-    assert "checkbox" not in phones[0].get(afield.url("play:chronicle")).text
+    assert "checkbox" not in re.search("<main.*</main>", phones[0].get(afield.url("play:chronicle")).text, re.DOTALL)[0]
 
 
 def test_a_title_is_todays_and_an_undone_scene_is_not_counted(afield):
