@@ -182,7 +182,8 @@ def test_a_campaign_is_exported_and_imported_with_its_pictures(app, gm):
     gm.get_by_text("Importer une campagne").click()
     choose_file(gm, "campagne.json", exported.ljust(3_000_000))  # Large enough to go through a temporary file.
     tap(gm, "L’importer")
-    assert urlsplit(gm.url).path != app.campaign
+    gm.wait_for_url(re.compile(r"/c/[^/]+/(table/)?$"), timeout=120_000)  # past the job's page
+    assert not urlsplit(gm.url).path.startswith(app.campaign)
     copy = gm.request.get(f"{gm.url.removesuffix('table/')}campaign.json").json()
     assert len(copy["pictures"]) > 0
     assert copy["pictures"] == json.loads(exported)["pictures"]

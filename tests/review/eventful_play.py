@@ -6,6 +6,7 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 
 from characters.models import Character
+from review import moves as recaps
 from sessions.models import Action, Death, Entry, Mission, Reinforcement, Session
 from sessions.moves import actions, deaths, draws, health, missions, notes, npcs, pools, recruits, roster, sheets
 from sessions.moves.undo import undo
@@ -55,6 +56,8 @@ class Eventful(Chooser):
         usual = [(weights.get(function, weight / 3), function, more) for weight, function, more in super().moves()]
         return [
             *usual,
+            (0, recaps.write, dict),  # With these two, a page shows other words than the log's, or only one slide.
+            (0, recaps.play, dict),
             (16, sheets.edit, lambda: {"character": member(), "values": {"name": pick(NAMES)}}),
             (16, recruits.recruit, lambda: {"sheet": {"name": pick(NAMES), "family": "imp", **scores()}}),
             (0 if few else 8, roster.leave, lambda: {"character": member(), "recount": self.flip()}),
