@@ -105,6 +105,7 @@ class _Topic:
     listeners: set[_Listener] = field(default_factory=set)
     task: asyncio.Task[None] | None = None
     amendments: dict[str, str] = field(default_factory=dict)
+    memo: regions.Memo = field(default_factory=regions.Memo)
 
 
 class Hub:
@@ -236,7 +237,8 @@ class Hub:
             for listener in behind:
                 listener.is_behind = False
             tickets = {listener.ticket for listener in behind}
-            if made := await loop.run_in_executor(self._renderer, _render, topic.render, tickets):
+            is_for_all = len(behind) == len(topic.listeners)
+            if made := await loop.run_in_executor(self._renderer, _render, topic, tickets, is_for_all):
                 pages, number = made
                 for listener in behind:
                     listener.offer(pages.get(listener.ticket), number)
@@ -246,12 +248,14 @@ class Hub:
                 await asyncio.sleep(RETRY_SECONDS)
 
 
-def _render(render: Renderer, tickets: Collection[Hashable]) -> tuple[dict[Hashable, Rendered], int] | None:
+def _render(
+    topic: _Topic, tickets: Collection[Hashable], is_for_all: bool
+) -> tuple[dict[Hashable, Rendered], int] | None:
     """All the pages at once, with their version. Handing each over as it was made cost more than it gained."""
     number = version()
     try:
-        with snapshot():
-            pages = dict(render(tickets))
+        with snapshot(), topic.memo.in_use(is_for_all=is_for_all):
+            pages = dict(topic.render(tickets))
     except Exception:
         logger.exception("A live page could not be made")
         connections.close_all()

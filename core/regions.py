@@ -4,9 +4,11 @@ So a region is rendered once for each value, whoever asks, and a listener is sen
 A parent holds a slot in place of each child, which `assemble` and the browser fill.
 """
 
+import contextlib
+import contextvars
 import functools
 import re
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -15,8 +17,8 @@ from django.utils import timezone, translation
 from django.utils.safestring import SafeString, mark_safe
 
 MAIN = "main"
-# A table in play shows about 140. With too few kept for all the tables, each push would render them all again.
-REGIONS_KEPT = 16_384
+# For whoever asks. A table in play shows about 150, and keeps those in its own `Memo`.
+REGIONS_KEPT = 2048
 
 _SLOT = re.compile(r"<!--slot ([\w-]+)-->")
 
@@ -41,8 +43,44 @@ def group(name: str, children: Iterable[Region | None]) -> Region:
     return region(name, "core/group.html", children=list(filter(None, children)))
 
 
+@dataclass(slots=True)
+class _Kept:
+    html: str
+    push: int
+
+
+class Memo:
+    """The regions of one topic's latest pushes. In one cache for all, many tables would push each other's out."""
+
+    def __init__(self) -> None:
+        self._kept: dict[tuple[Any, ...], _Kept] = {}
+        self._push = 0
+
+    @contextlib.contextmanager
+    def in_use(self, *, is_for_all: bool) -> Iterator[None]:
+        """A push to all the listeners shows what is still needed. What one push leaves out, the next may want back."""
+        self._push += is_for_all
+        token = _memo.set(self)
+        try:
+            yield
+        finally:
+            _memo.reset(token)
+        for key in [key for key, kept in self._kept.items() if kept.push < self._push - 1]:
+            del self._kept[key]
+
+    def html(self, *key: Any) -> str:
+        if (kept := self._kept.get(key)) is None:
+            kept = self._kept[key] = _Kept(_render(*key), self._push)
+        kept.push = self._push
+        return kept.html
+
+
+_memo = contextvars.ContextVar[Memo | None]("memo", default=None)
+
+
 def render(*roots: Region) -> dict[str, str]:
     rendered: dict[str, str] = {}
+    html = memo.html if (memo := _memo.get()) else _render
     reader = translation.get_language(), timezone.get_current_timezone_name()
 
     def slot(one: Region) -> str:
@@ -52,7 +90,7 @@ def render(*roots: Region) -> dict[str, str]:
                 values[at] = SafeString(slot(value))
             elif type(value) is list:
                 values[at] = SafeString("".join(map(slot, value)))
-        rendered[one.name] = _render(one.template, reader, *one.values, *values)
+        rendered[one.name] = html(one.template, reader, *one.values, *values)
         return f"<!--slot {one.name}-->"
 
     for root in roots:

@@ -41,6 +41,33 @@ def test_a_listener_that_does_not_read_holds_only_the_latest_page(hub):
     asyncio.run(scene())
 
 
+def test_a_topic_keeps_the_regions_of_its_last_two_pushes_whatever_other_topics_render(hub):
+    shown = {}
+
+    def render(tickets):
+        regions._render.cache_clear()  # As a crowd of other tables would.
+        return [
+            (one, regions.render(regions.region("main", "core/group.html", children=shown[one]))) for one in tickets
+        ]
+
+    async def is_rendered(stream, text):
+        shown["me"] = text
+        hub.wake("topic")
+        assert (await read(stream)).endswith((f"{text}\n\n".encode(), b"data: \n\n"))
+        return regions._render.cache_info().misses > 0
+
+    async def scene():
+        stream = hub.listen("topic", "me", render)
+        assert [await is_rendered(stream, text) for text in "aabacda"] == [True, False, True, False, True, True, True]
+        for newcomer in "xyz":  # A page for one newcomer says nothing of what the others need.
+            shown[newcomer] = newcomer
+            await read(other := hub.listen("topic", newcomer, render))
+            await other.aclose()
+        assert not await is_rendered(stream, "a")
+
+    asyncio.run(scene())
+
+
 def test_a_failed_rendering_is_tried_again_and_a_lost_right_ends_the_stream(hub):
     outcomes = [RuntimeError(), [("me", {"main": "page"})], []]
 
