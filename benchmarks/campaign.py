@@ -70,10 +70,11 @@ def _fill_files(campaign: Campaign, dice: Random) -> None:
         )
         for number, (name, kind) in enumerate(zip(names, cycle(Dossier.Kind.values), strict=False))
     )
+    campaign.missions.update(number=MISSIONS + 1)  # The running one is always the last.
     missions = Mission.objects.bulk_create(
         Mission(
             campaign=campaign,
-            number=number + 2,
+            number=number + 1,
             title=_prose(dice, 25),
             briefing=_prose(dice, 600),
             gm_notes=_prose(dice, 1200),

@@ -27,19 +27,17 @@ def graves(viewer: Viewer, deaths: Iterable[Death]) -> list[dict[str, Any]]:
     """Each with its length of service."""
     deaths = list(deaths)
     served = (
-        Entry.visible_to(viewer)
-        .in_force()
-        .filter(characters__in=[death.character_id for death in deaths], kind__in=SERVICE)
-        .order_by()
-        .values("characters")
+        _service(viewer)
+        .filter(character__in=[death.character_id for death in deaths])
+        .values("character")
         .annotate(
-            missions=Count("mission", distinct=True),
-            rolls=Count("pk", filter=Q(kind=Settled.kind)),
-            enlisted=Min("time"),
-            died=Max("time", filter=Q(kind=Died.kind)),
+            missions=Count("entry__mission", distinct=True),
+            rolls=Count("pk", filter=Q(entry__kind=Settled.kind)),
+            enlisted=Min("entry__time"),
+            died=Max("entry__time", filter=Q(entry__kind=Died.kind)),
         )
     )
-    service, names = {row["characters"]: row for row in served}, Names(viewer.campaign)
+    service, names = {row.pop("character"): row for row in served}, Names(viewer.campaign)
     return [
         {"death": death, "character": death.character, "name": names.today(Who.of(death.character)).name}
         | service.get(death.character_id, {})
@@ -79,9 +77,13 @@ def lines(viewer: Viewer) -> list[tuple[str, list[Successor]]]:
 
 
 def in_order_of_enlistment(viewer: Viewer) -> list[Character]:
-    entries = Entry.visible_to(viewer).in_force().filter(kind__in=set(SERVICE) - {Settled.kind})
     # These links are written in the log's order, so the first that fits is found without reading the others.
-    links = Entry.characters.through.objects.filter(character=OuterRef("pk")).order_by("pk")
-    first = links.filter(Exists(entries.filter(pk=OuterRef("entry")))).values("entry__sequence")[:1]
+    first = _service(viewer).filter(character=OuterRef("pk")).order_by("pk").values("entry__sequence")[:1]
     served = Character.visible_to(viewer).filter(is_npc=False).exclude(status=Status.RESERVE)
     return list(served.order_by(Subquery(first).asc(nulls_last=True), "pk"))
+
+
+def _service(viewer: Viewer) -> QuerySet[Any]:
+    """The links from characters to the entries of their service. Asked from the entries, SQLite reads the whole log."""
+    entries = Entry.visible_to(viewer).in_force().filter(kind__in=SERVICE)
+    return Entry.characters.through.objects.filter(Exists(entries.filter(pk=OuterRef("entry"))))
