@@ -95,15 +95,9 @@ def arriving(inspector):
 
 def the_office(inspector):
     gm, _phone = inspector.set_scene()
-    for path in (
-        "",
-        "computer/",
-        "computer/backups/",
-        "computer/backups/restored/",
-        "accounts/password/",
-        "accounts/me/",
-    ):
-        inspector.check(gm, f"/{path}")
+    computer = ("/computer/", "/computer/backups/", "/computer/backups/restored/")
+    for path in ("/", *computer, "/accounts/password/", "/accounts/me/"):
+        inspector.check(gm, path)
     inspector.check_campaign_pages(gm, "", "missions/1/", "people/?seat=1", "armoury/", "rules/", "kit/")
     gm.goto("/c/jeudi/rules/")
     gm.locator("#id_rounding").select_option("up")

@@ -253,7 +253,11 @@ def test_a_table_split_between_two_servers_plays_on_when_either_is_killed(cluste
 
 def note(gm, text, seen_on):
     """nginx leaves a server aside for ten seconds after it failed, and so may have none for that long."""
-    assert any(gm.move("note", text=text, key=text) == 204 or time.sleep(0.2) for _try in range(100))
+    for _try in range(100):
+        if (status := gm.move("note", text=text, key=text)) == 204:
+            break
+        time.sleep(0.2)
+    assert status == 204
     for stream in seen_on:
         read_until(stream, text)
 
