@@ -53,9 +53,9 @@ def version() -> int:
         return _last_version
 
 
-def _event(name: str, data: str = "", number: int = 0) -> bytes:
-    lines = data.replace("\r", "").replace("\n", "\ndata: ")
-    return f"event: {name}\nid: {number}\ndata: {lines}\n\n".encode()
+def _event(name: str, data: bytes = b"", number: int = 0) -> bytes:
+    lines = data.replace(b"\r", b"").replace(b"\n", b"\ndata: ")
+    return b"event: %s\nid: %d\ndata: %s\n\n" % (name.encode(), number, lines)
 
 
 BYE, PING = _event("bye"), _event("ping")
@@ -104,7 +104,7 @@ class _Topic:
     render: Renderer
     listeners: set[_Listener] = field(default_factory=set)
     task: asyncio.Task[None] | None = None
-    amendments: dict[str, str] = field(default_factory=dict)
+    amendments: dict[str, bytes] = field(default_factory=dict)
     memo: regions.Memo = field(default_factory=regions.Memo)
 
 
@@ -183,10 +183,10 @@ class Hub:
                 message = listener.next_message()
                 is_last = message is BYE
                 patience = PING_SECONDS if message is PING else patience
-                yield message[:-1]
-                # Its last byte apart, or every layer above would hold on to the page until the next one.
+                yield message
+                # Or every layer above would hold on to the page until the next one.
                 del message
-                yield b"\n"
+                yield b""
                 if is_last:
                     return
 

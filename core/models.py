@@ -4,6 +4,8 @@ from typing import Any, ClassVar, Self, TypeVar
 
 from django.db import connection, models, transaction
 
+from core.prepared import first
+
 R = TypeVar("R", bound="Row")
 
 
@@ -42,4 +44,4 @@ class Row(models.Model):
 
     def stored(self) -> Self | None:
         """This row as the database has it, for rules about what may change."""
-        return type(self)._base_manager.filter(pk=self.pk).first() if self.pk else None
+        return first(lambda row: type(row)._base_manager.filter(pk=row.pk), self) if self.pk else None

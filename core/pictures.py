@@ -1,19 +1,18 @@
 """Pictures that people hand to the app, made into small JPEGs of pixels alone: no metadata is carried over."""
 
 import contextlib
-import ctypes
+import functools
+import importlib
 import io
 import math
-import sys
 import warnings
 
-import pillow_heif
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 from PIL import ExifTags, Image, ImageOps, ImageStat, UnidentifiedImageError
 from PIL.JpegImagePlugin import JpegImageFile
 
-from core import queues
+from core import memory, queues
 from core.files import MEGABYTE
 
 MAX_SIZE = 15 * MEGABYTE
@@ -22,13 +21,8 @@ MAX_SIDE = 32_000
 # In rows of the picture that is made.
 STRIP = 16
 FORMATS = ["JPEG", "PNG", "WEBP", "AVIF", "HEIF", "GIF", "BMP"]
-_M_MMAP_THRESHOLD = -3
 
-pillow_heif.register_heif_opener()
-if sys.platform == "linux":
-    # Or glibc learns to keep large blocks, for each thread apart, and one picture's memory adds to the last one's.
-    with contextlib.suppress(AttributeError):
-        ctypes.CDLL(None).mallopt(_M_MMAP_THRESHOLD, MEGABYTE)
+memory.give_back_large_blocks()  # Or one picture's memory would add to the last one's.
 
 
 def read(content: bytes, side: int) -> Image.Image:
@@ -111,7 +105,14 @@ def size_if_bare(content: bytes, side: int) -> tuple[int, int] | None:
     return None
 
 
+@functools.cache
+def _add_heif_to_pillow() -> None:
+    """With the first picture, since its libraries take 4 MB."""
+    importlib.import_module("pillow_heif").register_heif_opener()
+
+
 def _open(content: bytes) -> Image.Image:
+    _add_heif_to_pillow()
     try:
         return Image.open(io.BytesIO(content), formats=FORMATS)
     except UnidentifiedImageError:

@@ -16,12 +16,12 @@ _sent: dict[tuple[Hashable, str], Rendered] = {}
 
 
 def digest(page: Rendered) -> str:
-    return hashlib.sha256(regions.patch({}, page).encode()).hexdigest()[:16]
+    return hashlib.sha256(regions.patch({}, page)).hexdigest()[:16]
 
 
-def patch(ticket: Hashable, held: str, page: Rendered) -> str:
+def patch(ticket: Hashable, held: str, page: Rendered) -> bytes:
     before, name = _sent.pop((ticket, held), {}), digest(page)
     _sent[ticket, name] = page
     if len(_sent) > PAGES_KEPT:
         del _sent[next(iter(_sent))]
-    return f"<!--digest {name}-->{regions.patch(before, page)}"
+    return f"<!--digest {name}-->".encode() + regions.patch(before, page)

@@ -28,7 +28,7 @@ def prepared(build: "Callable[[*Arguments], QuerySet[Any, Row]]", *arguments: *A
     number, a text, or a tuple of those.
     """
     database = connections[DEFAULT_DB_ALIAS]
-    key = (build.__code__, database.vendor, *(len(one) if isinstance(one, tuple) else None for one in arguments))
+    key = (build.__code__, database.vendor, *(len(one) if isinstance(one, tuple) else type(one) for one in arguments))
     if key not in _queries:
         _queries[key] = _Query(build, arguments)
     return _queries[key].run(database, arguments)

@@ -8,6 +8,7 @@ import contextlib
 import contextvars
 import functools
 import re
+import sys
 from collections.abc import Hashable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -20,10 +21,10 @@ MAIN = "main"
 # For whoever asks. A table in play shows about 150, and keeps those in its own `Memo`.
 REGIONS_KEPT = 2048
 
-_SLOT = re.compile(r"<!--slot ([\w-]+)-->")
+_SLOT = re.compile(rb"<!--slot ([\w-]+)-->")
 
-# The HTML of each region of a page, by name.
-Rendered = Mapping[str, str]
+# The HTML of each region of a page, by name. In UTF-8: as text, one curly apostrophe would double its size.
+Rendered = Mapping[str, bytes]
 
 
 @dataclass(slots=True)
@@ -35,7 +36,7 @@ class Region:
 
 def region(name: str, template: str, /, **values: Any) -> Region:
     """A value is a child region, a list of children, or something immutable that compares by its content."""
-    return Region(name, template, values)
+    return Region(sys.intern(name), sys.intern(template), values)  # Every listener keeps these names.
 
 
 def group(name: str, children: Iterable[Region | None]) -> Region:
@@ -45,7 +46,7 @@ def group(name: str, children: Iterable[Region | None]) -> Region:
 
 @dataclass(slots=True)
 class _Kept:
-    html: str
+    html: bytes
     push: int
 
 
@@ -68,7 +69,7 @@ class Memo:
         for key in [key for key, kept in self._kept.items() if kept.push < self._push - 1]:
             del self._kept[key]
 
-    def html(self, *key: Any) -> str:
+    def html(self, *key: Any) -> bytes:
         if (kept := self._kept.get(key)) is None:
             kept = self._kept[key] = _Kept(_render(*key), self._push)
         kept.push = self._push
@@ -78,8 +79,8 @@ class Memo:
 _memo = contextvars.ContextVar[Memo | None]("memo", default=None)
 
 
-def render(*roots: Region) -> dict[str, str]:
-    rendered: dict[str, str] = {}
+def render(*roots: Region) -> dict[str, bytes]:
+    rendered: dict[str, bytes] = {}
     html = memo.html if (memo := _memo.get()) else _render
     reader = translation.get_language(), timezone.get_current_timezone_name()
 
@@ -99,22 +100,25 @@ def render(*roots: Region) -> dict[str, str]:
 
 
 def assemble(rendered: Rendered, name: str = MAIN) -> SafeString:
-    return mark_safe(_SLOT.sub(lambda slot: assemble(rendered, slot[1]), rendered[name]))
+    def filled(name: str) -> bytes:
+        return _SLOT.sub(lambda slot: filled(slot[1].decode()), rendered[name])
+
+    return mark_safe(filled(name).decode())
 
 
 def html_of(root: Region) -> SafeString:
     return assemble(render(root), root.name)
 
 
-def patch(before: Rendered, after: Rendered) -> str:
+def patch(before: Rendered, after: Rendered) -> bytes:
     """What `live.js` needs to get from one to the other. Users' text is escaped, so it cannot forge these marks."""
-    changed = (f"<!--region {name}-->{html}" for name, html in after.items() if before.get(name) != html)
-    return "".join([*changed, *(f"<!--gone {name}-->" for name in before if name not in after)])
+    changed = (f"<!--region {name}-->".encode() + html for name, html in after.items() if before.get(name) != html)
+    return b"".join([*changed, *(f"<!--gone {name}-->".encode() for name in before if name not in after)])
 
 
 @functools.lru_cache(REGIONS_KEPT)
-def _render(template: str, _reader: Hashable, *names_then_values: Any) -> str:
+def _render(template: str, _reader: Hashable, *names_then_values: Any) -> bytes:
     """One flat key takes less memory than pairs."""
     half = len(names_then_values) // 2
     names, values = names_then_values[:half], names_then_values[half:]
-    return render_to_string(template, dict(zip(names, values, strict=True))).strip()
+    return render_to_string(template, dict(zip(names, values, strict=True))).strip().encode()

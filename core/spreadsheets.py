@@ -7,11 +7,12 @@ import subprocess
 import sys
 import zipfile
 from collections.abc import Iterable
+from pathlib import Path
 
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from core import files, workbook_reader
+from core import files
 
 MAX_SIZE = files.MEGABYTE
 MAX_UNPACKED = 20 * files.MEGABYTE
@@ -43,7 +44,7 @@ def _sheets(content: bytes) -> list[Grid]:
         ):
             raise ValidationError(_("This workbook unpacks to more than %s MB.") % (MAX_UNPACKED // files.MEGABYTE))
         # Apart, because one cell in a far corner makes the reader allocate the whole rectangle.
-        command = [sys.executable, "-P", workbook_reader.__file__]
+        command = [sys.executable, "-P", str(Path(__file__).with_name("workbook_reader.py"))]
         output = subprocess.run(command, input=content, capture_output=True, timeout=10, check=True).stdout
     except (zipfile.BadZipFile, NotImplementedError, ValueError, subprocess.SubprocessError) as error:
         raise damaged from error

@@ -95,7 +95,7 @@ class Career:
 def of(viewer: Viewer, character: Character) -> Career:
     career, hands, missions = Career(), [], Mission.visible_to(viewer).in_bulk()
     tours: dict[int, Tour] = {}
-    entries = Entry.visible_to(viewer).in_force().filter(characters=character, kind__in=[*SERVICE, Awarded.kind])
+    entries = Entry.visible_to(viewer).in_force().about(character).filter(kind__in=[*SERVICE, Awarded.kind])
     for sequence, time, mission, *stored in entries.values_list(
         "sequence", "time", "mission", "kind", "facts", "identities"
     ):

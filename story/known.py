@@ -34,6 +34,8 @@ def known_npcs(viewer: Viewer) -> "QuerySet[Character]":
 def dossiers_of(campaign: Campaign, npcs: Iterable[Character]) -> dict[int, Dossier]:
     """By each NPC's id, the person's dossier that bears its name. The archives file them together."""
     names = {npc.pk: fold(npc.name) for npc in npcs}
+    if not names:
+        return {}
     people = campaign.dossiers.filter(kind=Dossier.Kind.PERSON, folded_name__in=names.values())
     oldest = {one.folded_name: one for one in people.reverse()}
     return {pk: oldest[name] for pk, name in names.items() if name in oldest}

@@ -34,7 +34,7 @@ def render(tickets: Collection[Ticket]) -> Iterator[tuple[Ticket, regions.Render
         for ticket in tickets:
             with translation.override(ticket.language):
                 page = render_to_string("tetro/game.html#content", context(game, ticket.device, ticket.vantage))
-            yield ticket, {regions.MAIN: page}
+            yield ticket, {regions.MAIN: page.encode()}
 
 
 def context(game: Game, device: str, vantage: Vantage) -> dict[str, Any]:

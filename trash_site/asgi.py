@@ -15,7 +15,7 @@ from django.urls import get_resolver
 from django.utils import translation
 from django_htmx.middleware import HtmxDetails
 
-from core import error_views, files, jobs, live, pdf, phones, presence, relay
+from core import error_views, files, jobs, live, memory, pdf, phones, presence, relay
 from trash_site.handler import Handler
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "trash_site.settings")
@@ -24,6 +24,7 @@ os.environ.setdefault("DJANGO_SETTINGS_MODULE", "trash_site.settings")
 MAX_FILE = 100 * files.MEGABYTE
 _TAKES_PICTURES = re.compile(r"/(?:c/[^/]+/missions/|computer/backups/)?import/")
 
+memory.share_one_heap()
 django.setup(set_prefix=False)
 _django = Handler()
 

@@ -87,7 +87,6 @@ TEMPLATES = [
             ],
             "builtins": [
                 "django.templatetags.i18n",
-                "django.templatetags.static",
                 "template_partials.templatetags.partials",
                 "core.templatetags.ui",
                 "campaigns.templatetags.emblems",

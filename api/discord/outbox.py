@@ -58,7 +58,7 @@ def _changed_by(entry: Entry) -> Iterator[int]:
             yield from [] if undone.secret else [undone.sequence]
             yield from _changed_by(undone)
     elif entry.kind == EpitaphWritten.kind:
-        found = log.filter(kind=Died.kind, characters__in=entry.characters.all())
+        found = log.about(*entry.characters.all()).filter(kind=Died.kind)
     elif entry.kind == RecapWritten.kind:
         found = log.filter(kind__in=_RECAPS, session__in=_rows_changed(entry, Session))
     elif entry.kind in (DossierHidden.kind, Shredded.kind):

@@ -1,3 +1,4 @@
+import functools
 import hashlib
 import html
 import json
@@ -5,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from django import template
+from django.templatetags.static import static
 from django.utils.crypto import salted_hmac
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString, mark_safe
@@ -19,6 +21,8 @@ _FORM_ATTRIBUTES = {"id": "id", "css": "class", "confirm": "hx-confirm", "mode":
 
 register.simple_tag(network.qr_code)
 register.filter(draft_key)
+# A page names thirty files, and Django would work out each address every time.
+register.simple_tag(functools.cache(static))
 
 
 @register.simple_tag

@@ -1,5 +1,6 @@
 """The base of the entries' classes. Each class gives its fields, its sentence, and what players see of it."""
 
+import functools
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Annotated, Any, ClassVar, Self, TypedDict
@@ -203,12 +204,16 @@ class Facts(Part):
         return KINDS[kind].model_validate(stored)
 
 
+# A table's latest entries name the same few characters hundreds of times.
+_who = functools.lru_cache(1024, typed=True)(Who)
+
+
 def _identified(value: Any, path: list[str], pk: int, is_npc: bool) -> Any:
     """A copy of `value` in which the name at `path` has become a `Who`."""
     if not path:
         if not isinstance(value, str):
             raise TypeError(f"{value!r} is not a name")
-        return Who(value, pk, is_npc)
+        return _who(value, pk, is_npc)
     copy, step = value.copy(), int(path[0]) if isinstance(value, list) else path[0]
     copy[step] = _identified(value[step], path[1:], pk, is_npc)
     return copy

@@ -79,9 +79,14 @@ class LogLine:
         return viewer.is_gm or not self.secret or bool(viewer.seat and viewer.seat.pk in self.seat_ids)
 
     @cached_property
+    def unsigned(self) -> "LogLine":
+        """Without who wrote it, and for whom."""
+        return replace(self, author="", seat_ids=()) if self.author or self.seat_ids else self
+
+    @cached_property
     def for_players(self) -> "LogLine":
-        facts = self.facts.without_prose() if self.undone else self.facts
-        return replace(self, facts=facts.for_players(), author="", seat_ids=())
+        facts = (self.facts.without_prose() if self.undone else self.facts).for_players()
+        return self.unsigned if facts is self.facts else replace(self.unsigned, facts=facts)
 
 
 def read_whole(entries: EntryQuerySet) -> list[LogLine]:

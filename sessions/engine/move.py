@@ -110,7 +110,7 @@ class Move:
         """The row as it is now that the lock is held. The caller's copy may be old."""
         if known := self._rows.get((type(row), row.pk)):
             return known[0]  # type: ignore[no-any-return]
-        fresh: Any = type(row)._default_manager.filter(pk=row.pk).first()
+        fresh: Any = first(lambda one: type(one)._default_manager.filter(pk=one.pk), row)
         if fresh is None or self._campaign_id_of(fresh) != self.campaign.pk:
             raise Stale
         return self.watch(fresh)  # type: ignore[no-any-return]

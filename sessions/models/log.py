@@ -32,6 +32,11 @@ class EntryQuerySet(models.QuerySet["Entry"]):
     def in_force(self) -> "EntryQuerySet":
         return self.filter(reversal__isnull=True).exclude(kind=UNDO)
 
+    def about(self, *characters: Character) -> "EntryQuerySet":
+        """With a plain join, SQLite would read every entry of the campaign."""
+        links = Entry.characters.through.objects.filter(character__in=characters)
+        return self.filter(pk__in=links.values("entry"))
+
 
 class Entry(models.Model):
     """Something that happened. It keeps facts, not words, and is never edited. `sessions.engine.lines` reads it."""

@@ -11,7 +11,8 @@ ATTENTIONS = (Kind.EDITED, Kind.PORTRAIT)
 
 
 def among(move: Move, npcs: Iterable[Character]) -> list[Character]:
-    log = Entry.objects.filter(campaign=move.campaign, characters__in=(npcs := list(npcs))).in_force()
+    npcs = list(npcs)
+    log = Entry.objects.about(*npcs).in_force()
     made = set(log.filter(kind=Kind.PREPARED, facts__extras=True).values_list("characters", flat=True))
     adopted = set(log.filter(kind__in=ATTENTIONS).values_list("characters", flat=True))
     return [npc for npc in npcs if npc.pk in made - adopted and not npc.gm_notes]

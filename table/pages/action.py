@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from campaigns.powers import Power
+from campaigns.powers import Effect, Power
 from characters.models import Status
 from core.regions import Region, region
 from sessions.moves.actions import Settled
@@ -92,16 +92,19 @@ def powers_of(table: Table, action: ActionValue, pk: int) -> list[Region]:
     if not (owner and owner.status in (Status.SQUAD, Status.ENGAGED) and action.is_rolled and roll.sides_of(pk)):
         return []
     holders: list[Sheet | ItemValue] = [owner, *owner.items]
+    # What changes at each throw is apart, so that the rest of a button is not rendered again.
+    step = region("step", "table/parts/power.html#step", action=action.pk, step=action.step)
     buttons = []
     for holder in holders:
         if (power := holder.power) is None or holder.uses == 0:
             continue
         targets = _targets(action, power, pk)
         if targets or not power.touches_dice:
-            values = {"action": action.pk, "step": action.step, "holder": holder.token, "uses": holder.uses}
-            buttons.append(
-                part(table, f"power-{holder.token}", "parts/power.html", power=power, targets=targets, **values)
-            )
+            token, takes_several = holder.token, power.effect == Effect.REROLL and power.amount > 1
+            aimed = {"holder": token, "targets": targets, "takes_several": takes_several}
+            dice = region(f"targets-{token}", "table/parts/power.html#targets", **aimed) if targets else ""
+            values = {"power": power, "holder": token, "uses": holder.uses, "step": step, "dice": dice}
+            buttons.append(part(table, f"power-{token}", "parts/power.html", **values))
     return buttons
 
 

@@ -43,8 +43,11 @@ def _bowls(side: str, pool: Pool, on_the_table: Side | None, last: Bowls | None)
 
 
 def log(table: Table) -> Region:
-    values = {"campaign": table.campaign, "is_gm": table.is_gm, "reading": False}
-    entries = [region(f"entry{line.sequence}", "sessions/entry.html", entry=line, **values) for line in table.entries]
+    # Unsigned, most entries are the same for the GM as for the players, and so are rendered once.
+    entries = [
+        region(f"entry{line.sequence}", "sessions/entry.html", entry=line.unsigned, reading=False)
+        for line in table.entries
+    ]
     return region("log", "table/parts/log.html", entries=entries, latest=table.entries[0] if entries else None)
 
 

@@ -24,7 +24,7 @@ def test_a_listener_that_does_not_read_holds_only_the_latest_page(hub):
     state = {"page": "first"}
 
     def render(tickets):
-        return ((ticket, {"main": state["page"], "head": "same"}) for ticket in tickets)
+        return ((ticket, {"main": state["page"].encode(), "head": b"same"}) for ticket in tickets)
 
     async def scene():
         slow, quick = hub.listen("topic", "me", render), hub.listen("topic", "me", render)
@@ -69,7 +69,7 @@ def test_a_topic_keeps_the_regions_of_its_last_two_pushes_whatever_other_topics_
 
 
 def test_a_failed_rendering_is_tried_again_and_a_lost_right_ends_the_stream(hub):
-    outcomes = [RuntimeError(), [("me", {"main": "page"})], []]
+    outcomes = [RuntimeError(), [("me", {"main": b"page"})], []]
 
     def render(tickets):
         if isinstance(outcome := outcomes.pop(0), Exception):
@@ -89,7 +89,7 @@ def test_a_stream_pings_early_once_so_that_its_page_can_tell_that_it_flows(hub, 
     monkeypatch.setattr(live, "FIRST_PING_SECONDS", 0.01)
 
     async def scene():
-        stream = hub.listen("topic", "me", lambda tickets: [("me", {"main": "page"})])
+        stream = hub.listen("topic", "me", lambda tickets: [("me", {"main": b"page"})])
         assert live.PING in [await read(stream), await read(stream)]
         third = asyncio.create_task(read(stream))
         await asyncio.sleep(0.05)
@@ -100,7 +100,7 @@ def test_a_stream_pings_early_once_so_that_its_page_can_tell_that_it_flows(hub, 
 
 
 def test_a_poll_waits_for_a_change_and_gets_a_patch_only_on_a_page_that_was_sent_to_it(hub):
-    state = {"main": "first", "head": "same"}
+    state = {"main": b"first", "head": b"same"}
 
     async def poll(ticket, held):
         messages = hub.poll("topic", ticket, lambda tickets: [(one, dict(state)) for one in tickets if state], held)
@@ -111,7 +111,7 @@ def test_a_poll_waits_for_a_change_and_gets_a_patch_only_on_a_page_that_was_sent
         waiting = asyncio.create_task(poll("me", held))
         await asyncio.sleep(0.05)
         assert not waiting.done()
-        state["main"] = "second"
+        state["main"] = bb"second"
         assert "same" in await poll("somebody else", held)
         hub.wake("topic")
         assert "second" in await waiting
@@ -138,7 +138,7 @@ def test_somebody_is_connected_while_any_process_names_them_and_a_little_longer(
         return register.connected("topic")
 
     async def scene():
-        stream = hub.listen("topic", Ticket("ana"), lambda tickets: [(one, {"main": ""}) for one in tickets])
+        stream = hub.listen("topic", Ticket("ana"), lambda tickets: [(one, {"main": b""}) for one in tickets])
         await read(stream)
         register.note("bob topic\ncid another")
         assert await after(0) == {"ana", "bob"}
@@ -157,7 +157,7 @@ def test_coming_and_going_reads_nothing_and_reaches_only_the_pages_that_show_it(
     def render(tickets):
         readings.append(tickets)
         stale = regions.render(presence.lamp("ana", frozenset()))
-        return [(ticket, {"main": ""} | (stale if ticket == "gm" else {})) for ticket in tickets]
+        return [(ticket, {"main": b""} | (stale if ticket == "gm" else {})) for ticket in tickets]
 
     async def scene():
         gm, phone = hub.listen("topic", "gm", render), hub.listen("topic", "phone", render)

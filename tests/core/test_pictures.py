@@ -3,6 +3,7 @@ import random
 import re
 import struct
 
+import pillow_heif
 import pytest
 from django.core.exceptions import ValidationError
 from PIL import Image
@@ -10,6 +11,8 @@ from PIL import Image
 from characters.models.portrait import to_jpeg
 from core import pictures
 from tests.support import picture
+
+pillow_heif.register_heif_opener()
 
 RED, BLUE, WHITE = (255, 0, 0), (0, 0, 255), (255, 255, 255)
 

@@ -30,6 +30,11 @@ def test_each_call_gets_the_rows_of_its_own_arguments(two, django_assert_num_que
                 ]
 
 
+def test_one_function_can_serve_several_models(two):
+    for row in (two[0], two[1].seats.first()):
+        assert first(lambda one: type(one).objects.filter(pk=one.pk), row) == row
+
+
 def test_a_query_that_can_find_nothing_is_not_sent(db, django_assert_num_queries):
     with django_assert_num_queries(0):
         assert first(lambda ids: Seat.objects.filter(pk__in=ids), ()) is None

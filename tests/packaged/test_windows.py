@@ -11,12 +11,12 @@ from urllib.parse import urlsplit
 from zoneinfo import ZoneInfo
 
 import openpyxl
+import pillow_heif
 import pypdf
 import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-from core import pictures  # noqa: F401  Lets Pillow write HEIC.
 from tests.browser.conftest import LAPTOP, PHONE, browser  # noqa: F401
 from tests.browser.steps import create_account, look, tap
 from tests.devices import COMPUTER, computer_and_phone
@@ -172,7 +172,7 @@ def test_a_workbook_is_imported(app, gm):
 
 def test_a_campaign_is_exported_and_imported_with_its_pictures(app, gm):
     photo = io.BytesIO()
-    Image.new("RGB", (300, 300), "green").save(photo, "HEIF")
+    pillow_heif.from_pillow(Image.new("RGB", (300, 300), "green")).save(photo)
     sheet = re.search(rf"{app.campaign}characters/\d+/", gm.content())[0]
     token = next(cookie["value"] for cookie in gm.context.cookies() if cookie["name"] == "csrftoken")
     upload = {"name": "iPhone.heic", "mimeType": "image/heic", "buffer": photo.getvalue()}

@@ -25,7 +25,7 @@ def as_screen(campaign, language="en"):
 
 def pushed(*tickets):
     """All the HTML that each would get on connecting."""
-    return {ticket: "".join(page.values()) for ticket, page in live.render(tickets)}
+    return {ticket: b"".join(page.values()).decode() for ticket, page in live.render(tickets)}
 
 
 class Browser:
@@ -41,7 +41,7 @@ class Browser:
             if mark == "gone":
                 del self.regions[name]
             else:
-                self.regions[name] = html
+                self.regions[name] = html.encode()
 
     @property
     def main(self):

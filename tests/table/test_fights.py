@@ -147,7 +147,7 @@ def test_a_plain_action_is_asked_for_one_fight(gm, afield, campaign):
     afield.guards()
     assert forms(table(gm, afield, f"?plain={fight}"), "throw-round")
     ((_ticket, pushed),) = live.render([as_gm(gm, campaign, Page.GM_PLAIN, fight=fight)])
-    assert "throw-round" in pushed["draw"]
+    assert b"throw-round" in pushed["draw"]
 
 
 # Damage

@@ -136,7 +136,7 @@ def test_the_order_of_the_pile_never_leaves_the_server(ana):
     ticket = board.Ticket(ana.game.pk, ana.client.session["tetro_device"], "en", Vantage())
 
     def pages():
-        return [dict(board.render([ticket]))[ticket]["main"], ana.get("log").text.split("<footer")[0]]
+        return [dict(board.render([ticket]))[ticket]["main"].decode(), ana.get("log").text.split("<footer")[0]]
 
     before = pages()
     ana.arrange(pile=ana.game.state.pile[::-1])
