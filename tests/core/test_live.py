@@ -111,7 +111,7 @@ def test_a_poll_waits_for_a_change_and_gets_a_patch_only_on_a_page_that_was_sent
         waiting = asyncio.create_task(poll("me", held))
         await asyncio.sleep(0.05)
         assert not waiting.done()
-        state["main"] = bb"second"
+        state["main"] = b"second"
         assert "same" in await poll("somebody else", held)
         hub.wake("topic")
         assert "second" in await waiting
