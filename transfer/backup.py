@@ -36,7 +36,7 @@ from core.jobs import Progress, Tell, silently
 from sessions.models import Entry
 from transfer.campaign_schema import Time
 
-MANIFEST = {"format": "trash-jdr backup", "version": 1}
+MANIFEST = {"format": "trash-jdr backup", "version": 2}
 HEAD, DATABASE, KEY = "manifest.json", "trash.sqlite3", "secret-key"
 MAX_KEY = 1000
 # What reading a zip, its JSON or its database raises when it is not what it should be.
@@ -192,7 +192,7 @@ def _unpack(archive: zipfile.ZipFile, spare: Path) -> tuple[str, datetime]:
         raise ValueError
     check_room(2 * packed.file_size)
     archive.extract(DATABASE, spare.parent)
-    # The manifest of 1.0.0 has no date.
+    # Version 1 has no date.
     made_at = manifest.get("made_at") or datetime(*packed.date_time, tzinfo=UTC)
     return key, TypeAdapter(Time).validate_python(made_at)
 

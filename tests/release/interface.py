@@ -26,7 +26,9 @@ MODELS = {"campaigns": "campaigns", "characters": "characters", "play": "session
 BOOKKEEPING = (
     r"(creation_)?key|changes|reads|writes|search_text|stored_\w+|picked_\w+|current|thrown|spent|device|\w+_set"
     r"|identities|confided_to|by_user|by_seat|players_search_text|search_version|dismissed"
+    r"|shown_invitation|has_lost_discord|is_hidden|screen_code|pins|has_unlogged_work|recap_slide"
 )
+BOOKKEEPING_MODELS = ("Lexicon", "Provisional", "ScreenCode")
 # Besides their fields. The models' other members serve the pages, and may change.
 MODEL_MEMBERS = {
     "campaigns.Campaign": "house",
@@ -148,7 +150,7 @@ def _models():
     for label, package in MODELS.items():
         module = importlib.import_module(f"{package}.models")
         for model in apps.get_app_config(label).get_models():
-            if model.__name__ == "Lexicon":  # The search's own bookkeeping.
+            if model.__name__ in BOOKKEEPING_MODELS:
                 continue
             name, meta = f"{module.__name__}.{model.__name__}", model._meta
             assert getattr(module, model.__name__) is model

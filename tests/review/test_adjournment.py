@@ -40,7 +40,7 @@ def adjourned(request, afield, squad, owner):
     if request.param == "a file of 1.0.0":
         old = json.loads(campaign_file.export(afield.campaign)) | {"version": 1}
         return Game(campaign_file.import_campaign(json.dumps(old).encode(), owner))
-    migration = importlib.import_module("sessions.migrations.0004_file_adjourned_entries")
+    migration = importlib.import_module("sessions.migrations.0003_complete_the_log")
     migration.file_entries(apps, SimpleNamespace(connection=connection))
     return afield
 

@@ -4,6 +4,7 @@ from typing import Any
 from django.db import migrations
 
 from sessions.engine.identities_of_1_0 import OldEntry, identify
+from sessions.engine.sessions_of_1_0 import file_adjourned
 
 
 def identify_characters(apps: Any, schema_editor: Any) -> None:
@@ -31,7 +32,21 @@ def identify_characters(apps: Any, schema_editor: Any) -> None:
         rows(type(campaign), pk=campaign.pk).update(search_version="")
 
 
-class Migration(migrations.Migration):
-    dependencies = [("play", "0002_authors_and_identities"), ("campaigns", "0002_search_version")]
+def file_entries(apps: Any, schema_editor: Any) -> None:
+    entries, sessions = (
+        apps.get_model("play", name)._base_manager.using(schema_editor.connection.alias)
+        for name in ("Entry", "Session")
+    )
+    void_sessions = set(sessions.filter(void=True).values_list("pk", flat=True))
+    rows = entries.order_by("campaign", "sequence").values("id", "mission_id", "session_id", "reads")
+    for row in list(file_adjourned(rows.iterator(), void_sessions)):
+        entries.filter(pk=row["id"]).update(session_id=row["session_id"], reads=row["reads"])
 
-    operations = [migrations.RunPython(identify_characters, migrations.RunPython.noop)]
+
+class Migration(migrations.Migration):
+    dependencies = [("play", "0002_release_1_1"), ("campaigns", "0002_release_1_1")]
+
+    operations = [
+        migrations.RunPython(identify_characters, migrations.RunPython.noop),
+        migrations.RunPython(file_entries, migrations.RunPython.noop),
+    ]

@@ -1,20 +1,11 @@
-import zlib
-from typing import Any
-
 import django.core.validators
 from django.db import migrations, models
 
 
-def give_faces(apps: Any, schema_editor: Any) -> None:
-    """As `characters.faces.of_name` does, so that a database and its old campaign file show the same faces."""
-    rows = apps.get_model("characters", "Character")._base_manager.using(schema_editor.connection.alias)
-    for pk, name in rows.values_list("pk", "name"):
-        rows.filter(pk=pk).update(face=zlib.crc32(name.encode()) % 999_999 + 1)
-
-
 class Migration(migrations.Migration):
     dependencies = [
-        ("characters", "0003_longer_descriptions"),
+        ("campaigns", "0002_release_1_1"),
+        ("characters", "0001_initial"),
     ]
 
     operations = [
@@ -71,5 +62,21 @@ class Migration(migrations.Migration):
             name="quirk",
             field=models.CharField(blank=True, max_length=100),
         ),
-        migrations.RunPython(give_faces, migrations.RunPython.noop),
+        migrations.AddField(
+            model_name="item",
+            name="is_hidden",
+            field=models.BooleanField(default=False),
+        ),
+        migrations.AlterField(
+            model_name="character",
+            name="description",
+            field=models.CharField(blank=True, max_length=5000),
+        ),
+        migrations.AddConstraint(
+            model_name="item",
+            constraint=models.CheckConstraint(
+                condition=models.Q(("is_hidden", False), ("carrier", None), _connector="OR"),
+                name="hidden_item_is_in_stash",
+            ),
+        ),
     ]
