@@ -9,7 +9,8 @@ from playwright.sync_api import expect
 from tests.browser import access
 from tests.browser.conftest import PHONE
 from tests.browser.steps import post, set_out, tap
-from tests.release.contents import FILES
+from tests.release.contents import FIRST
+from tests.release.test_stored_files import check_contents
 from tests.servers import Installation
 
 pytestmark = pytest.mark.slow
@@ -63,8 +64,7 @@ def test_backups_from_the_first_download_to_another_installations_file(site, new
     gm.goto("/computer/backups/")
     assert access.faults(gm) == []
 
-    restore_file(gm, FILES / "backup.zip")
+    restore_file(gm, FIRST / "backup.zip")
     expect(gm.get_by_text("Connectez-vous avec l’un des comptes")).to_be_visible()
     expect(ana.locator("#recent")).to_have_count(0)
-    check = "from tests.release.contents import check_installation; check_installation()"
-    assert site.run("shell", "--verbosity", "0", "--command", check).stdout == "whole\n"
+    check_contents(site, FIRST)

@@ -1,9 +1,8 @@
-"""What the files of 1.0.0 hold, read through the public names and routes."""
+"""What the files of every release hold, read through the public names and routes."""
 
 import json
 from pathlib import Path
 
-from django.test import Client
 from django.utils import timezone
 
 from campaigns.models import Campaign, User
@@ -15,7 +14,7 @@ from sessions.models import Entry
 from tests.support import text_of
 from tetro.models import Game
 
-FILES = Path(__file__).with_name("1.0.0")
+FIRST, WITH_A_STORY = (Path(__file__).with_name(release) for release in ("1.0.0", "1.1.0"))
 
 
 def check_rules(house):
@@ -41,10 +40,11 @@ def check_deck(deck):
     assert deck.bonuses[3].text[:18] == "Faites une grimace"
 
 
-def check_campaign(campaign, gm):
+def check_campaign(campaign, gm, files):
     check_rules(campaign.house)
     _check_rows(campaign)
     _check_identities(campaign)
+    check_log(gm, "club", files / "log.jsonl")
     _check_pages(gm)
     _check_that_play_goes_on(campaign, gm)
 
@@ -90,10 +90,13 @@ def _check_identities(campaign):
     assert "withdrawn" in campaign.entries.get(kind="undo").players_search_text
 
 
-def _check_pages(gm):
-    written = map(json.loads, (FILES / "log.jsonl").read_text(encoding="utf-8").splitlines())
-    for then, now in zip(written, map(json.loads, text_of(gm.get("/c/club/log.jsonl")).splitlines()), strict=True):
+def check_log(gm, slug, file):
+    written = map(json.loads, file.read_text(encoding="utf-8").splitlines())
+    for then, now in zip(written, map(json.loads, text_of(gm.get(f"/c/{slug}/log.jsonl")).splitlines()), strict=True):
         assert then.items() <= now.items(), "a later version may add to a line, and no more"
+
+
+def _check_pages(gm):
     for language, death in [("fr", "Bob meurt"), ("en", "Bob dies")]:
         assert death in text_of(gm.get("/c/club/log.md", headers={"Accept-Language": language}))
     for page in ("", "table/", "play/", "log/", "numbers/", "memorial/", "characters/"):
@@ -106,19 +109,21 @@ def _check_that_play_goes_on(campaign, gm):
     assert gm.post("/c/club/moves/settle/", {"action": action.pk, "step": action.step}).status_code == 303
     pond.refresh_from_db()
     assert (pond.pot, pond.cemetery) == (6, 2)
-    while last := Entry.objects.in_force().filter(campaign=campaign).last():
-        response = gm.post("/c/club/moves/undo/", {"entry": last.pk})
-        assert response.status_code == 303, response.text
+    undo_everything(campaign, gm)
     assert not campaign.characters.exists()
 
 
-def check_installation():
-    """Runs inside one, from its shell."""
-    gm, campaign = Client(headers={"Host": "127.0.0.1"}), Campaign.objects.get()
-    assert gm.post("/accounts/login/", {"username": "gm", "password": "a long password"}).status_code == 302
+def undo_everything(campaign, gm, but=0):
+    while last := Entry.objects.in_force().filter(campaign=campaign, sequence__gt=but).last():
+        response = gm.post(f"/c/{campaign.slug}/moves/undo/", {"entry": last.pk})
+        assert response.status_code == 303, response.text
+
+
+def check_installation(gm, files):
+    campaign = Campaign.objects.get(slug="club")
     assert campaign.owner.username == "gm"
     assert list(campaign.co_gms.all()) == [User.objects.get(username="helper")]
-    check_campaign(campaign, gm)
+    check_campaign(campaign, gm, files)
 
     Game.objects.update(played_at=timezone.now())  # Or it would have been closed as abandoned.
     troll = Game.objects.get()
@@ -130,4 +135,3 @@ def check_installation():
     assert troll.state.position == 1
     for page in ("", "log/"):
         assert gm.get(f"/tetro/g/{troll.token}/{page}").status_code == 200
-    print("whole")

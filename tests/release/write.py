@@ -15,20 +15,24 @@ def write(folder):
     from django.db import connection
 
     from campaigns.models import Campaign
-    from tests.release import scene
+    from tests.release import scene, story_scene
     from tetro import deck_file
     from tetro.models import Game
     from transfer.rules_file import RulesFile
 
     call_command("migrate", verbosity=0)
     scene.play()
+    mission, token = story_scene.play()
     folder.mkdir()  # A released version's files are never written again.
     connection.cursor().execute("VACUUM INTO %s", [str(folder / "trash.sqlite3")])
     call_command("backup", folder / "backup.zip")
-    call_command("export_campaign", "club", "-o", folder / "campaign.json")
-    with (folder / "log.jsonl").open("w", encoding="utf-8") as log:
-        call_command("export_log", "club", stdout=log)
-    (folder / "rules.json").write_text(RulesFile.write(Campaign.objects.get().house, 2), encoding="utf-8")
+    for slug, file, log_file in [("club", "campaign.json", "log.jsonl"), ("heist", "story.json", "story-log.jsonl")]:
+        call_command("export_campaign", slug, "-o", folder / file)
+        with (folder / log_file).open("w", encoding="utf-8") as log:
+            call_command("export_log", slug, stdout=log)
+    call_command("export_mission", "heist", str(mission.pk), "-o", folder / "mission.zip")
+    (folder / "token.txt").write_text(token, encoding="ascii")
+    (folder / "rules.json").write_text(RulesFile.write(Campaign.objects.get(slug="club").house, 2), encoding="utf-8")
     (folder / "deck.json").write_bytes(deck_file.write(Game.objects.get().deck))
 
 

@@ -11,7 +11,7 @@ from django.test import Client
 
 from campaigns.models import Campaign, User
 from sessions.moves import notes
-from tests.release.contents import FILES
+from tests.release.contents import FIRST
 from tests.support import content_of, upload
 from tests.transfer.test_progress import result_of
 from transfer import backup, campaign_file, kept_backups
@@ -52,7 +52,7 @@ def bring_back(gm, key=""):
 
 def altered(**members):
     file = io.BytesIO()
-    with zipfile.ZipFile(FILES / "backup.zip") as old, zipfile.ZipFile(file, "w") as new:
+    with zipfile.ZipFile(FIRST / "backup.zip") as old, zipfile.ZipFile(file, "w") as new:
         for name in old.namelist():
             new.writestr(name, members.get(name, old.read(name)))
     return file.getvalue()
@@ -129,7 +129,7 @@ def test_a_restore_that_fails_half_way_changes_nothing(gm, campaign, data, monke
 
 @pytest.mark.slow
 def test_a_bad_file_is_refused_by_its_name_and_not_kept(gm, data):
-    with zipfile.ZipFile(FILES / "backup.zip") as archive:
+    with zipfile.ZipFile(FIRST / "backup.zip") as archive:
         later = sqlite3.connect(archive.extract("trash.sqlite3", data))
     with later:
         later.execute("INSERT INTO django_migrations (app, name, applied) VALUES ('play', '0099_later', '2030-01-01')")
@@ -137,7 +137,7 @@ def test_a_bad_file_is_refused_by_its_name_and_not_kept(gm, data):
     for content, fault in [
         (b"", "empty"),
         (b"Dear diary", "mine.zip is damaged"),
-        ((FILES / "backup.zip").read_bytes()[:-200], "mine.zip is damaged"),
+        ((FIRST / "backup.zip").read_bytes()[:-200], "mine.zip is damaged"),
         (altered(**{"manifest.json": "[1]"}), "mine.zip is damaged"),
         (altered(**{"secret-key": b"\xff"}), "mine.zip is damaged"),
         (altered(**{"trash.sqlite3": ""}), "mine.zip is damaged"),
