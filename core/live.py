@@ -15,8 +15,9 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from typing import Any
 
+from django.conf import settings
 from django.db import connections, transaction
-from django.http import HttpResponse, StreamingHttpResponse
+from django.http import HttpRequest, HttpResponse, HttpResponseBase, StreamingHttpResponse
 
 from core import limits, polling, regions, relay
 from core.db import snapshot
@@ -276,19 +277,28 @@ def publish(name: str) -> None:
         transaction.on_commit(lambda: hub.wake(name))
 
 
-def stream(name: str, ticket: Hashable, render: Renderer, held: str | None = None) -> StreamingHttpResponse:
+def stream(request: HttpRequest, name: str, ticket: Hashable, render: Renderer) -> HttpResponseBase:
     """Its address must end in /stream/, so that `trash_site.asgi` spares it a thread of its own.
 
-    `held` is the request's parameter of that name, which makes it a poll.
+    The parameter `held` makes it a poll.
     """
+    if _is_from_another_release(request):
+        return farewell()
     if not hub.has_room(name):
         raise TooMany(PING_SECONDS)
     if not transaction.get_connection().in_atomic_block:
         connections.close_all()
+    held = request.GET.get("held")
     messages = hub.listen(name, ticket, render) if held is None else hub.poll(name, ticket, render, held)
     return StreamingHttpResponse(messages, headers=HEADERS)
 
 
+def _is_from_another_release(request: HttpRequest) -> bool:
+    """A page that stayed open through an upgrade. Those of 1.0.0 name no release, and nor do programs."""
+    unnamed = "1.0.0" if "Referer" in request.headers else settings.RELEASE
+    return request.GET.get("release", unnamed) != settings.RELEASE
+
+
 def farewell() -> HttpResponse:
-    """For somebody with no access: their page reloads, and so learns why."""
+    """The page reloads. Somebody who has lost their access learns why."""
     return HttpResponse(BYE, headers=HEADERS)

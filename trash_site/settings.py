@@ -1,8 +1,10 @@
+import importlib.metadata
 import os
 
 from trash_site import environment
 from trash_site.environment import PACKAGE_DIR
 
+RELEASE = importlib.metadata.version("trash-jdr")
 DATA_DIR = environment.data_dir()
 SECRET_KEY = environment.secret_key()
 DEBUG = False
@@ -128,7 +130,7 @@ LOCALE_PATHS = [PACKAGE_DIR / "locale"]
 TIME_ZONE = "UTC"
 MACHINE_TZ = os.environ.get("TZ")  # Django is about to overwrite it with TIME_ZONE.
 
-STATIC_URL = "/static/"
+STATIC_URL = f"/static/{RELEASE}/"  # After an upgrade, a browser must not use the files that it has kept.
 SERVESTATIC_USE_FINDERS = True  # no collectstatic step to forget
 
 CONTENT_SECURITY_POLICY = {

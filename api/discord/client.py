@@ -2,7 +2,6 @@
 
 import asyncio
 import functools
-import importlib.metadata
 import json
 import logging
 import math
@@ -10,6 +9,8 @@ import ssl
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import TYPE_CHECKING, Any
+
+from django.conf import settings
 
 from api.discord.addresses import is_discords, versioned
 from api.discord.wording import Part
@@ -96,7 +97,7 @@ def _certificates() -> ssl.SSLContext:
 @functools.cache
 def _user_agent() -> str:
     """Discord may block a client that does not name itself in this form."""
-    return f"DiscordBot (trash-jdr, {importlib.metadata.version('trash-jdr')})"
+    return f"DiscordBot (trash-jdr, {settings.RELEASE})"
 
 
 def _body(part: Part) -> dict[str, Any]:

@@ -54,4 +54,4 @@ def _render(tickets: Collection[tuple[Vantage, str]]) -> Iterator[tuple[tuple[Va
 def stream(request: HttpRequest) -> HttpResponseBase:
     """For a page that has no stream of its own."""
     user_at_the_computer(request)
-    return live.stream("phones", (Vantage.of(request), translation.get_language()), _render, request.GET.get("held"))
+    return live.stream(request, "phones", (Vantage.of(request), translation.get_language()), _render)

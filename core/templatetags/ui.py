@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from django import template
+from django.conf import settings
 from django.templatetags.static import static
 from django.utils.crypto import salted_hmac
 from django.utils.html import format_html, format_html_join
@@ -23,6 +24,11 @@ register.simple_tag(network.qr_code)
 register.filter(draft_key)
 # A page names thirty files, and Django would work out each address every time.
 register.simple_tag(functools.cache(static))
+
+
+@register.simple_tag
+def release() -> str:
+    return str(settings.RELEASE)
 
 
 @register.simple_tag

@@ -119,7 +119,7 @@ def screen(request: HttpRequest, token: str) -> HttpResponse:
 
 def _listen(request: HttpRequest, campaign: Campaign, wanted: Wanted, right: Right) -> HttpResponseBase:
     ticket = Ticket(campaign.pk, wanted, right, translation.get_language(), timezone.get_current_timezone_name())
-    return streams.stream(campaign.topic, ticket, live.render, request.GET.get("held"))
+    return streams.stream(request, campaign.topic, ticket, live.render)
 
 
 @require_safe

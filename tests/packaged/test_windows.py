@@ -115,7 +115,8 @@ def test_every_module_of_the_app_loads(app, windows):
 
 
 def test_scripts_keep_their_type_whatever_the_registry_says(gm):
-    assert gm.request.get("/static/js/live.js").headers["content-type"].startswith("text/javascript")
+    script = gm.locator("script[src$='live.js']").get_attribute("src")
+    assert gm.request.get(script).headers["content-type"].startswith("text/javascript")
 
 
 def test_a_player_joins_and_sees_a_roll_as_it_is_made(app, gm):

@@ -10,6 +10,7 @@ import polib
 import pypdf
 import pytest
 from django.core.management import call_command
+from django.templatetags.static import static
 from django.utils.translation import to_locale
 
 from tests.servers import ROOT, Installation
@@ -74,7 +75,8 @@ def test_a_wheel_works_outside_the_checkout_in_french(tmp_path):
     key = (tmp_path / "data/secret-key").read_text()
     installed.start()
     try:
-        for path, expected in [("/", b"Se connecter"), ("/static/fonts/grenze/grenze-latin-600-normal.woff2", b"wOF2")]:
+        font = static("fonts/grenze/grenze-latin-600-normal.woff2")
+        for path, expected in [("/", b"Se connecter"), (font, b"wOF2")]:
             with urllib.request.urlopen(installed.url + path) as response:
                 assert expected in response.read()
         neighbour = Installation(tmp_path / "neighbour", installed.program, PYTHONPATH=str(tmp_path / "site"))

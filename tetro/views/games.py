@@ -92,7 +92,7 @@ def stream(request: HttpRequest, token: str) -> HttpResponseBase:
     if found is None:
         return live.farewell()
     ticket = board.Ticket(found.pk, visitor.known_device(request), translation.get_language(), Vantage.of(request))
-    return live.stream(found.topic, ticket, board.render, request.GET.get("held"))
+    return live.stream(request, found.topic, ticket, board.render)
 
 
 @require_safe

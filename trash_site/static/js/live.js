@@ -24,7 +24,9 @@ function assemble(regions, name) {
   return regions.get(name).replace(/<!--slot ([\w-]+)-->/g, (_slot, child) => assemble(regions, child));
 }
 
-function follow(url, { onPage, bringsCalls = false, onDown = () => {}, onLost = () => {}, onBye = () => {} }) {
+function follow(path, { onPage, bringsCalls = false, onDown = () => {}, onLost = () => {}, onBye = () => {} }) {
+  const url = new URL(path, location);
+  url.searchParams.set("release", document.body.dataset.release); // Another one answers "bye".
   let source, timer, regions;
   let isPolling = Date.now() - sessionStorage.getItem("held") < HELD_FOR_MS;
 
@@ -85,7 +87,7 @@ function follow(url, { onPage, bringsCalls = false, onDown = () => {}, onLost = 
 
   // `held` is the digest of the page that `regions` holds: see core/polling.py.
   function poll(held, onAnswer) {
-    const address = new URL(url, location);
+    const address = new URL(url);
     address.searchParams.set("held", held);
     open(address, (patch) => {
       onAnswer?.();
