@@ -1,10 +1,21 @@
+import functools
 from typing import Any
 
 from django import template
+from django.templatetags.static import static
+from django.utils.html import format_html
+from django.utils.safestring import SafeString
 
 from campaigns import sections
 
 register = template.Library()
+
+
+@register.simple_tag
+@functools.cache
+def icon(name: str) -> SafeString:
+    """A symbol of `navigation.svg`."""
+    return format_html('<svg class="symbol" aria-hidden="true"><use href="{}#{}" /></svg>', static("navigation.svg"), name)
 
 
 @register.inclusion_tag("campaigns/navigation.html")

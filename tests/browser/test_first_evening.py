@@ -175,4 +175,4 @@ def test_the_builder_works_without_javascript(new_page):
     tap(page, "Tout tirer au sort")
     page.get_by_label("Nom", exact=True).fill("Zog")
     page.get_by_label("Nom", exact=True).press("Enter")
-    expect(page.locator(".cards")).to_contain_text("Zog")
+    expect(page.locator(".line-up")).to_contain_text("Zog")
