@@ -33,6 +33,11 @@ def test_a_campaign_holds_only_so_many_characters(game, squad, monkeypatch):
     game.create_npc(name="Guard", **scores())
 
 
+def test_another_campaigns_characters_do_not_count(owner, squad, monkeypatch):
+    monkeypatch.setattr(quotas, "CHARACTERS", len(squad))
+    assert make(Campaign.objects.create(owner=owner, name="Fridays")).pk
+
+
 @pytest.mark.parametrize("quota", ["PICTURES", "PORTRAITS"])
 def test_a_campaign_holds_only_so_many_bytes_of_pictures(campaign, owner, monkeypatch, quota):
     filed(campaign)

@@ -111,6 +111,12 @@ def test_an_entry_confided_to_a_seat_reaches_that_seat_alone(afield, phones):
         assert "Psst again" in text_of(phones[0].get(afield.url(page)))
 
 
+def test_a_secret_comment_on_a_confided_entry_is_the_gms_alone(afield, phones):
+    entry = afield.do(lambda move: move.log(notes.Note(text="Psst"), secret=True, seat_ids=[phones[0].seat.pk]))
+    afield.do(notes.comment, entry=entry, text="A lie", secret=True)
+    assert [road for road, text in roads(afield, phones[0]).items() if "A lie" in text] == []
+
+
 def test_a_new_kind_of_entry_must_say_whether_it_is_public():
     with pytest.raises(TypeError, match="must say when it is `public`"):
 

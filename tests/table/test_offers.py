@@ -45,6 +45,11 @@ def test_the_gm_offers_and_withdraws_from_the_characters_page(gm, game, campaign
     assert offered_to(Client(), campaign.invitation_path) == []
 
 
+def test_the_log_keeps_no_name_of_a_withdrawn_offer_for_players(game, phones, eve):
+    game.do(offers.offer, characters=[eve], withdraw=True)
+    assert "Eve" not in phones[0].get(game.url("play:log")).text
+
+
 def test_a_played_character_can_be_offered_only_once_its_seat_is_removed(game, campaign, squad, phones):
     with pytest.raises(ValidationError, match="Ana cannot be offered"):
         game.do(offers.offer, characters=squad[:1])

@@ -4,6 +4,7 @@ import re
 
 import pytest
 
+from campaigns.models import Campaign
 from sessions.moves import notes
 from tests.support import fresh, give, text_of
 
@@ -52,6 +53,13 @@ def test_the_way_back_leads_to_the_gms_pages(gm, afield, secret):
 
 def test_a_preview_of_another_campaign_changes_nothing(gm, afield, secret):
     assert "Hush" in follow(gm, afield.url("play:log"), "/c/other/play/?as=0").text
+
+
+def test_a_seat_of_another_campaign_cannot_be_previewed(gm, afield):
+    stranger = Campaign.objects.create(name="Fridays").seats.create(name="Zoe")
+    page = gm.get(afield.url("play:log"), {"as": stranger.pk}).text
+    assert BANNER in page
+    assert "Zoe" not in page
 
 
 def test_a_sheet_that_players_cannot_open_is_not_found_and_has_the_way_back(gm, afield):
