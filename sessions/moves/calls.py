@@ -76,7 +76,7 @@ class Passed(Facts, kind="passed", public=always):
 @declare("pass", players=own_character)
 def sit_out(move: Move, *, action: Action, character: Character) -> Entry:
     """Tells the GM not to wait. One may still step forward afterwards."""
-    action, character = _declaring(move, action), move.fetch(character)
+    action, (character,) = _declaring(move, action), at_the_table(move, [character], Status.SQUAD)
     if character.pk in who_passed(action.pk) or any(hand.character == character.pk for hand in action.roll.squad.hands):
         raise Stale
     move.change(action, step=move.next_sequence)

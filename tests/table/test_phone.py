@@ -4,7 +4,7 @@ import pytest
 from django.utils.html import strip_tags
 
 from sessions.moves import calls, notes, pools, roster, uses
-from tests.support import give
+from tests.support import give, make
 
 
 @pytest.fixture
@@ -50,6 +50,12 @@ def test_a_pass_can_be_thought_better_of_or_undone(afield, phones, squad, words)
     for move in ("pass", "declare"):
         assert answer(afield, phones[0], move, squad[0]) == 303
     assert "Passing" not in words()
+
+
+@pytest.mark.parametrize("status", ["reserve", "absent"])
+def test_only_somebody_at_the_table_can_pass(gm, afield, status):
+    afield.throw(call=True)
+    assert answer(afield, gm, "pass", make(afield.campaign, status=status)) == 422
 
 
 def test_a_character_on_leave_is_told_why_there_is_no_button(afield, squad, words):
