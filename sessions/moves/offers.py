@@ -69,9 +69,9 @@ def pick(move: Move, *, offer: int) -> Entry:
     move.change(character, seat=seat, player=seat.name)
     if death and (request := death.latest_request) and request.status == Reinforcement.Status.GRANTED:
         return deaths.arrive(move, request=request, newcomer=character)
-    if character.status == Status.RESERVE and not move.mission:
+    if character.status == Status.RESERVE and not move.mission and roster.places_left(move) > 0:
         return roster.join(move, character=character)
-    # From the reserve during a mission, it waits for the GM, who decides whether to count one more player.
+    # During a mission, or if the squad is full, one from the reserve waits there until the GM brings it in.
     return move.log(roster.Seated(name=Who.of(character), seat=seat.name))
 
 

@@ -81,6 +81,13 @@ def test_a_full_squad_takes_nobody_more_and_can_set_out(game, squad, full):
         game.do(deaths.arrive, request=request, newcomer=make(game.campaign, "Spare", status=Status.RESERVE))
 
 
+def test_a_pick_waits_in_the_reserve_when_the_squad_is_full(game, campaign, client, full):
+    eve = make(campaign, "Eve", status=Status.RESERVE, is_offered=True)
+    client.post(campaign.invitation_path, {"name": "Zoe", "offer": eve.pk})
+    assert fresh(eve).player == "Zoe"
+    assert fresh(eve).status == Status.RESERVE
+
+
 def test_a_spreadsheet_fills_the_squad_then_the_reserve(gm, game, squad, full):
     game.do(roster.leave, character=squad[0])
     rows = [["name", "family", *scores()], *([name, "goblin", *scores().values()] for name in ("Uno", "Duo", "Trio"))]
