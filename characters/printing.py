@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from campaigns.access import Viewer
 from campaigns.models import Campaign
 from characters.models import Character
-from characters.models.character import LIVING
+from characters.models.character import IN_PLAY, LIVING
 from core import pdf
 
 GEAR_LINES = 6
@@ -20,7 +20,7 @@ LETTERS_PER_DENSITY = 1200  # A long description starts in smaller type, since e
 
 def living(viewer: Viewer, *, with_reserve: bool = True) -> list[Character]:
     """The living player characters: squad, then reserve."""
-    statuses = LIVING if with_reserve else LIVING[:-1]
+    statuses = LIVING if with_reserve else IN_PLAY
     found = (
         Character.visible_to(viewer)
         .filter(is_npc=False, status__in=statuses)

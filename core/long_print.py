@@ -8,7 +8,6 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 
 from core import jobs, limits, pdf
-from core.text import slug
 
 # How much of the whole is done once the document is read, then once its pages are laid out.
 READ, LAID_OUT = 0.1, 0.8
@@ -39,7 +38,7 @@ def respond(
             output.write(document.pdf(progress=_page_by_page(tell, pages), asker=asker))
         except pdf.PrintingFailed:
             return as_a_page
-        return jobs.File(f"{slug(name) or 'trash'}.pdf", "application/pdf")
+        return jobs.File(pdf.file_name(name), "application/pdf")
 
     return jobs.start(request, title, work)
 

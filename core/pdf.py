@@ -165,15 +165,19 @@ def respond(
         document = make(paper)
         if "html" in request.GET:
             return HttpResponse(document.page(request))
-        return as_response(document.pdf(printer, asker=limits.person(request)), title)
+        return _as_response(document.pdf(printer, asker=limits.person(request)), title)
     except ValidationError as error:
         return refusal(request, error.messages)
     except PrintingFailed:
         return HttpResponseRedirect(page_address(request))
 
 
-def as_response(content: bytes, title: str) -> HttpResponse:
-    disposition = content_disposition_header(False, f"{slug(title) or 'trash'}.pdf")
+def file_name(title: str) -> str:
+    return f"{slug(title) or 'trash'}.pdf"
+
+
+def _as_response(content: bytes, title: str) -> HttpResponse:
+    disposition = content_disposition_header(False, file_name(title))
     # Safari applies the policy to its own PDF viewer, which the site's would shrink to a strip.
     headers = {"Content-Disposition": disposition, "Content-Security-Policy": "frame-ancestors 'none'"}
     return HttpResponse(content, content_type="application/pdf", headers=headers)

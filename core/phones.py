@@ -15,12 +15,10 @@ from django.http import HttpRequest
 from django.http.request import split_domain_port
 
 from core import data_folder, live, network
-from core.tunnel import tunnel
+from core.tunnel import RESUMES_FOR_SECONDS, tunnel
 
 # This file's date is the last moment at which phones were allowed.
 MARK = "phones-allowed"
-# Stopped or asleep for less than this, it is the same evening. After it, the laptop may be on a stranger's network.
-RESUMES_FOR_SECONDS = 3 * 3600
 WAIT_SECONDS = 3
 
 

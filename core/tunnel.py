@@ -23,7 +23,7 @@ from core import data_folder, live, network
 
 # It holds the last address given in the page. Its date is the last moment at which that one was in use.
 MARK = "tunnel-address"
-# Stopped or asleep for less than this, it is the same evening.
+# The tunnel and the phones outlast a stop or a sleep shorter than this. Later, the laptop may be on another network.
 RESUMES_FOR_SECONDS = 3 * 3600
 MARKED_EVERY_SECONDS = 60
 

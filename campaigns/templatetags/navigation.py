@@ -3,6 +3,7 @@ from typing import Any
 from django import template
 
 from campaigns import sections
+from campaigns.access import SEAT_KEYS
 
 register = template.Library()
 
@@ -18,3 +19,11 @@ def navigation(request: Any, viewer: Any) -> dict[str, Any]:
         for section in sections.of(viewer)
     ]
     return {"campaign": viewer.campaign, "is_gm": viewer.is_gm, "here": here, "links": links}
+
+
+@register.simple_tag
+def may_be_called(request: Any, viewer: Any) -> bool:
+    """Whether this is a player's page: one of their campaign's, or any other while they have a seat."""
+    if viewer:
+        return bool(viewer.seat and not viewer.is_preview)
+    return bool(getattr(request, "session", {}).get(SEAT_KEYS))

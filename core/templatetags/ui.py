@@ -35,14 +35,6 @@ def author(request: Any) -> str:
     return salted_hmac("drafts", who, algorithm="sha256").hexdigest()[:16]
 
 
-@register.simple_tag
-def may_be_called(request: Any, viewer: Any) -> bool:
-    """Whether this is a player's page: one of their campaign's, or any other while they have a seat."""
-    if viewer:
-        return bool(viewer.seat and not viewer.is_preview)
-    return bool(getattr(request, "session", {}).get("seat_keys"))
-
-
 @register.filter
 def as_id(name: str) -> str:
     """An id for something that has only a name. Its position in a list would pass to another when the list changes."""

@@ -10,7 +10,8 @@ from typing import Any, TypeVar
 from django.core.exceptions import ValidationError
 
 from campaigns.access import Viewer
-from characters.models import Character, Item, Status
+from characters.models import Character, Item
+from characters.models.character import IN_PLAY
 from core.errors import Conflict, Forbidden, Refusal
 from sessions.engine.inputs import Inputs
 from sessions.engine.move import Move
@@ -101,7 +102,7 @@ def execute(
 
 
 def own_character(viewer: Viewer, character: Character | None) -> bool:
-    return bool(character and viewer.controls(character) and character.status in (Status.SQUAD, Status.ABSENT))
+    return bool(character and viewer.controls(character) and character.status in IN_PLAY)
 
 
 def own_holder(viewer: Viewer, holder: Character | Item) -> bool:

@@ -30,6 +30,11 @@ class Death(Row):
     def __str__(self) -> str:
         return self.character.name
 
+    @classmethod
+    def unreplaced(cls, mission: Mission) -> "models.QuerySet[Death]":
+        replaced = Reinforcement.objects.filter(status=Reinforcement.Status.ARRIVED).values("death")
+        return mission.deaths.exclude(pk__in=replaced).select_related("character")
+
     @property
     def latest_request(self) -> "Reinforcement | None":
         return max(self.reinforcements.all(), key=lambda request: request.number, default=None)

@@ -27,6 +27,8 @@ from sessions.moves.draws import check_on_their_feet
 from sessions.moves.recruits import MAX_AT_ONCE, HowMany, check_number, log_files, open_file
 from sessions.rules.pool import MAX_DICE
 
+NpcName = Annotated[str, Line(label=gettext_lazy("Name"), max_length=NAME_LENGTH)]
+Score = Annotated[int, IntegerField(label=gettext_lazy("Score"), min_value=0, max_value=MAX_SCORE)]
 CombatName = Annotated[str, Line(label=gettext_lazy("Name of the combat"), max_length=NAME_LENGTH)]
 CombatDice = Annotated[int | None, IntegerField(label=gettext_lazy("Dice"), min_value=0, max_value=MAX_DICE)]
 # How many of each NPC, in the same order.
@@ -51,13 +53,7 @@ def create(move: Move, *, sheet: Annotated[SheetValues, NpcBuilderForm], number:
 
 
 @declare("improvise")
-def improvise(
-    move: Move,
-    *,
-    name: Annotated[str, Line(label=gettext_lazy("Name"), max_length=NAME_LENGTH)],
-    number: HowMany,
-    score: Annotated[int, IntegerField(label=gettext_lazy("Score"), min_value=0, max_value=MAX_SCORE)],
-) -> Entry:
+def improvise(move: Move, *, name: NpcName, number: HowMany, score: Score) -> Entry:
     """NPCs with the same score in everything, straight into the fight."""
     npcs = _open_files(move, {"name": name, **dict.fromkeys(Secondary.values, score)}, number)
     log_files(move, npcs, extras=True)

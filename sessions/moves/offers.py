@@ -76,8 +76,5 @@ def pick(move: Move, *, offer: int) -> Entry:
 
 
 def _unreplaced_death(move: Move, seat: Seat) -> Death | None:
-    if not move.mission:
-        return None
-    replaced = Reinforcement.objects.filter(status=Reinforcement.Status.ARRIVED).values("death")
-    waiting = move.mission.deaths.exclude(pk__in=replaced).select_related("character")
+    waiting = Death.unreplaced(move.mission) if move.mission else ()
     return next((death for death in waiting if is_played_by(death.character, seat.pk, seat.name)), None)

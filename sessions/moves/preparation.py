@@ -8,11 +8,8 @@ from django.forms import IntegerField
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
-from campaigns.powers import NAME_LENGTH
 from characters.models import Character
-from characters.rules import MAX_SCORE
 from core.errors import Stale
-from core.forms import Line
 from core.text import fold
 from sessions.engine.declaration import declare
 from sessions.engine.facts import Facts, never
@@ -20,15 +17,13 @@ from sessions.engine.fields import AsShown
 from sessions.engine.move import Move, aspect
 from sessions.models import Entry, Mission, Plan
 from sessions.moves.missions import Briefing, Objective, Title
-from sessions.moves.npcs import CombatDice, CombatName, Numbers, cast_of, file_plain_npc, send_cast
+from sessions.moves.npcs import CombatDice, CombatName, NpcName, Numbers, Score, cast_of, file_plain_npc, send_cast
 from sessions.moves.recruits import MAX_AT_ONCE
 
 # House rule: an NPC made in a tap has this in everything, like an ordinary guard.
 USUAL_SCORE = 2
 
-NewName = Annotated[str, Line(label=gettext_lazy("Name"), max_length=NAME_LENGTH)]
 NewNumber = Annotated[int, IntegerField(label=gettext_lazy("How many"), min_value=1, max_value=MAX_AT_ONCE)]
-NewScore = Annotated[int, IntegerField(label=gettext_lazy("Score"), min_value=0, max_value=MAX_SCORE)]
 
 
 class Drafted(Facts, kind="drafted", public=never):
@@ -81,9 +76,9 @@ def plan(
     npcs: Sequence[Character] = (),
     numbers: Numbers = (),
     dice: CombatDice = None,
-    new_name: NewName = "",
+    new_name: NpcName = "",
     new_number: NewNumber = 1,
-    new_score: NewScore = USUAL_SCORE,
+    new_score: Score = USUAL_SCORE,
 ) -> Entry:
     cast = _cast(move, npcs, numbers, new_name, new_number, new_score)
     move.add(Plan(mission=move.fetch(mission), name=name, cast=cast, dice=dice))
@@ -107,9 +102,9 @@ def edit_plan(
     npcs: Sequence[Character] = (),
     numbers: Numbers = (),
     dice: CombatDice = None,
-    new_name: NewName = "",
+    new_name: NpcName = "",
     new_number: NewNumber = 1,
-    new_score: NewScore = USUAL_SCORE,
+    new_score: Score = USUAL_SCORE,
     seen: AsShown = None,
 ) -> Entry:
     cast = _cast(move, npcs, numbers, new_name, new_number, new_score)

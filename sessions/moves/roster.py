@@ -12,7 +12,7 @@ from sessions.engine.declaration import declare
 from sessions.engine.facts import Facts, Who, always, never, unless_in_reserve
 from sessions.engine.move import Move, aspect
 from sessions.engine.phrases import joined
-from sessions.models import Entry, Plan, Reinforcement
+from sessions.models import Death, Entry, Plan
 from sessions.models.mission import MAX_SQUAD_SIZE
 from sessions.moves import pools
 from sessions.moves.sheets import claim_name
@@ -60,8 +60,7 @@ def join(move: Move, *, character: Character, recount: bool = False) -> Entry:
 
 
 def _check_not_a_reinforcement(move: Move, character: Character) -> None:
-    replaced = Reinforcement.objects.filter(status=Reinforcement.Status.ARRIVED).values("death")
-    for death in move.running_mission().deaths.exclude(pk__in=replaced).select_related("character"):
+    for death in Death.unreplaced(move.running_mission()):
         if have_one_player(character, death.character):
             wording = _("%(name)s has the same player as %(dead)s, so can only come as a reinforcement.")
             raise ValidationError(wording % {"name": character.name, "dead": death.character.name})

@@ -3,14 +3,13 @@
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from characters.models import Character, Status
+from characters.models import Character
+from characters.models.character import IN_PLAY
 from core.errors import Stale
 from sessions.engine.declaration import declare, own_character
 from sessions.engine.facts import Facts, Group, Who, always
 from sessions.engine.move import Move, aspect
 from sessions.models import Death, Entry
-
-MEMBERS = (Status.SQUAD, Status.ABSENT)
 
 
 class SignalAsked(Facts, kind="signal_asked", public=always, group=Group.REINFORCEMENT):
@@ -29,10 +28,10 @@ def ask(move: Move, *, death: Death, character: Character) -> Entry:
     """It is not yet a request, and is not counted as one. The GM agrees with the move `request`."""
     death, character = move.fetch(death), move.fetch(character)
     character.check_alive()
-    if character.status not in MEMBERS:
+    if character.status not in IN_PLAY:
         raise ValidationError(_("%s is not at the table.") % character.name)
     death.check_can_be_signalled()
-    if death.asker and death.asker.status in MEMBERS:
+    if death.asker and death.asker.status in IN_PLAY:
         raise Stale(_("%s has already asked. It is for the GM to answer.") % death.asker.name)
     if refused := death.latest_request:
         move.rely_on(aspect(refused, "status"))
