@@ -8,15 +8,12 @@ import os
 import re
 import time
 from collections.abc import Callable
-from typing import Any
 from urllib.parse import urlsplit
 
-from asgiref.sync import iscoroutinefunction
 from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponseBase
 from django.http.request import split_domain_port
-from django.utils.decorators import sync_and_async_middleware
 from django.utils.translation import gettext as _
 
 from core import data_folder, live, network
@@ -29,6 +26,8 @@ MARKED_EVERY_SECONDS = 60
 
 _SCHEME = "trash.scheme"  # See SECURE_PROXY_SSL_HEADER.
 _ADDRESS = re.compile(r"https://((?:[a-z0-9][a-z0-9-]{0,62}\.){0,9}[a-z0-9][a-z0-9-]{0,62})(?::([0-9]{1,5}))?/?")
+
+_View = Callable[[HttpRequest], HttpResponseBase]
 
 
 def read_origin(text: str) -> str:
@@ -126,15 +125,11 @@ def _for_the_internet(response: HttpResponseBase) -> HttpResponseBase:
     return response
 
 
-@sync_and_async_middleware
-def middleware(get_response: Callable[[HttpRequest], Any]) -> Callable[[HttpRequest], Any]:
+def middleware(get_response: _View) -> _View:
     if settings.BEHIND and not tunnel.origin:  # One of several workers.
         tunnel.use(settings.BEHIND)
 
-    def answer(request: HttpRequest) -> Any:
+    def answer(request: HttpRequest) -> HttpResponseBase:
         return _for_the_internet(get_response(request)) if tunnel.admit(request) else get_response(request)
 
-    async def answer_later(request: HttpRequest) -> Any:
-        return _for_the_internet(await get_response(request)) if tunnel.admit(request) else await get_response(request)
-
-    return answer_later if iscoroutinefunction(get_response) else answer
+    return answer
