@@ -66,8 +66,10 @@ class Batches:
         self._has_rows |= bool(Provisional.objects.filter(job=job).update(job=self.folder.name))
 
     def erase_the_rest(self) -> None:
+        if not self._has_rows:
+            return
         with contextlib.suppress(Interrupted):
-            for one in self._provisional.all() if self._has_rows else ():
+            for one in self._provisional.all():
                 self.erase(apps.get_model(one.label)._base_manager.filter(pk=one.row))
                 # Last, and alone: SQLite never gives a row's id to another, so erasing it twice is harmless.
                 one.delete()

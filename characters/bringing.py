@@ -30,9 +30,8 @@ def bring(viewer: Viewer, values: Mapping[str, Any]) -> Brought:
         wish = _wish(values)
         description = "\n\n".join(filter(None, [values.get("description"), wish]))
         form = forms.PlayersBuilderForm(house, {**forms.starting_values(house), **values, "description": description})
-        about_gear = [_("Starting gear is the GM's gift: yours is noted in the description, for them to see.")] * bool(
-            wish
-        )
+        noted = _("Starting gear is the GM's gift: yours is noted in the description, for them to see.")
+        about_gear = [noted] if wish else []
     if "name" not in form.errors:
         newcomer = Character(campaign=viewer.campaign, seat=viewer.seat, name=form.cleaned_data["name"])
         for fault in newcomer.name_faults(None):

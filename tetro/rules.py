@@ -180,10 +180,8 @@ class Rules:
         if face in hitting_faces(self.deck.humans[human], bonus):
             return self._conclude(state, human, Verdict.FLATTENED, (face,), events)
         if bonus and bonus.effect is Effect.REROLL:
-            return state._replace(step=Step.REROLL, target=human), [
-                *events,
-                Event(EventKind.SECOND_TRY, human, (face,)),
-            ]
+            events.append(Event(EventKind.SECOND_TRY, human, (face,)))
+            return state._replace(step=Step.REROLL, target=human), events
         verdict = Verdict.SPARED if bonus and bonus.effect is Effect.KEEP_DIE else Verdict.MISSED
         return self._conclude(state, human, verdict, (face,), events)
 

@@ -50,7 +50,7 @@ class User(AbstractUser):
         """Whatever the case, which phones change. The exact spelling wins: old accounts may differ by case alone."""
         # In Python, because SQLite ignores case for ASCII letters only.
         typed, names = cls.normalize_username(name), cls.objects.values_list("username", flat=True)
-        alike = [name for name in names if name.casefold() == typed.casefold()]
+        alike = [one for one in names if one.casefold() == typed.casefold()]
         return User.objects.filter(username__in=[typed] if typed in alike else alike).order_by("pk")
 
     @classmethod

@@ -46,8 +46,9 @@ def log_in(request: HttpRequest) -> HttpResponse:
     for limit, who in attempts:
         limit.spend(who)
     response: HttpResponse = view(request)  # type: ignore[assignment]
-    for limit, who in attempts if response.status_code == 302 else ():
-        limit.spend(who, -1)  # Only failures count.
+    if response.status_code == 302:  # Logged in. Only failures count.
+        for limit, who in attempts:
+            limit.spend(who, -1)
     return response
 
 

@@ -304,11 +304,8 @@ class Character(PowerHolder):
             faults.append(_("A new character has no awarded points."))
         if self.carry_capacity < least or (not stored and self.carry_capacity > least):
             faults.append(_("Carrying capacity starts at %s.") % least)
-        is_award = stored and (self.awarded_points, self.carry_capacity) != (
-            stored.awarded_points,
-            stored.carry_capacity,
-        )
-        if stored and is_award and not stored.campaign.in_realms:
+        awards = self.awarded_points, self.carry_capacity
+        if stored and awards != (stored.awarded_points, stored.carry_capacity) and not stored.campaign.in_realms:
             faults.append(_("Points and capacity are awarded between missions (house rule)."))
         return faults
 

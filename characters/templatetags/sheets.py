@@ -52,10 +52,10 @@ def fill_in(context: template.Context, name: str, label: str, *places: int, kind
     # Fields of the same name would share their value, so the sheets after the first add their number.
     parts = [name, *places, *([f"sheet{context['number'] + 1}"] if context["number"] else [])]
     return format_html(
-        '<input class="fill-in" type="{}" name="{}" title="{}" aria-label="{}" autocomplete="off">',
-        kind,
-        "-".join(map(str, parts)),
-        *[" ".join(map(str, [label, *places[-1:]]))] * 2,
+        '<input class="fill-in" type="{kind}" name="{name}" title="{label}" aria-label="{label}" autocomplete="off">',
+        kind=kind,
+        name="-".join(map(str, parts)),
+        label=" ".join(map(str, [label, *places[-1:]])),
     )
 
 

@@ -113,9 +113,8 @@ def throw_round(
     )
     action.encounter, action.npc_characteristic, action.picked_npcs = encounter, npc_characteristic, bool(npcs)
     squad = _squad_side(move, action, in_order(participants, order), after)
-    standing = at_the_table(move, in_order(npcs, order), Status.ENGAGED) or on_their_feet(
-        everybody(move, Status.ENGAGED)
-    )
+    picked = at_the_table(move, in_order(npcs, order), Status.ENGAGED)
+    standing = picked or on_their_feet(everybody(move, Status.ENGAGED))
     if not standing:
         raise ValidationError(_("No NPC is left standing: end the combat."))
     move.rely_on(aspect(encounter, "pool"))
@@ -197,9 +196,8 @@ def all_who_may(move: Move, action: Action) -> list[Character]:
 
 
 def everybody(move: Move, status: Status) -> list[Character]:
-    return list(
-        map(move.watch, prepared(lambda of, status: of.characters.filter(status=status), move.campaign, status))
-    )
+    found = prepared(lambda of, status: of.characters.filter(status=status), move.campaign, status)
+    return [move.watch(character) for character in found]
 
 
 def at_the_table(move: Move, picked: Sequence[Character], status: Status) -> list[Character]:

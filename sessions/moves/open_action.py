@@ -11,14 +11,7 @@ from campaigns.words import CHARACTERISTICS, Difficulty
 from characters.models import Status
 from core.errors import Stale
 from core.prepared import prepared
-from sessions.engine.facts import (
-    Bowls,
-    Facts,
-    Part,
-    PoolChange,
-    Prose,
-    Who,
-)
+from sessions.engine.facts import Bowls, Facts, Part, PoolChange, Prose, Who
 from sessions.engine.move import Move, aspect
 from sessions.engine.phrases import listed
 from sessions.models import Action

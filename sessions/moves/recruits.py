@@ -10,11 +10,7 @@ from django.utils.translation import gettext_lazy, ngettext
 
 from campaigns.words import Family
 from characters import drawn
-from characters.forms import (
-    BuilderForm,
-    PlayersBuilderForm,
-    SheetValues,
-)
+from characters.forms import BuilderForm, PlayersBuilderForm, SheetValues
 from characters.models import Character, Item, Status
 from characters.models.character import LIVING
 from core.errors import Forbidden, Stale
@@ -102,7 +98,9 @@ def roll_squad(move: Move, *, number: HowMany, offer: bool = False) -> Entry:
         raise ValidationError(_("A mission is already under way."))
     characters = _ready_made(move, number, offer)
     log_files(move, characters)
-    return [roster.join(move, character=character) for character in characters][-1]
+    for character in characters:
+        roster.join(move, character=character)
+    return move.entries[-1]
 
 
 def _ready_made(move: Move, number: int, offer: bool) -> list[Character]:

@@ -16,10 +16,10 @@ _SEPARATORS = ",;.+-/"
 def parse_faces(text: str) -> Faces:
     """Reads `6 1 4`, `614` or `6,1,4`."""
     marks = [mark for mark in unicodedata.normalize("NFKC", text) if not mark.isspace() and mark not in _SEPARATORS]
-    if wrong := [mark for mark in marks if mark not in "123456"] or (
-        [text.strip()] if text.strip() and not marks else []
-    ):
-        raise ValidationError(_("“%s” is not a face of a die: type digits from 1 to 6.") % wrong[0])
+    if text.strip() and not marks:  # Nothing but separators.
+        raise _not_a_face(text.strip())
+    if wrong := [mark for mark in marks if mark not in "123456"]:
+        raise _not_a_face(wrong[0])
     return tuple(map(int, marks))
 
 
@@ -35,5 +35,9 @@ def throw(count: int, source: Random, typed: Sequence[int] = ()) -> Faces:
         )
         raise ValidationError(wording % {"count": count, "typed": len(typed)})
     if wrong := [face for face in typed if face not in range(1, 7)]:
-        raise ValidationError(_("“%s” is not a face of a die: type digits from 1 to 6.") % wrong[0])
+        raise _not_a_face(wrong[0])
     return tuple(typed)
+
+
+def _not_a_face(typed: object) -> ValidationError:
+    return ValidationError(_("“%s” is not a face of a die: type digits from 1 to 6.") % typed)
