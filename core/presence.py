@@ -1,7 +1,7 @@
 """Who is connected to each topic. It is kept in memory, so reading it costs a page no query.
 
-Each process tells them all, again and again, who listens to it. Whoever has not been named for a while is gone. That
-covers a reload, the gap between two polls and a worker that died. A ticket counts if it has a `who`.
+Every few seconds, each process tells the others who listens to it. Whoever has not been named for a while is gone. That
+covers a reload, the gap between two polls and a worker that died. Only tickets that have a `who` count.
 
 A page shows somebody by a `lamp`, a region that is the same for every reader. So when they come or go, the pages that
 have it are amended, and nothing is read or made again.
@@ -35,8 +35,8 @@ class Register:
         self._hub, self._clock = hub, clock
         # When each was last named, by topic.
         self._named: dict[str, dict[str, float]] = {}
-        # Who has come or gone since the last roll call, each after their topic.
-        self._moved: set[tuple[str, str]] = set()
+        # Who has come or gone since the last `refresh`, as (topic, who).
+        self._changed: set[tuple[str, str]] = set()
         self._lock = threading.Lock()
 
     def connected(self, topic: str) -> frozenset[str]:
@@ -50,15 +50,15 @@ class Register:
             with self._lock:
                 named = self._named.setdefault(topic, {})
                 if who not in named:
-                    self._moved.add((topic, who))
+                    self._changed.add((topic, who))
                 named[who] = self._clock()
 
-    async def keep(self) -> None:
+    async def keep_fresh(self) -> None:
         while True:
             await asyncio.sleep(TICK_SECONDS)
-            await self.call_the_roll()
+            await self.refresh()
 
-    async def call_the_roll(self) -> None:
+    async def refresh(self) -> None:
         listening = {(topic, who) for topic, ticket in self._hub.tickets if (who := getattr(ticket, "who", ""))}
         due = [f"{who} {topic}" for topic, who in listening if self._is_due(topic, who)]
         for at in range(0, len(due), NAMES_A_NOTICE):
@@ -66,10 +66,10 @@ class Register:
             self.note(notice)
             if relay.is_in_use():
                 await asyncio.to_thread(_tell_the_others, notice)
-        self._strike_off()
+        self._drop_those_gone()
         with self._lock:
-            moved, self._moved = self._moved, set()
-        for topic, who in moved:
+            changed, self._changed = self._changed, set()
+        for topic, who in changed:
             self._hub.amend(topic, regions.render(lamp(who, self.connected(topic))))
 
     def _is_due(self, topic: str, who: str) -> bool:
@@ -77,7 +77,7 @@ class Register:
             named_at = self._named.get(topic, {}).get(who)
         return named_at is None or self._clock() - named_at >= TOLD_EVERY_SECONDS
 
-    def _strike_off(self) -> None:
+    def _drop_those_gone(self) -> None:
         oldest = self._clock() - GONE_AFTER_SECONDS
         with self._lock:
             gone = [(topic, who) for topic, named in self._named.items() for who, at in named.items() if at < oldest]
@@ -85,7 +85,7 @@ class Register:
                 del self._named[topic][who]
                 if not self._named[topic]:
                     del self._named[topic]
-            self._moved.update(gone)
+            self._changed.update(gone)
 
 
 def _tell_the_others(notice: str) -> None:

@@ -67,7 +67,7 @@ async def _lifespan(receive: Any, send: Any) -> None:
     _end_streams_on_exit()
     _stop_with_the_parent()
     relay.start(live.hub.wake, presence.register.note)
-    roll_call = asyncio.create_task(presence.register.keep())
+    refreshing = asyncio.create_task(presence.register.keep_fresh())
     sender.start()
     pdf.printer.warm_up()
     jobs.sweep()
@@ -81,9 +81,9 @@ async def _lifespan(receive: Any, send: Any) -> None:
     sys.setswitchinterval(0.001 if sys.platform == "win32" else 0.0003)
     await send({"type": "lifespan.startup.complete"})
     await receive()
-    roll_call.cancel()
+    refreshing.cancel()
     await asyncio.to_thread(sender.stop)
-    _django.let_go()
+    _django.end_idle_threads()
     await send({"type": "lifespan.shutdown.complete"})
 
 

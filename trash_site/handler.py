@@ -30,14 +30,14 @@ class Handler(ASGIHandler):
                 await self.handle(scope, receive, send)
         finally:
             self._idle.append(thread)
-            self.let_go(keeping=IDLE_THREADS)
+            self.end_idle_threads(keeping=IDLE_THREADS)
 
     async def get_response_async(self, request: HttpRequest) -> HttpResponseBase:
         """Django would go to the thread and back twice for each middleware."""
         return await sync_to_async(self.get_response)(request)
 
-    def let_go(self, keeping: int = 0) -> None:
-        """Ends idle threads, which close their connections first."""
+    def end_idle_threads(self, keeping: int = 0) -> None:
+        """Each closes its connections first."""
         while len(self._idle) > keeping:
             thread = self._idle.pop(0)
             thread.submit(connections.close_all)

@@ -35,11 +35,11 @@ def protocol_for(workers: int) -> Iterator[Callable[..., asyncio.Protocol]]:
 
 
 class Connection(listening.Connection):
-    def __init__(self, folder: Path, workers: int, **uvicorns: Any) -> None:
-        super().__init__(**uvicorns)
+    def __init__(self, folder: Path, workers: int, **options: Any) -> None:
+        super().__init__(**options)
         self.folder, self.workers, self.is_between_requests = folder, workers, True
-        if folder not in _desks:
-            _desks[folder] = _Desk(folder, workers, functools.partial(Connection, folder, workers, **uvicorns))
+        if folder not in _inboxes:
+            _inboxes[folder] = _Inbox(folder, workers, functools.partial(Connection, folder, workers, **options))
 
     def on_message_begin(self) -> None:
         self.is_between_requests = False
@@ -51,16 +51,16 @@ class Connection(listening.Connection):
 
     def data_received(self, data: bytes) -> None:
         is_idle = self.is_between_requests and (self.cycle is None or self.cycle.response_complete)
-        is_whole = data.endswith(b"\r\n\r\n")  # Or its end could reach the other worker before its beginning.
+        is_whole = data.endswith(b"\r\n\r\n")  # Otherwise its end could reach the other worker before its beginning.
         if is_idle and is_whole and not self.transport.get_write_buffer_size() and (found := _STREAM.match(data)):
             worker = zlib.crc32(found[1] or found[2]) % self.workers
-            if _desks[self.folder].hand_over(worker, self.transport.get_extra_info("socket").fileno(), data):
-                self.transport.abort()  # Only this process's hold on it.
+            if _inboxes[self.folder].hand_over(worker, self.transport.get_extra_info("socket").fileno(), data):
+                self.transport.abort()  # Closes only this process's copy of the socket.
                 return
         super().data_received(data)
 
 
-class _Desk:
+class _Inbox:
     """A worker's number, and the socket on which it is handed connections. A dead one's replacement gets both."""
 
     def __init__(self, folder: Path, workers: int, protocol: Callable[[], Connection]) -> None:
@@ -101,4 +101,4 @@ class _Desk:
             protocol.data_received(request)
 
 
-_desks: dict[Path, _Desk] = {}
+_inboxes: dict[Path, _Inbox] = {}

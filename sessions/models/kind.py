@@ -2,7 +2,7 @@ from django.db import models
 
 
 class Kind(models.TextChoices):
-    """The kinds of entry of 1.0.0, for other programs. The app itself uses the classes of `sessions.moves`."""
+    """The kinds of entry of 1.0.0, for other programs. The classes of `sessions.moves` have every kind."""
 
     RULES_CHANGED = "rules_changed"
     ARMOURY = "armoury"

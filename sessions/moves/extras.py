@@ -6,16 +6,16 @@ from characters.models import Character, Status
 from sessions.engine.move import Move
 from sessions.models import Entry, Kind
 
-# An extra whom the GM has worked on has become somebody, and stays on file.
-ATTENTIONS = (Kind.EDITED, Kind.PORTRAIT)
+# An extra whom the GM has edited stays on file. Not the entries' classes, whose modules import this one.
+EDITS = (Kind.EDITED, Kind.PORTRAIT)
 
 
 def among(move: Move, npcs: Iterable[Character]) -> list[Character]:
     npcs = list(npcs)
     log = Entry.objects.about(*npcs).in_force()
     made = set(log.filter(kind=Kind.PREPARED, facts__extras=True).values_list("characters", flat=True))
-    adopted = set(log.filter(kind__in=ATTENTIONS).values_list("characters", flat=True))
-    return [npc for npc in npcs if npc.pk in made - adopted and not npc.gm_notes]
+    edited = set(log.filter(kind__in=EDITS).values_list("characters", flat=True))
+    return [npc for npc in npcs if npc.pk in made - edited and not npc.gm_notes]
 
 
 def dismiss_those_who_fled(move: Move) -> None:

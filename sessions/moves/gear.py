@@ -34,7 +34,7 @@ class ItemAdded(Facts, kind="item_added", public=unless_sheet_is_secret, group=G
 @declare("add-listed-item")
 def add(move: Move, *, gear: ListedGear, carrier: Character | None = None) -> Entry:
     """In the stash, it is hidden until the GM reveals it or hands it out."""
-    carrier = carrier and _loaded(move, carrier)
+    carrier = carrier and _fetch_carrier(move, carrier)
     item = move.add(Item.from_gear(gear, campaign=move.campaign, carrier=carrier, is_hidden=carrier is None))
     return move.log(ItemAdded(item=item.name, name=Who.of(carrier)), secret=item.is_hidden)
 
@@ -107,7 +107,7 @@ class Traded(Facts, kind="trade", public=unless_sheet_is_secret, group=Group.GEA
 @declare("buy", players=lambda viewer, carrier: own_character(viewer, carrier))
 def buy(move: Move, *, gear: ListedGear, carrier: Character) -> Entry:
     _check_in_realms(move)
-    carrier = _loaded(move, carrier)
+    carrier = _fetch_carrier(move, carrier)
     if gear.price:
         add_griffes(move, carrier, -gear.price)
     move.add(Item.from_gear(gear, campaign=move.campaign, carrier=carrier))
@@ -130,7 +130,7 @@ def sell(
     item = move.fetch(item)
     if item.carrier is None or item.carrier.is_dead:
         raise ValidationError(_("Somebody alive must carry “%s” to sell it.") % item.name)
-    seller, price = _loaded(move, item.carrier), item.resale_price if price is None else price
+    seller, price = _fetch_carrier(move, item.carrier), item.resale_price if price is None else price
     if price:
         add_griffes(move, seller, price)
     move.change(item, void=True)
@@ -162,7 +162,7 @@ def _may_hand_over(viewer: Viewer, item: Item, to: Character | None) -> bool:
 def hand_over(move: Move, *, item: Item, to: Character | None = None) -> Entry:
     """Its uses go with it."""
     item = move.fetch(item)
-    giver, receiver = item.carrier and _loaded(move, item.carrier), to and _loaded(move, to)
+    giver, receiver = item.carrier and _fetch_carrier(move, item.carrier), to and _fetch_carrier(move, to)
     if giver == receiver:
         raise Stale(_("“%s” is already there.") % item.name)
     if giver is None or giver.is_dead:
@@ -186,7 +186,7 @@ class ItemDiscarded(Facts, kind="item_discarded", public=unless_sheet_is_secret,
 @declare("discard-item")
 def discard(move: Move, *, item: Item) -> Entry:
     item = move.fetch(item)
-    carrier = item.carrier and _loaded(move, item.carrier)
+    carrier = item.carrier and _fetch_carrier(move, item.carrier)
     move.change(item, void=True)
     return move.log(ItemDiscarded(item=item.name, name=Who.of(carrier)), secret=item.is_hidden)
 
@@ -196,7 +196,7 @@ def _check_in_realms(move: Move) -> None:
         raise ValidationError(_("The armoury is in the Realms: buying and selling wait for the end of the mission."))
 
 
-def _loaded(move: Move, carrier: Character) -> Character:
-    """Fetches somebody whose load is about to change."""
+def _fetch_carrier(move: Move, carrier: Character) -> Character:
+    """Their load is about to change, which undo must know."""
     move.touch(aspect(carrier, "load"))
     return move.fetch(carrier)

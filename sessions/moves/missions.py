@@ -97,7 +97,7 @@ def edit(
 AFTER_A_SESSION: list[Callable[[], None]] = []
 
 
-def _call_it_a_night() -> None:
+def _after_a_session() -> None:
     for call in AFTER_A_SESSION:
         transaction.on_commit(call, robust=True)
 
@@ -114,7 +114,7 @@ class SessionClosed(Facts, kind="session_closed", public=always):
 def close_session(move: Move) -> Entry:
     move.check_no_open_action()
     session = move.change(move.open_session(), is_open=False)
-    _call_it_a_night()
+    _after_a_session()
     return move.log(SessionClosed(number=session.number))
 
 
@@ -181,7 +181,7 @@ def end(move: Move, *, outcome: Annotated[str, ChoiceField(choices=Mission.Statu
     move.change(move.campaign, in_realms=True)
     move.change(mission, status=outcome)
     _recover_in_the_realms(move)
-    _call_it_a_night()
+    _after_a_session()
     ended = MissionEnded(
         title=mission.title,
         outcome=Mission.Status(outcome),

@@ -62,7 +62,7 @@ def recruit(move: Move, *, sheet: Annotated[SheetValues, BuilderForm], to: str =
     request = next((one for one in granted if to == f"request-{one.pk}"), None)
     if not (request or to in ("", "reserve") or (to == "squad" and move.campaign.in_realms)):
         raise Stale
-    return _post(move, open_file(move, sheet), to == "squad", request)
+    return _place(move, open_file(move, sheet), to == "squad", request)
 
 
 @declare("recruit-own", players=lambda viewer: True, has_own_page=True)
@@ -75,10 +75,10 @@ def recruit_own(move: Move, *, sheet: Annotated[SheetValues, PlayersBuilderForm]
         raise ValidationError(_("Your next character is already waiting in the reserve."))
     granted = Reinforcement.objects.filter(death__character__seat=seat, status=Reinforcement.Status.GRANTED).first()
     to_squad = move.campaign.in_realms and not statuses & set(LIVING) and roster.places_left(move) > 0
-    return _post(move, open_file(move, sheet, seat=seat, player=seat.name), to_squad, granted)
+    return _place(move, open_file(move, sheet, seat=seat, player=seat.name), to_squad, granted)
 
 
-def _post(move: Move, character: Character, to_squad: bool, request: Reinforcement | None) -> Entry:
+def _place(move: Move, character: Character, to_squad: bool, request: Reinforcement | None) -> Entry:
     entry = log_files(move, [character])
     if request:
         return deaths.arrive(move, request=request, newcomer=character)

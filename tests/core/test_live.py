@@ -134,7 +134,7 @@ def test_somebody_is_connected_while_any_process_names_them_and_a_little_longer(
 
     async def after(seconds):
         now[0] += seconds
-        await register.call_the_roll()
+        await register.refresh()
         return register.connected("topic")
 
     async def scene():
@@ -165,14 +165,14 @@ def test_coming_and_going_reads_nothing_and_reaches_only_the_pages_that_show_it(
         readings.clear()
         for_the_phone = asyncio.create_task(read(phone))
         register.note("ana topic")
-        await register.call_the_roll()
+        await register.refresh()
         assert b'"lamp on"' in await read(gm)
         assert not readings
         assert not for_the_phone.done()
         hub.wake("topic")
         assert b"lamp" not in await read(gm), "a page that was made before she came put her lamp out"
         now[0] += presence.GONE_AFTER_SECONDS + 1
-        await register.call_the_roll()
+        await register.refresh()
         assert b'"lamp"' in await read(gm)
         assert len(readings) == 1
 
