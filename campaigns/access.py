@@ -72,7 +72,7 @@ def held_seats(request: HttpRequest) -> list[Seat]:
 
 
 def hold_seat(request: HttpRequest, seat: Seat) -> None:
-    """In place of any other seat in that campaign."""
+    """Remembers the seat in this browser, in place of any other in that campaign."""
     if request.session.get(SEAT_KEYS, [])[-1:] != [seat.key]:
         others = [one.key for one in held_seats(request) if one.campaign_id != seat.campaign_id]
         request.session[SEAT_KEYS] = [*others, seat.key]
@@ -101,7 +101,7 @@ def user_at_the_computer(request: HttpRequest) -> User:
 
 
 def first_gm_at_the_computer(request: HttpRequest) -> User:
-    """For what opens every account. A proxy can pass for the computer and sign up, but not as this one."""
+    """For what gives access to every account. A proxy can pass for the computer, but not for the first GM."""
     user, first_gm = user_at_the_computer(request), User.first_gm()
     if first_gm not in (None, user):
         advice = _("If its password is forgotten, log out: the log-in page can replace it.")
@@ -138,7 +138,7 @@ def viewer_or_404(request: HttpRequest, slug: str) -> Viewer:
 
 
 def untraced_viewer_or_404(request: HttpRequest, slug: str) -> Viewer:
-    """Other writes are counted by person, and may renew the browser's session: either would tell who made this one."""
+    """For an anonymous move. Counting it against its sender, or renewing their session, would tell who made it."""
     viewer = find_viewer(request, slug) or _member_or_404(request, slug)  # The second refuses, and says why.
     limits.WRITES.spend(viewer.campaign.topic)
     request.session.modified = False
@@ -146,7 +146,7 @@ def untraced_viewer_or_404(request: HttpRequest, slug: str) -> Viewer:
 
 
 def gm_or_404(request: HttpRequest, slug: str) -> Viewer:
-    """Such a page is never a preview, and so is the way out of one."""
+    """It ignores “See as a player”, so a link to a GM's page ends a preview."""
     viewer = _member_or_404(request, slug)
     if not viewer.is_gm:
         raise Http404

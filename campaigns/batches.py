@@ -53,12 +53,12 @@ class Batches:
         self._next_turn = end + min(end - start, LONGEST_SLEEP) + MARGIN
 
     def hold(self, row: models.Model) -> None:
-        """In the turn that adds the row, or that hides it."""
+        """Marks a row to be erased unless `keep` is called. Call it in the turn that adds or hides the row."""
         Provisional.objects.create(job=self.folder.name, label=row._meta.label_lower, row=row.pk)
         self._has_rows = True
 
     def keep(self) -> None:
-        """In the transaction that brings its rows into sight."""
+        """Keeps the rows that were held. Call it in the transaction that makes them visible."""
         if self._has_rows and not self._provisional.delete()[0]:
             raise Interrupted
 
@@ -76,7 +76,7 @@ class Batches:
         self._has_rows = False
 
     def erase(self, rows: "models.QuerySet[Any]") -> None:
-        """With all that depends on them, which goes first, so that no turn has a long cascade."""
+        """Erases what depends on the rows first, so that no turn has a long cascade."""
         relations: list[Any] = list(get_candidate_relations_to_delete(rows.model._meta))
         for batch in _until_none_is_left(rows):
             for relation in relations:
@@ -116,7 +116,7 @@ def adding() -> Iterator[Batches]:
 
 
 def delete(campaigns: Iterable[Campaign], *also: "models.QuerySet[Any]") -> None:
-    """They are all gone at once, and their addresses and links are free. Their rows are then erased, and `also`."""
+    """Hides them all at once, which frees their addresses and links. Then erases their rows, and those of `also`."""
     with _job() as batches:
         with batches.turn():
             for campaign in campaigns:

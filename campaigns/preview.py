@@ -39,5 +39,5 @@ def _named_by(url: str, campaign: Campaign) -> int | None:
 
 
 def _is_phone(path: str, campaign: Campaign) -> bool:
-    """A GM can only preview that page."""
+    """The players' table: a GM who opens it is always previewing."""
     return path == reverse("play:phone", args=[campaign.slug])

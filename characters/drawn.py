@@ -29,6 +29,6 @@ def part(which: str, family: str, source: Random, others: Sequence[Character], i
         return faces.draw(
             family, source, [*kin, *filter(None, [whole_number(instead_of)])], [one.face for one in living]
         )
-    # The squad comes last, so that it is still spared when a large reserve has used up the list.
-    spared = sorted(living, key=lambda one: not one.is_secret)[-(len(oddities.TEXTS[which]) - 2) :]
-    return oddities.draw(which, source, {instead_of, *(getattr(one, which) for one in spared)})
+    # Avoid the others' texts, but leave one to draw. If there are too many to avoid, the squad's matter most.
+    avoided = sorted(living, key=lambda one: not one.is_secret)[-(len(oddities.TEXTS[which]) - 2) :]
+    return oddities.draw(which, source, {instead_of, *(getattr(one, which) for one in avoided)})

@@ -64,7 +64,7 @@ def of_name(name: str) -> int:
 
 
 def draw(family: str, source: Random, unlike: Collection[int], beside: Collection[int]) -> int:
-    """Of a few faces, the furthest from those that it must be `unlike`, on a background that none `beside` it has."""
+    """Tries a few faces. Keeps the one least like those of `unlike`, avoiding the backgrounds of those `beside` it."""
     others = [_features(family, face) for face in unlike]
     backs = [_features(family, face)["back colour"] for face in beside]
 

@@ -164,7 +164,7 @@ class SheetForm(HouseForm):
         return rules.POINTS + self.awarded_points - self.build.points
 
     def clean(self) -> dict[str, Any]:
-        """A request that does not name one of these leaves it as it is."""
+        """An emblem or an oddity that the request leaves out keeps its value."""
         unnamed = {"emblem", *oddities.KINDS} - self.data.keys()
         return {name: value for name, value in (super().clean() or {}).items() if name not in unnamed}
 
@@ -304,7 +304,7 @@ class OpenBuilderForm(BuilderForm):
         return character
 
     def unreadable(self) -> list[str]:
-        """What no field can hold. A character that is only unfinished has none of it."""
+        """The faults of the fields that were filled in. A character that is only unfinished has none."""
         return faults_of(self, only=[name for name in self.fields if self.data.get(name)])
 
 

@@ -147,7 +147,7 @@ def _delete_draft(folder: Path) -> None:
 
 
 def _no_sweeping() -> filelock.BaseFileLock:
-    """A folder that is made, and not locked yet, looks like a killed process's."""
+    """Holds off a sweep, which would take a folder that is not locked yet for a killed process's."""
     return filelock.FileLock(Path(settings.DATA_DIR, "sweeping.lock"))
 
 
@@ -157,7 +157,7 @@ def is_scratch_in_use(name: str) -> bool:
     try:
         with filelock.FileLock(folder / _IN_USE, blocking=False) if folder.is_dir() else contextlib.nullcontext():
             return False
-    except OSError:  # A lock that is held included.
+    except OSError:  # `filelock.Timeout` is one.
         return True
 
 

@@ -89,7 +89,7 @@ class Job:
     back: str
     # When it last made progress, or ended.
     time: float
-    # For a form, which an address cannot send again: what tells it from another that is sent there.
+    # For a job started by a POST: tells its form from another that is sent to the same address.
     key: str = ""
     step: str = ""
     done: float | None = None
@@ -165,7 +165,7 @@ def start_reading(
 
 
 def own_turn(request: HttpRequest) -> contextlib.AbstractContextManager[None]:
-    """For long work that a request waits for. One person's do not take every connection to the database."""
+    """For long work that a request waits for: one at a time each, so that nobody takes every database connection."""
     return queues.turn("long work", limits.person(request))
 
 

@@ -12,7 +12,7 @@ KEYS_MARK = "<!--keys-->"
 
 
 def request_key(request: HttpRequest, *, but_for: str = "") -> str:
-    """Covers the content too, `but_for` one field, so that a form changed after Back is not taken for a resend."""
+    """A digest of the fields, except `but_for`, so that a form changed after Back is not taken for a resend."""
     if not request.POST.get("key"):
         return ""
     fields = sorted(field for field in request.POST.lists() if field[0] not in ("csrfmiddlewaretoken", but_for))

@@ -70,7 +70,7 @@ class _Listener:
     # The page that it has yet to be sent, with its version.
     latest: tuple[Rendered, int] | None = None
     version: int = 0
-    # Its topic's: see `Hub.amend`.
+    # Shared with its topic. See `Hub.amend`.
     amendments: Rendered = field(default_factory=dict)
     ready: asyncio.Event = field(default_factory=asyncio.Event)
 
@@ -138,7 +138,7 @@ class Hub:
 
     @contextlib.contextmanager
     def watching(self, name: str) -> Iterator[asyncio.Event]:
-        """For what is no page. The event is set whenever the topic changes, and when the hub closes."""
+        """For a listener that is not a page. The event is set whenever the topic changes, and when the hub closes."""
         self._loop, changed = asyncio.get_running_loop(), asyncio.Event()
         self._watchers[changed] = name
         try:
@@ -184,7 +184,7 @@ class Hub:
                 is_last = message is BYE
                 patience = PING_SECONDS if message is PING else patience
                 yield message
-                # Or every layer above would hold on to the page until the next one.
+                # The empty message makes the layers above drop this one, which they would keep until the next.
                 del message
                 yield b""
                 if is_last:

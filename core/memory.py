@@ -8,12 +8,12 @@ _M_MMAP_THRESHOLD, _M_ARENA_MAX = -3, -8
 
 
 def give_back_large_blocks() -> None:
-    """Left alone, glibc learns to keep them."""
+    """By default, glibc raises its threshold as large blocks are freed, and then keeps them."""
     _set(_M_MMAP_THRESHOLD, 1024**2)
 
 
 def share_one_heap() -> None:
-    """Or what one thread frees cannot serve another. Call it before any starts."""
+    """So that memory freed by one thread can serve another. Call it before any thread starts."""
     _set(_M_ARENA_MAX, 1)
 
 

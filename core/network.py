@@ -20,7 +20,7 @@ _FORWARDING = ("forwarded", "x-forwarded-", "x-original-", "x-real-ip", "via", "
 _VPN = re.compile(r"^(u?tun|tap|wg|ppp|ipsec|zt)|vpn|wireguard|wintun|nordlynx|tailscale|zerotier|hamachi", re.I)
 _VIRTUAL = re.compile(r"^(docker|br-|virbr|vboxnet|vmnet|lx[cd]br|bridge)|virtualbox|vmware|hyper-v|vethernet", re.I)
 
-# Those to which the server answers for now, besides its own.
+# The extra host names that the server accepts for now, by purpose.
 _names: dict[str, tuple[str, ...]] = {}
 
 
@@ -47,7 +47,7 @@ def is_direct(request: HttpRequest) -> bool:
 
 
 def answer_to(purpose: str, names: Iterable[str]) -> None:
-    """These names and no other, so that no site can point its own at this computer."""
+    """Replaces that purpose's host names. Never a wildcard, or a site could point its own name at this computer."""
     _names[purpose] = tuple(names)
     if not settings.LAN:
         settings.ALLOWED_HOSTS = [*settings.HOSTS, *LOOPBACK_HOSTS, *itertools.chain(*_names.values())]

@@ -48,7 +48,7 @@ class Gate:
         self._remember()
 
     def lapse(self) -> None:
-        """At each tick of the server: a long gap between two is a closed lid."""
+        """At each tick of the server. A long gap between two means that the laptop slept, so phones are shut out."""
         before, self._awake_at = self._awake_at, time.time()
         if self.is_allowed and self._awake_at - before >= RESUMES_FOR_SECONDS:
             self.is_allowed = False
@@ -81,7 +81,7 @@ class Gate:
         live.hub.wake()
 
     def notice(self, peer: str, address: str) -> None:
-        """A request came in. The computer's own browser proves nothing about a firewall."""
+        """Notes that a device got through the firewall. A request from the computer itself does not count."""
         if address in self.addresses and peer not in self.addresses and address not in self._reached:
             self._reached.add(address)
             live.hub.wake()

@@ -22,7 +22,7 @@ MAX_SIDE = 32_000
 STRIP = 16
 FORMATS = ["JPEG", "PNG", "WEBP", "AVIF", "HEIF", "GIF", "BMP"]
 
-memory.give_back_large_blocks()  # Or one picture's memory would add to the last one's.
+memory.give_back_large_blocks()  # Otherwise one picture's memory would add to the last one's.
 
 
 def read(content: bytes, side: int) -> Image.Image:

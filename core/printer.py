@@ -93,7 +93,7 @@ class Printer:
         except PrintingFailed:
             raise
         except BaseException:
-            self.stop()  # Or the next caller would be given this document.
+            self.stop()  # Otherwise the next caller would be given this document.
             raise
         if outcome == pdf_worker.DONE:
             return Printed(*content)

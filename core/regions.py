@@ -59,7 +59,7 @@ class Memo:
 
     @contextlib.contextmanager
     def in_use(self, *, is_for_all: bool) -> Iterator[None]:
-        """A push to all the listeners shows what is still needed. What one push leaves out, the next may want back."""
+        """On leaving, drops the regions that the last two pushes to all listeners did not use."""
         self._push += is_for_all
         token = _memo.set(self)
         try:

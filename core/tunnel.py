@@ -48,7 +48,7 @@ class Tunnel:
         # Empty when there is none.
         self.origin = ""
         self.is_reached = False
-        # When the mark was last dated. 0 unless the address came from the page: a command's ends with it.
+        # When the mark was last dated. 0 if the address came from --behind, which is not remembered.
         self._marked_at = 0.0
 
     @property
@@ -82,7 +82,7 @@ class Tunnel:
                 self.switch(self.last_origin)
 
     def lapse(self) -> None:
-        """At each tick of the server: a long gap is a closed lid, and next week's links must not hold this address."""
+        """At each tick of the server. After a long sleep the address is dropped, so that new links do not hold it."""
         age = time.time() - self._marked_at
         if self._marked_at and age >= RESUMES_FOR_SECONDS:
             self.switch("")
@@ -121,7 +121,7 @@ def _for_the_internet(response: HttpResponseBase) -> HttpResponseBase:
     """The same server sets cookies over plain HTTP for its own computer, so no setting can do this."""
     for cookie in response.cookies.values():
         cookie["secure"] = True
-    response.headers.setdefault("Cache-Control", "private")  # Or a tunnel's cache may hand the GM's PDF to anybody.
+    response.headers.setdefault("Cache-Control", "private")  # A tunnel's cache could give a GM's PDF to anybody.
     return response
 
 

@@ -70,11 +70,11 @@ class Server(uvicorn.Server):
     def close(self, address: str) -> None:
         self.for_phones.pop(address).close()
         for connection in list(self.server_state.connections):
-            if getattr(connection, "server", None) == (address, self.port):  # Or an open page would stay live.
+            if getattr(connection, "server", None) == (address, self.port):  # An open page would stay live.
                 connection.transport.abort()
 
     def leave_the_tunnel(self) -> None:
-        """Or a page that came by the old address would stay live."""
+        """Cuts the connections that came by the old address, whose pages would stay live."""
         self.behind = tunnel.origin
         for connection in list(self.server_state.connections):
             if (getattr(connection, "scope", None) or {}).get("tunnel", self.behind) != self.behind:

@@ -77,7 +77,7 @@ class Campaign(models.Model):
     gm_notes = notes_field()
     invitation_token = models.CharField(max_length=43, default=new_token, unique=True)
     screen_token = models.CharField(max_length=43, default=new_token, unique=True)
-    # The invitation's token that the GM put on the room's screen. A renewed one is not it, and stays off.
+    # The invitation's token that the GM put on the room's screen. Renewing the invitation takes it off.
     shown_invitation = models.CharField(max_length=43, blank=True, editable=False)
     is_archived = models.BooleanField(default=False)
     # The invitation then seats nobody.
@@ -115,7 +115,7 @@ class Campaign(models.Model):
 
     @staticmethod
     def out_of_sight() -> dict[str, Any]:
-        """The columns of a hidden one, which keeps no address or link from another."""
+        """The columns that hide a campaign. Its slug and tokens become random, so that another can take them."""
         unique = {name: new_token() for name in ("slug", "invitation_token", "screen_token")}
         return {"is_hidden": True, "owner_id": None, **unique}
 

@@ -25,7 +25,7 @@ def _is_open_to_all() -> bool:
 
 
 def _is_open(request: HttpRequest) -> bool:
-    """A tunnel may hide itself well enough to pass for this computer, which then keeps only the first account."""
+    """A tunnel can pass for this computer. So while one is on, the computer may create only the first account."""
     is_trusted = network.is_at_the_computer(request) and not (tunnel.origin and User.has_first_gm())
     return is_trusted or _is_open_to_all()
 

@@ -27,7 +27,7 @@ def forgotten(request: HttpRequest) -> HttpResponse:
         link = recovery.issue(request.get_port())
     except OSError as error:
         return refusal(request, [_("The link cannot be written in the data folder (%s).") % error.strerror], 503)
-    with contextlib.suppress(TooMany):  # The file is there anyway.
+    with contextlib.suppress(TooMany):  # No tab opens, but the page says where the file is.
         limits.TABS_OPENED.spend("this computer")
         recovery.show(link)
     return redirect(f"{request.path}?sent")

@@ -222,7 +222,7 @@ class Character(PowerHolder):
         return [track for track in TRACKS if getattr(self, f"{track}_health") == getattr(self, f"max_{track}_health")]
 
     def healths_after_new_maximum(self, was_full: list[str]) -> dict[str, int]:
-        """Health follows a maximum that falls. Away from the field, the unhurt also follow one that rises."""
+        """Health drops to a lower maximum. Off a mission, a health that was full also rises to a higher one."""
         is_resting = self.is_alive and (self.campaign.in_realms or self.status == Status.RESERVE)
         healths = {}
         for track in TRACKS:

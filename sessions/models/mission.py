@@ -107,7 +107,7 @@ class Session(Row):
     opened_at = models.DateTimeField(default=timezone.now)
     is_open = models.BooleanField(default=True)
     gm_notes = notes_field()
-    # The mission up to its end, in the GM's words, for everybody. Empty, the recap is made from the log.
+    # The GM's own recap of the mission up to this session's end, for everybody. If empty, the log makes one.
     recap = models.TextField(blank=True, default="", validators=[MaxLengthValidator(RECAP_LENGTH)])
     # Which slide of it is on the room's screen, from 1. No entry records this.
     recap_slide = models.PositiveSmallIntegerField(default=0, editable=False)

@@ -1,4 +1,4 @@
-"""The GM's hand in the bowls."""
+"""The GM's changes to the bowls: rests, dice moved, and the size of the pool or of the squad."""
 
 from typing import Annotated, Any
 

@@ -126,7 +126,7 @@ def _cast(
 
 
 def _rely_on_cast(move: Move, plan: Plan) -> None:
-    """Or undo could bring back a plan whose NPC has been shredded since."""
+    """Without this, undo could bring back a plan whose NPC has been shredded since."""
     move.rely_on(*(aspect(Character(pk=pk), "void") for pk, _number in plan.cast))
 
 

@@ -31,7 +31,7 @@ class Joined(pools.Recounted, kind="joined", public=always):
 
 
 def places_left(move: Move) -> int:
-    """In the squad. A larger one could not set out, since its dice would not fit in a pool."""
+    """The squad's size is limited, since the dice of a larger one would not fit in a pool."""
     return MAX_SQUAD_SIZE - move.campaign.characters.filter(status=Status.SQUAD).count()
 
 
