@@ -15,12 +15,10 @@ from django.http import HttpRequest
 from django.http.request import split_domain_port
 
 from core import data_folder, live, network
-from core.tunnel import tunnel
+from core.tunnel import RESUMES_FOR_SECONDS, tunnel
 
 # This file's date is the last moment at which phones were allowed.
 MARK = "phones-allowed"
-# Stopped or asleep for less than this, it is the same evening. After it, the laptop may be on a stranger's network.
-RESUMES_FOR_SECONDS = 3 * 3600
 WAIT_SECONDS = 3
 
 
@@ -50,7 +48,7 @@ class Gate:
         self._remember()
 
     def lapse(self) -> None:
-        """At each tick of the server: a long gap between two is a closed lid."""
+        """At each tick of the server. A long gap between two means that the laptop slept, so phones are shut out."""
         before, self._awake_at = self._awake_at, time.time()
         if self.is_allowed and self._awake_at - before >= RESUMES_FOR_SECONDS:
             self.is_allowed = False
@@ -83,7 +81,7 @@ class Gate:
         live.hub.wake()
 
     def notice(self, peer: str, address: str) -> None:
-        """A request came in. The computer's own browser proves nothing about a firewall."""
+        """Notes that a device got through the firewall. A request from the computer itself does not count."""
         if address in self.addresses and peer not in self.addresses and address not in self._reached:
             self._reached.add(address)
             live.hub.wake()

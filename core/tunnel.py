@@ -8,27 +8,26 @@ import os
 import re
 import time
 from collections.abc import Callable
-from typing import Any
 from urllib.parse import urlsplit
 
-from asgiref.sync import iscoroutinefunction
 from django.conf import settings
 from django.core.exceptions import ValidationError
 from django.http import HttpRequest, HttpResponseBase
 from django.http.request import split_domain_port
-from django.utils.decorators import sync_and_async_middleware
 from django.utils.translation import gettext as _
 
 from core import data_folder, live, network
 
 # It holds the last address given in the page. Its date is the last moment at which that one was in use.
 MARK = "tunnel-address"
-# Stopped or asleep for less than this, it is the same evening.
+# The tunnel and the phones outlast a stop or a sleep shorter than this. Later, the laptop may be on another network.
 RESUMES_FOR_SECONDS = 3 * 3600
 MARKED_EVERY_SECONDS = 60
 
 _SCHEME = "trash.scheme"  # See SECURE_PROXY_SSL_HEADER.
 _ADDRESS = re.compile(r"https://((?:[a-z0-9][a-z0-9-]{0,62}\.){0,9}[a-z0-9][a-z0-9-]{0,62})(?::([0-9]{1,5}))?/?")
+
+_View = Callable[[HttpRequest], HttpResponseBase]
 
 
 def read_origin(text: str) -> str:
@@ -49,7 +48,7 @@ class Tunnel:
         # Empty when there is none.
         self.origin = ""
         self.is_reached = False
-        # When the mark was last dated. 0 unless the address came from the page: a command's ends with it.
+        # When the mark was last dated. 0 if the address came from --behind, which is not remembered.
         self._marked_at = 0.0
 
     @property
@@ -83,7 +82,7 @@ class Tunnel:
                 self.switch(self.last_origin)
 
     def lapse(self) -> None:
-        """At each tick of the server: a long gap is a closed lid, and next week's links must not hold this address."""
+        """At each tick of the server. After a long sleep the address is dropped, so that new links do not hold it."""
         age = time.time() - self._marked_at
         if self._marked_at and age >= RESUMES_FOR_SECONDS:
             self.switch("")
@@ -122,19 +121,15 @@ def _for_the_internet(response: HttpResponseBase) -> HttpResponseBase:
     """The same server sets cookies over plain HTTP for its own computer, so no setting can do this."""
     for cookie in response.cookies.values():
         cookie["secure"] = True
-    response.headers.setdefault("Cache-Control", "private")  # Or a tunnel's cache may hand the GM's PDF to anybody.
+    response.headers.setdefault("Cache-Control", "private")  # A tunnel's cache could give a GM's PDF to anybody.
     return response
 
 
-@sync_and_async_middleware
-def middleware(get_response: Callable[[HttpRequest], Any]) -> Callable[[HttpRequest], Any]:
+def middleware(get_response: _View) -> _View:
     if settings.BEHIND and not tunnel.origin:  # One of several workers.
         tunnel.use(settings.BEHIND)
 
-    def answer(request: HttpRequest) -> Any:
+    def answer(request: HttpRequest) -> HttpResponseBase:
         return _for_the_internet(get_response(request)) if tunnel.admit(request) else get_response(request)
 
-    async def answer_later(request: HttpRequest) -> Any:
-        return _for_the_internet(await get_response(request)) if tunnel.admit(request) else await get_response(request)
-
-    return answer_later if iscoroutinefunction(get_response) else answer
+    return answer

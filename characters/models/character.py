@@ -222,7 +222,7 @@ class Character(PowerHolder):
         return [track for track in TRACKS if getattr(self, f"{track}_health") == getattr(self, f"max_{track}_health")]
 
     def healths_after_new_maximum(self, was_full: list[str]) -> dict[str, int]:
-        """Health follows a maximum that falls. Away from the field, the unhurt also follow one that rises."""
+        """Health drops to a lower maximum. Off a mission, a health that was full also rises to a higher one."""
         is_resting = self.is_alive and (self.campaign.in_realms or self.status == Status.RESERVE)
         healths = {}
         for track in TRACKS:
@@ -304,11 +304,8 @@ class Character(PowerHolder):
             faults.append(_("A new character has no awarded points."))
         if self.carry_capacity < least or (not stored and self.carry_capacity > least):
             faults.append(_("Carrying capacity starts at %s.") % least)
-        is_award = stored and (self.awarded_points, self.carry_capacity) != (
-            stored.awarded_points,
-            stored.carry_capacity,
-        )
-        if stored and is_award and not stored.campaign.in_realms:
+        awards = self.awarded_points, self.carry_capacity
+        if stored and awards != (stored.awarded_points, stored.carry_capacity) and not stored.campaign.in_realms:
             faults.append(_("Points and capacity are awarded between missions (house rule)."))
         return faults
 

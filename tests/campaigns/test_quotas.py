@@ -33,6 +33,11 @@ def test_a_campaign_holds_only_so_many_characters(game, squad, monkeypatch):
     game.create_npc(name="Guard", **scores())
 
 
+def test_another_campaigns_characters_do_not_count(owner, squad, monkeypatch):
+    monkeypatch.setattr(quotas, "CHARACTERS", len(squad))
+    assert make(Campaign.objects.create(owner=owner, name="Fridays")).pk
+
+
 @pytest.mark.parametrize("quota", ["PICTURES", "PORTRAITS"])
 def test_a_campaign_holds_only_so_many_bytes_of_pictures(campaign, owner, monkeypatch, quota):
     filed(campaign)
@@ -74,6 +79,13 @@ def test_a_full_squad_takes_nobody_more_and_can_set_out(game, squad, full):
     game.do(roster.join, character=make(game.campaign, "Late", status=Status.RESERVE))
     with pytest.raises(ValidationError, match="holds 50 characters at most"):
         game.do(deaths.arrive, request=request, newcomer=make(game.campaign, "Spare", status=Status.RESERVE))
+
+
+def test_a_pick_waits_in_the_reserve_when_the_squad_is_full(game, campaign, client, full):
+    eve = make(campaign, "Eve", status=Status.RESERVE, is_offered=True)
+    client.post(campaign.invitation_path, {"name": "Zoe", "offer": eve.pk})
+    assert fresh(eve).player == "Zoe"
+    assert fresh(eve).status == Status.RESERVE
 
 
 def test_a_spreadsheet_fills_the_squad_then_the_reserve(gm, game, squad, full):
