@@ -22,6 +22,18 @@ def test_every_word_in_bold_is_on_a_button(guide):
 
 
 @pytest.mark.any_database
+@pytest.mark.parametrize("reader", ["gm", "player"])
+@pytest.mark.parametrize("language", ["fr", "en"])
+def test_a_guide_has_its_pictures_in_its_own_language(client, db, reader, language):
+    page = client.get(f"/guide/{reader}/", headers={"Accept-Language": language}).text
+    pictures = re.findall(r'<img src="([^"]+\.webp)" alt="\w', page)
+    assert len(pictures) >= 2
+    for address in pictures:
+        assert f"/{language}/" in address
+        assert client.get(address)["Content-Type"] == "image/webp"
+
+
+@pytest.mark.any_database
 @pytest.mark.parametrize("paper", ["a4", "letter"])
 @pytest.mark.parametrize(("language", "title"), [("fr", "Guide du joueur"), ("en", "Player's guide")])
 def test_the_players_guide_is_one_page_and_needs_no_account(client, db, language, title, paper):
