@@ -69,7 +69,8 @@ def moment(past: Past, line: LogLine) -> Iterator[str]:
         case Settled():
             yield _roll(past, facts)
         case _:
-            yield _fate(past, facts) or plain(facts.sentence)
+            # Even in the GM's copy, which is read aloud and may be saved as the players' text.
+            yield _fate(past, facts) or plain(facts.for_players().sentence)
     for comment in facts_of((mark for mark in line.annotations if not mark.secret), Comment):
         yield marks.for_players(comment.text, past.house)
 

@@ -3,7 +3,7 @@
 import pytest
 
 from review.recap.slides import Slide, of_text
-from sessions.moves import combat, deaths, gear, missions, notes
+from sessions.moves import combat, deaths, gear, health, missions, notes
 from story.moves import clocks, scenes, showing, threads
 from tests.review.test_previously import next_week, recap, words
 from tests.support import fresh, magic, make
@@ -154,6 +154,19 @@ def test_the_titles_are_given_only_when_asked_and_undo_takes_them_back(gm, told)
     assert "Ambush" in on_the_screen(told)
     told.undo()
     assert "Ambush" not in on_the_screen(told)
+
+
+def test_a_starred_entry_is_told_as_players_know_it_even_with_the_titles(gm, phones, told):
+    guard = told.campaign.characters.get(status="engaged")
+    told.do(notes.star, entry=told.do(health.adjust, character=guard, track="physical", points=-1))
+    told.do(notes.note, text="The cook did it")
+    told.do(notes.star, entry=told.undo())
+    next_week(told)
+    told.session = told.mission.sessions.get(number=3)
+    post(gm, told, "play-recap", with_titles=1)
+    text = on_the_phone(phones[0], told)
+    assert "Guard 2 takes a hit." in text
+    assert "The cook did it" not in text
 
 
 def test_a_slide_past_the_end_of_a_shortened_text_is_its_last(gm, told):
