@@ -1,6 +1,6 @@
 from django.urls import path
 
-from story.views import booklet, dossiers, drawing, notebooks, pictures, portraits, rehearsal, scenario
+from story.views import booklet, dossiers, drawing, notebooks, pictures, rehearsal, scenario
 
 in_a_campaign = [
     path("missions/new/", scenario.new_mission, name="new_mission"),
@@ -17,7 +17,7 @@ in_a_campaign = [
     path("notebooks/", notebooks.page, name="notebooks"),
     path("notebooks/save/", notebooks.save, name="save_notebook"),
     path("pictures/<slug:digest>.jpg", pictures.picture, name="picture"),
-    path("npcs/<int:pk>/portrait.jpg", portraits.npc_portrait, name="npc_portrait"),
+    path("npcs/<int:pk>/portrait.jpg", pictures.npc_portrait, name="npc_portrait"),
     path("missions/<int:pk>/booklet.pdf", booklet.booklet_pdf, name="booklet"),
 ]
 
@@ -25,5 +25,5 @@ urlpatterns = [
     path("c/<slug:slug>/missions/draw/", drawing.page, name="draw_mission"),
     path("c/<slug:slug>/missions/draw/file/", drawing.file_it, name="file_drawn_mission"),
     path("screen/<slug:token>/pictures/<slug:digest>.jpg", pictures.screen_picture, name="screen_picture"),
-    path("screen/<slug:token>/portraits/<int:pk>.jpg", portraits.screen_portrait, name="screen_portrait"),
+    path("screen/<slug:token>/portraits/<int:pk>.jpg", pictures.screen_portrait, name="screen_portrait"),
 ]
