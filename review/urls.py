@@ -1,6 +1,6 @@
 from django.urls import path
 
-from review.views import archives, chronicle, figures, log, missions, recap, search
+from review.views import archives, career, chronicle, log, memorial, missions, numbers, recap, replay, search
 
 in_a_campaign = [
     path("missions/", missions.every_mission, name="missions"),
@@ -13,15 +13,15 @@ in_a_campaign = [
     path("log/<int:sequence>/", log.entry, name="entry"),
     *(path(f"log.{form}", log.download, {"form": form}, name=form) for form in ("jsonl", "csv", "md")),
     path("sessions/<int:pk>/recap/", recap.recap, name="recap"),
-    path("sessions/<int:pk>/replay/", figures.replay_page, name="replay"),
-    path("missions/<int:pk>/report.pdf", figures.report, name="mission_report"),
-    path("report.pdf", figures.report, name="report"),
+    path("sessions/<int:pk>/replay/", replay.page, name="replay"),
+    path("missions/<int:pk>/report.pdf", missions.report, name="mission_report"),
+    path("report.pdf", missions.report, name="report"),
     path("chronicle/", chronicle.page, name="chronicle"),
     path("chronicle.pdf", chronicle.as_book, name="chronicle_pdf"),
     path("chronicle.zip", chronicle.as_vault, name="chronicle_zip"),
-    path("numbers/", figures.numbers, name="numbers"),
-    path("memorial/", figures.memorial_page, name="memorial"),
-    path("characters/<int:pk>/career/", figures.career_page, name="career"),
-    path("characters/<int:pk>/certificate.pdf", figures.certificate, name="certificate"),
+    path("numbers/", numbers.page, name="numbers"),
+    path("memorial/", memorial.page, name="memorial"),
+    path("characters/<int:pk>/career/", career.page, name="career"),
+    path("characters/<int:pk>/certificate.pdf", memorial.certificate, name="certificate"),
     path("sessions/<int:pk>/", log.session, name="session"),
 ]

@@ -12,7 +12,8 @@ from core.forms import faults_of
 from core.http import refusal
 from core.text import whole_number
 from review import export
-from review.reader import Filters, by_session
+from review.blocks import by_session
+from review.reader import Filters
 from sessions.engine.facts import KINDS
 from sessions.models import Entry, Session
 

@@ -5,7 +5,8 @@ from django.shortcuts import get_object_or_404, render
 from django.views.decorators.http import require_safe
 
 from campaigns.access import viewer_or_404
-from review.debrief import debrief
+from core import pdf
+from review import debrief
 from sessions.models import Mission
 
 
@@ -21,5 +22,16 @@ def mission(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     found = get_object_or_404(Mission.visible_to(viewer), pk=pk)
     context: dict[str, Any] = {"mission": found}
     if not found.is_draft:
-        context["debrief"] = debrief(viewer, found)
+        context["debrief"] = debrief.debrief(viewer, found)
     return render(request, "review/mission.html", context)
+
+
+@require_safe
+def report(request: HttpRequest, slug: str, pk: int | None = None) -> HttpResponse:
+    viewer = viewer_or_404(request, slug)
+    missions = [get_object_or_404(Mission.visible_to(viewer), pk=pk)] if pk else list(Mission.visible_to(viewer))
+    return pdf.respond(
+        request,
+        missions[0].title if pk else slug,
+        lambda paper: debrief.report(viewer, missions, paper, for_gm="gm" in request.GET),
+    )
