@@ -17,7 +17,7 @@ from review.chart import pool_chart
 from review.names import Names
 from review.numbers import chance_of, held_back
 from review.scenes import chapters, is_heading
-from review.story import facts_of, newcomers, read_whole, standing_refusals
+from review.story import facts_of, holds_a_secret, newcomers, read_whole, standing_refusals
 from sessions.engine.facts import Who
 from sessions.engine.lines import LogLine
 from sessions.engine.phrases import listed
@@ -81,7 +81,7 @@ def debrief(viewer: Viewer, mission: Mission) -> dict[str, Any]:
     set_out = [who for start in facts_of(story, MissionStarted) for who in start.squad]
     served = names.of([*set_out, *(joined.name for joined in facts_of(story, Joined))])
     deaths = mission.deaths.select_related("character")
-    is_secret_starred = any(one.secret for line in story if line.star for one in (line, *line.annotations))
+    is_secret_starred = any(holds_a_secret(line) for line in story if line.star)
     return {
         "mission": mission,
         "began": story[0].time if story else None,

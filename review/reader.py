@@ -16,9 +16,10 @@ from review import annotations
 from review.blocks import blocks_of
 from review.search.files import Files
 from review.search.log import matching
+from review.story import played_missions
 from sessions.engine import lines
 from sessions.engine.facts import Group, kinds
-from sessions.models import Entry, Mission, Session
+from sessions.models import Entry, Session
 from sessions.models.log import EntryQuerySet
 from sessions.moves.actions import Settled
 from sessions.moves.notes import Star
@@ -52,7 +53,7 @@ class Filters(forms.Form):
         self.viewer = viewer
         sessions = Session.visible_to(viewer).select_related("mission").order_by("mission__number", "number")
         choices = {
-            "mission": Mission.visible_to(viewer).exclude(status=Mission.Status.DRAFT).values_list("pk", "title"),
+            "mission": played_missions(viewer).values_list("pk", "title"),
             "session": [(one.pk, f"{one.mission.title} · {one}") for one in sessions],
             "character": Character.visible_to(viewer).filter(is_npc=False).order_by("name").values_list("pk", "name"),
             "characteristic": [(key, viewer.campaign.house.name_of(key)) for key in CHARACTERISTICS],

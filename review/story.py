@@ -4,8 +4,9 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
+from campaigns.access import Viewer
 from campaigns.models import Campaign
 from review.names import Names
 from sessions.engine import lines
@@ -18,6 +19,10 @@ from sessions.moves.roster import Joined
 F = TypeVar("F", bound=Facts)
 
 
+def played_missions(viewer: Viewer) -> QuerySet[Mission]:
+    return Mission.visible_to(viewer).exclude(status=Mission.Status.DRAFT)
+
+
 def read_whole(campaign: Campaign, *conditions: Q, **scope: Mission | Session) -> list[LogLine]:
     """The entries in force, oldest first, with their stars, their comments and their secrets."""
     entries = Entry.objects.filter(*conditions, campaign=campaign, target=None, **scope).in_force()
@@ -26,6 +31,11 @@ def read_whole(campaign: Campaign, *conditions: Q, **scope: Mission | Session) -
 
 def facts_of(story: Iterable[LogLine], kind: type[F]) -> list[F]:
     return [line.facts for line in story if isinstance(line.facts, kind)]
+
+
+def holds_a_secret(line: LogLine) -> bool:
+    """Itself, or in a comment."""
+    return any(one.secret for one in (line, *line.annotations))
 
 
 def fallen(story: Iterable[LogLine]) -> list[Who]:

@@ -16,7 +16,7 @@ from campaigns.house import HouseRules
 from campaigns.models import Campaign
 from campaigns.words import Difficulty
 from characters import npc_cards
-from characters.models import Character, Item, Status
+from characters.models import Character, Item
 from core import pdf, pictures
 from core.models import token_of
 from sessions.models import Mission
@@ -24,8 +24,8 @@ from story import marks, mentions
 from story.links import Links, Thing
 from story.models import Dossier, Picture, Scene
 from story.moves.naming import kind_of
+from story.squads import USUAL_SQUADS, squad_size_of
 
-USUAL_SQUADS = (3, 4, 5, 6)
 # In bytes, for all the pictures of one document. The printer holds several copies of them.
 PICTURES_SIZE = 16_000_000
 SMALLEST_SIDE = 600
@@ -63,8 +63,8 @@ class Booklet:
         self._length = sum(len(scene.text) for scene in self._scenes)
         self.is_long = self._length > LONG_SCENARIO
         self._links = Links.read(campaign, mission)
-        named = dict.fromkeys(thing for scene in self._scenes for thing in self._links.things_in(scene))
-        size = campaign.characters.filter(status=Status.SQUAD).count() if mission.is_draft else mission.squad_size
+        named = self._links.things_in(*self._scenes)
+        size = squad_size_of(campaign, mission)
         self.squad_sizes = (size,) if size else USUAL_SQUADS
         self.clocks, self.loot = list(mission.clocks.all()), _only(Item, named)
         self.dossiers = _only(Dossier, named)

@@ -1,4 +1,4 @@
-"""Which dossiers and NPCs a viewer knows of, and the address of each in the archives."""
+"""Which NPCs a viewer knows of, and the address of an NPC or a dossier in the archives."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -15,11 +15,6 @@ from sessions.moves.combat import FightJoined, FightStarted
 from story.models import Dossier, Showing
 
 ENGAGEMENTS = (FightStarted.kind, FightJoined.kind)
-
-
-def known_dossiers(viewer: Viewer) -> "QuerySet[Dossier]":
-    """Players may read their name, kind, text and picture."""
-    return Dossier.visible_to(viewer)
 
 
 def known_npcs(viewer: Viewer) -> "QuerySet[Character]":

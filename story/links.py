@@ -87,8 +87,9 @@ class Links:
         """The names that are nothing yet."""
         return [name for name in marks.names_in(scene.text, self.house) if not self.find(scene, name)]
 
-    def things_in(self, scene: Scene) -> list[Thing]:
-        found = (self.find(scene, name) for name in marks.names_in(scene.text, self.house))
+    def things_in(self, *scenes: Scene) -> list[Thing]:
+        """Each once, in the order in which they are named."""
+        found = (self.find(scene, name) for scene in scenes for name in marks.names_in(scene.text, self.house))
         return list(dict.fromkeys(filter(None, found)))
 
     def current_text(self, scene: Scene) -> str:

@@ -46,6 +46,11 @@ class PreparedRoll:
     def against(self, house: HouseRules, squad_size: int) -> int:
         return house.threshold(self.difficulty, squad_size) if self.threshold is None else self.threshold
 
+    def asked(self, house: HouseRules) -> str:
+        """As in "Physique, Medium". A threshold is left out."""
+        characteristic = house.name_of(self.characteristic)
+        return f"{characteristic}, {Difficulty(self.difficulty).label}" if self.difficulty else characteristic
+
 
 @dataclass(frozen=True)
 class Name:

@@ -5,9 +5,7 @@ from dataclasses import dataclass
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
-from campaigns.models import Campaign
-from campaigns.words import Difficulty
-from characters.models import Character, Item, Status
+from characters.models import Character, Item
 from core.models import token_of
 from core.text import fold
 from sessions.models import Plan
@@ -28,17 +26,11 @@ class Drawn:
     drawer: str = ""
 
 
-def likely_squad_size(campaign: Campaign) -> int:
-    """For a draft's thresholds. With nobody recruited yet, four."""
-    return campaign.characters.filter(status=Status.SQUAD).count() or 4
-
-
 def pieces(scene: Scene, links: Links, squad_size: int) -> list[Drawn]:
     def drawn(piece: marks.Piece) -> Drawn:
         match piece:
             case marks.PreparedRoll():
-                level = f", {Difficulty(piece.difficulty).label}" if piece.difficulty else ""
-                asked = f"{links.house.name_of(piece.characteristic)}{level}"
+                asked = piece.asked(links.house)
                 words = f"{piece.label} · {asked}" if piece.label else asked
                 return Drawn("roll", words, str(piece.against(links.house, squad_size)))
             case marks.Name():

@@ -41,7 +41,6 @@ class Props:
 def read(scenes: Iterable[Scene], links: Links) -> Props:
     things = links.things.values()
     npcs = {one.pk: one for one in things if isinstance(one, Character)}
-    named = dict.fromkeys(one for scene in scenes for one in links.things_in(scene))
 
     def choices(cast: dict[int, int]) -> list[tuple[Character, int]]:
         """Those on file and those already in the plan, each with how many of it the plan has."""
@@ -60,5 +59,5 @@ def read(scenes: Iterable[Scene], links: Links) -> Props:
         choices=choices({}),
         has_bestiary=any(npc.in_bestiary for npc in npcs.values()),
         clocks=[one for one in things if isinstance(one, Clock)],
-        loot=[loot(one) for one in named if isinstance(one, Item) and one.is_hidden],
+        loot=[loot(one) for one in links.things_in(*scenes) if isinstance(one, Item) and one.is_hidden],
     )

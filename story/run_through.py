@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 from campaigns.models import Campaign
-from campaigns.words import Difficulty, Primary
+from campaigns.words import Primary
 from characters.models import Character, Status
 from characters.rules import Build
 from sessions.models import Mission, Plan
@@ -108,7 +108,7 @@ class RunThrough:
             SceneLines(scene, rank, list(self._lines(scene, played)), Spread.of(played.after), played.after.empty)
             for rank, (scene, played) in enumerate(zip(scenes, self.played.scenes, strict=True), start=1)
         ]
-        named = {thing for scene in scenes for thing in self._links.things_in(scene)}
+        named = self._links.things_in(*scenes)
         plans = [one for one in self._links.things.values() if isinstance(one, Plan) and one not in named]
         self.other_fights = [self._fight(plan, self._full) for plan in plans]
 
@@ -148,10 +148,8 @@ class RunThrough:
                     yield self._fight(plan, law)
 
     def _roll(self, key: str, played: RehearsedRoll) -> RollLine:
-        roll, ties = played.roll, self._house.ties_succeed
-        level = f", {Difficulty(roll.difficulty).label}" if roll.difficulty else ""
-        asked = f"{self._house.name_of(roll.characteristic)}{level}"
-        fresh = self._full.success(played.dice, played.threshold, ties_succeed=ties)
+        roll, asked = played.roll, played.roll.asked(self._house)
+        fresh = self._full.success(played.dice, played.threshold, ties_succeed=self._house.ties_succeed)
         return RollLine(key, roll.label or asked, asked if roll.label else "", played, fresh)
 
     def _fight(self, plan: Plan, law: PotLaw) -> FightLine:

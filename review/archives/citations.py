@@ -12,6 +12,7 @@ from campaigns.house import HouseRules
 from core import prose, quoting
 from core.text import fold
 from review.archives.values import Record
+from review.story import played_missions
 from sessions.models import Entry, Mission, Session
 from story import known, marks
 from story.mentions import Directory, Text
@@ -58,7 +59,7 @@ def citations(viewer: Viewer, record: Record, most: int) -> tuple[list[Citation]
 def _named_after(viewer: Viewer, record: Record, but: Collection[int]) -> Iterator[Citation]:
     """Such as the thread « Where is Gerald? »."""
     spellings = quoting.spellings(record.name)
-    dossiers = known.known_dossiers(viewer).filter(holding(["name"], spellings)).exclude(name=record.name)
+    dossiers = Dossier.visible_to(viewer).filter(holding(["name"], spellings)).exclude(name=record.name)
     some = [one for one in dossiers if one.pk not in but and quoting.any_of(spellings).search(one.name)]
     directory = Directory.read(viewer.campaign, [Text.of(one, "text") for one in some])
     for dossier in some:
@@ -71,7 +72,7 @@ def _named_after(viewer: Viewer, record: Record, but: Collection[int]) -> Iterat
 def _read_aloud(viewer: Viewer, record: Record) -> Iterator[Citation]:
     """Missions' orders, then passages, each once."""
     slug, spellings = viewer.campaign.slug, quoting.spellings(record.name)
-    for mission in Mission.visible_to(viewer).exclude(status=Mission.Status.DRAFT):
+    for mission in played_missions(viewer):
         line, words = _line_spelling(f"{mission.briefing}\n{mission.objective}", spellings)
         if line:
             url = reverse("play:mission", args=[slug, mission.pk])

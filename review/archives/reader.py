@@ -32,7 +32,7 @@ def records(viewer: Viewer) -> tuple[Record, ...]:
 
 
 def _dossiers(viewer: Viewer, met: Meetings) -> list[Record]:
-    rows = list(known.known_dossiers(viewer).select_related("picture").defer("picture__jpeg"))
+    rows = list(Dossier.visible_to(viewer).select_related("picture").defer("picture__jpeg"))
     closings = {one.sequence: one for one in met.closings([row.closed_at for row in rows if row.closed_at])}
     # Once each: reversing a thousand addresses would take longer than all the rest.
     page = known.address_of(viewer, "key").removesuffix("key/")

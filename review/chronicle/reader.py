@@ -22,7 +22,7 @@ from review.names import Names
 from review.recap import slides
 from review.recap.told import Told, recaps_of
 from review.scenes import is_heading
-from review.story import facts_of, read_whole
+from review.story import facts_of, played_missions, read_whole
 from sessions.engine.lines import LogLine
 from sessions.models import Entry, Mission, Reinforcement, Session
 from sessions.moves.actions import Settled
@@ -64,7 +64,7 @@ def read(viewer: Viewer, version: Version, tell: jobs.Tell = jobs.silently) -> C
 class _Reader:
     def __init__(self, viewer: Viewer, with_titles: bool) -> None:
         self.viewer, self.names = viewer, Names(viewer.campaign)
-        self.missions = list(Mission.visible_to(viewer).exclude(status=Mission.Status.DRAFT))
+        self.missions = list(played_missions(viewer))
         if not self.missions:
             raise ValidationError(_("There is nothing to tell yet: the chronicle begins with the first mission."))
         self.cast = Cast(viewer, self.names)

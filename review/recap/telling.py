@@ -12,7 +12,7 @@ from review.recap.events import events, members, moment, naming
 from review.recap.past import Past
 from review.recap.slides import Slide, of_text
 from review.scenes import chapters, is_heading
-from review.story import facts_of, fallen, standing_refusals
+from review.story import facts_of, fallen, holds_a_secret, standing_refusals
 from sessions.engine.lines import LogLine
 from sessions.engine.phrases import joined, listed
 from sessions.models import Session
@@ -33,9 +33,9 @@ def from_the_log(past: Past) -> tuple[Slide, ...]:
 def asides(past: Past) -> tuple[LogLine, ...]:
     """The secrets worth a reminder: what was starred, noted last or shown in confidence."""
     story = [line for line in past.story if line.session_id in past.numbers]
-    starred = [line for line in story if line.star and any(one.secret for one in (line, *line.annotations))]
+    starred = [line for line in story if line.star and holds_a_secret(line)]
     confided = [line for line in story if line.secret and isinstance(line.facts, SubjectShown) and not line.star]
-    noted = [line for line in past.last_notes if any(one.secret for one in (line, *line.annotations))]
+    noted = [line for line in past.last_notes if holds_a_secret(line)]
     return tuple(sorted([*starred, *confided, *noted], key=lambda line: line.sequence))
 
 

@@ -96,7 +96,7 @@ class Files:
 
     @cached_property
     def _dossiers(self) -> dict[int, Row]:
-        return self._with_notes(known.known_dossiers(self.viewer), "id", "reference", "kind", "name", "text")
+        return self._with_notes(Dossier.visible_to(self.viewer), "id", "reference", "kind", "name", "text")
 
     def archives(self) -> Iterator[File]:
         for pk, row in self._dossiers.items():

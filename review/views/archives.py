@@ -15,7 +15,7 @@ from core.prose import Linked
 from core.text import whole_number
 from review.archives import Meeting, Record, records, shelves
 from review.archives.citations import citations
-from story.known import known_dossiers, known_npcs
+from story.known import known_npcs
 from story.mentions import Directory
 from story.models import Dossier
 from story.views.answers import last_deletion
@@ -81,7 +81,7 @@ def record(request: HttpRequest, slug: str, key: str) -> HttpResponse:
         "more": more,
     }
     if viewer.is_gm:
-        dossier = known_dossiers(viewer).filter(pk=found.dossier_id or 0).first()
+        dossier = Dossier.visible_to(viewer).filter(pk=found.dossier_id or 0).first()
         context |= {
             "dossier": dossier,
             "seats": list(viewer.campaign.present_seats),

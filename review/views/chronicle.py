@@ -11,14 +11,14 @@ from characters.models import Character, Status
 from core import jobs, limits, long_print, pdf
 from core.http import refusal
 from review.chronicle import book, reader, vault
-from sessions.models import Mission
+from review.story import played_missions
 
 
 @require_safe
 def page(request: HttpRequest, slug: str) -> HttpResponse:
     viewer = viewer_or_404(request, slug)
     context = {
-        "missions": Mission.visible_to(viewer).exclude(status=Mission.Status.DRAFT).count(),
+        "missions": played_missions(viewer).count(),
         "squad": Character.visible_to(viewer).filter(is_npc=False, status=Status.SQUAD)[:6],
     }
     return render(request, "review/chronicle/page.html", context)

@@ -7,12 +7,13 @@ from django.views.decorators.http import require_safe
 from campaigns.access import viewer_or_404
 from core import pdf
 from review import debrief
+from review.story import played_missions
 from sessions.models import Mission
 
 
 @require_safe
 def every_mission(request: HttpRequest, slug: str) -> HttpResponse:
-    played = Mission.visible_to(viewer_or_404(request, slug)).exclude(status=Mission.Status.DRAFT)
+    played = played_missions(viewer_or_404(request, slug))
     return render(request, "review/missions.html", {"missions": played.reverse().prefetch_related("sessions")})
 
 

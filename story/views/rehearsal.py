@@ -8,11 +8,9 @@ from django.views.decorators.http import require_safe
 from campaigns.access import gm_or_404
 from core.text import whole_number
 from sessions.models import Mission
-from story.booklet import USUAL_SQUADS
 from story.pot_plot import plot
 from story.run_through import RunThrough, own_troupe, typical_troupe
-
-LIKELY_SQUAD = 4
+from story.squads import LIKELY_SQUAD, USUAL_SQUADS
 
 
 @require_safe

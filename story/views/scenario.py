@@ -29,6 +29,7 @@ from story.moves.naming import KINDS
 from story.moves.shredding import Shredded
 from story.moves.writing import UNTITLED
 from story.progress import current_scene
+from story.squads import LIKELY_SQUAD, squad_size_of
 from story.views.answers import check_not_shredded, gm_write, just_made, last_deletion
 
 MAX_PICTURES = 50
@@ -52,7 +53,7 @@ def page(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     scene = next((one for one in scenes if one.pk == asked), None)
     if not (asked or "orders" in request.GET):
         scene = playing or next(iter(scenes), None)
-    squad_size = mission.squad_size if not mission.is_draft else preview.likely_squad_size(viewer.campaign)
+    squad_size = squad_size_of(viewer.campaign, mission) or LIKELY_SQUAD
     context: dict[str, Any] = {
         "mission": mission,
         "is_open": mission.is_draft or mission.is_running,
@@ -87,7 +88,7 @@ def page(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
 
 def _threads(viewer: Viewer, scenes: list[Scene], links: Links) -> list[tuple[Dossier, str, bool]]:
     """The open ones, each with its address and whether the mission names it."""
-    named = {thing for scene in scenes for thing in links.things_in(scene)}
+    named = links.things_in(*scenes)
     threads = sequels.open_threads(viewer.campaign)[:MAX_THREADS]
     return [(one, known.address_of(viewer, known.key_of(one)), one in named) for one in threads]
 
