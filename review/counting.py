@@ -1,5 +1,6 @@
 """Counts a log's numbers. A long log's older part is counted once, and kept until one of its entries is undone."""
 
+from collections.abc import Iterator
 from itertools import starmap
 
 from django.core.cache import cache
@@ -21,7 +22,9 @@ STRETCH = 500
 @snapshot()
 def numbers(viewer: Viewer, mission: Mission | None) -> Numbers:
     log = Entry.objects.filter(campaign=viewer.campaign)
-    entries = Entry.visible_to(viewer).in_force().filter(kind__in=COUNTED, **({"mission": mission} if mission else {}))
+    entries = Entry.visible_to(viewer).in_force().filter(kind__in=COUNTED)
+    if mission:
+        entries = entries.filter(mission=mission)
     end = (log.values_list("sequence", flat=True).last() or 0) // STRETCH * STRETCH
     found = Numbers()
     if last := log.filter(sequence=end).values_list("pk", "time").first():
@@ -31,12 +34,15 @@ def numbers(viewer: Viewer, mission: Mission | None) -> Numbers:
         asked = (viewer.is_gm, viewer.seat and viewer.seat.pk, mission and mission.pk, translation.get_language())
         key = make_template_fragment_key("numbers", [state, asked])
         if (kept := cache.get(key)) is None:
-            cache.set(key, kept := _with(found, entries.filter(sequence__lte=end)), timeout=None)
-        found, entries = kept, entries.filter(sequence__gt=end)
-    _with(found, entries).rename(Names(viewer.campaign))
+            found.add(_facts(entries.filter(sequence__lte=end)))
+            cache.set(key, found, timeout=None)
+        else:
+            found = kept
+        entries = entries.filter(sequence__gt=end)
+    found.add(_facts(entries))
+    found.rename(Names(viewer.campaign))
     return found
 
 
-def _with(found: Numbers, entries: EntryQuerySet) -> Numbers:
-    found.add(starmap(Facts.read, entries.values_list("kind", "facts", "identities").iterator()))
-    return found
+def _facts(entries: EntryQuerySet) -> Iterator[Facts]:
+    return starmap(Facts.read, entries.values_list("kind", "facts", "identities").iterator())

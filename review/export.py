@@ -49,6 +49,7 @@ class Row:
             "secret": line.secret,
             "mission": self.mission.number if self.mission else None,
             "session": self.session.number if self.session else None,
+            # Sorted at every depth, so that the file is the same whatever the database.
             **json.loads(json.dumps(line.facts.stored(), sort_keys=True)),
         }
 

@@ -30,7 +30,7 @@ from story.squads import USUAL_SQUADS, squad_size_of
 PICTURES_SIZE = 16_000_000
 SMALLEST_SIDE = 600
 # In characters, for all the scenes. Page numbers after names double the time that printing takes, so a long
-# scenario goes without. One past the limit would hold the printer until it gives up.
+# scenario goes without. Past the second figure it is refused, since printing would time out.
 LONG_SCENARIO, LONGEST_SCENARIO = 50_000, 400_000
 
 T = TypeVar("T")

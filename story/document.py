@@ -53,6 +53,10 @@ class Document:
     # Those that were written into it, in base 64. Each has left its name in the text, as in `[[Picture 1]]`.
     pictures: dict[str, str] = field(default_factory=dict)
 
+    @property
+    def is_empty(self) -> bool:
+        return not (self.title or self.notes or self.scenes)
+
 
 class _Heading(NamedTuple):
     level: int
@@ -161,7 +165,7 @@ def _plain_link(found: re.Match[str]) -> str:
 
 
 def _headings(lines: list[str]) -> list[_Heading]:
-    """Not those in code, quotations, lists or comments."""
+    """Not those in code, quotations, lists or comments. It edits `lines` where a heading is cut out or refused."""
     text = marks.COMMENT.sub(lambda comment: "\n" * comment[0].count("\n"), "\n".join(lines))
     is_tidy = bool(_SPACED_HEADING.search(text))
     spaced = [_spaced(line, is_tidy and number > 0) for number, line in enumerate(text.split("\n"))]

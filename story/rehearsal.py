@@ -1,7 +1,6 @@
 """A scenario's prepared rolls, rehearsed in the order in which they are written.
 
-played = rehearse([scene.text for scene in outline.scenes], typical_squad(4, house), house)
-played.mean_success, played.empty_before_last_scene
+For example, `rehearse([scene.text for scene in outline.scenes], typical_squad(4, house), house).mean_success`.
 """
 
 from collections.abc import Collection, Sequence
@@ -56,7 +55,7 @@ class Rehearsal:
 
 
 def typical_squad(size: int, house: HouseRules) -> list[Build]:
-    """Ours. Each has 2 everywhere, but 3 in two secondaries of one primary: Physique, then Mind, then Social.
+    """Our invention. Each has 2 everywhere, but 3 in two secondaries of one primary: Physique, Mind, then Social.
 
     Four of them draw 8 to 10 dice for any roll.
     """

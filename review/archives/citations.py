@@ -28,7 +28,7 @@ class Citation:
     passage: str
 
 
-def tokens_of(record: Record) -> set[str]:
+def _tokens_of(record: Record) -> set[str]:
     return {f"dossier-{record.dossier_id}", *(f"character-{pk}" for pk in record.npc_ids)}
 
 
@@ -37,7 +37,7 @@ def citations(viewer: Viewer, record: Record, most: int) -> tuple[list[Citation]
 
     A name between brackets follows a rename. One that is merely written out counts while the record bears it.
     """
-    tokens, house, spellings = tokens_of(record), viewer.campaign.house, quoting.spellings(record.name)
+    tokens, house, spellings = _tokens_of(record), viewer.campaign.house, quoting.spellings(record.name)
     readable = readable_texts(viewer, or_holding=spellings)
     texts = [(row, text) for row, text in readable if text.source.partition(".")[0] not in tokens]
     directory = Directory.read(viewer.campaign, [text for _row, text in texts])
@@ -91,7 +91,7 @@ def _read_aloud(viewer: Viewer, record: Record) -> Iterator[Citation]:
 
 def _in_scenes(viewer: Viewer, record: Record) -> Iterator[Citation]:
     """Players get none. A name that a scene has not linked yet stands for what bears it."""
-    tokens, house = tokens_of(record), viewer.campaign.house
+    tokens, house = _tokens_of(record), viewer.campaign.house
     for scene in Scene.visible_to(viewer).select_related("mission").order_by("-mission", "position"):
         names = [name for name, token in scene.links.items() if token in tokens]
         if fold(record.name) in Text("", scene.text).names(house) - scene.links.keys():

@@ -84,6 +84,7 @@ def _with_npcs(viewer: Viewer, record: Record, kin: Sequence[Character], met: Me
     if not record.npc_ids:
         first = kin[0]
         looks = {"family": first.family, "drawing": first.drawing, "portrait_url": first.portrait_url}
+        # `is_dead` starts true, and stays so below only if every group of NPCs filed here has fallen.
         record = replace(record, **looks, portrait_id=first.portrait_id, is_dead=True)  # type: ignore[arg-type]
     return replace(
         record,

@@ -9,6 +9,7 @@ from django.utils.text import Truncator
 
 from core import quoting
 from core.prose import Linked, as_line, without_marks
+from sessions.models import Mission
 from story.models import Dossier
 
 # The kind of a player's character, beside those of the dossiers.
@@ -224,7 +225,7 @@ class Chronicle:
 
     @property
     def running(self) -> Chapter | None:
-        return next((chapter for chapter in self.chapters if chapter.status == "running"), None)
+        return next((chapter for chapter in self.chapters if chapter.status == Mission.Status.RUNNING), None)
 
     @property
     def began(self) -> datetime:

@@ -44,11 +44,12 @@ def events(past: Past, story: Sequence[LogLine], *, is_last: bool = False) -> li
     """In the order in which they happened. The last scene also gives its last passage, where the story was left."""
     rest = [line for line in story if not line.star]
     passages = _numbered(rest, PassageShown)
+    quoted = dict(passages[:1] + passages[-1:] if is_last else passages[:1])
     told_last = {line.sequence for line in past.last_notes}
     notes = [(at, note) for at, note in _numbered(rest, Note) if at not in told_last][-NOTES_IN_A_SCENE:]
     full = {one.sentence: at for at, one in _numbered(rest, ClockAdvanced) if one.after == one.segments}
     found = [
-        *((at, f"> {_gist(past, one.text)}") for at, one in dict(passages[:1] + passages[-1:] * is_last).items()),
+        *((at, f"> {_gist(past, one.text)}") for at, one in quoted.items()),
         *((at, _gist(past, note.text)) for at, note in notes),
         *((at, plain(sentence)) for sentence, at in full.items()),
         *((line.sequence, plain(line.facts.sentence)) for line in rest if isinstance(line.facts, _THREADS)),

@@ -125,5 +125,6 @@ def _ending(campaign: Campaign, session: Session) -> list[LogLine]:
 def _last_notes(ending: list[LogLine]) -> tuple[LogLine, ...]:
     """Everybody's last, and a secret one if it came later. Also those starred in the Realms, which no scene holds."""
     notes = [line for line in ending if isinstance(line.facts, Note)]
-    last = [*[line for line in notes if not line.secret][-1:], *notes[-1:]]
-    return tuple(line for line in notes if (line.mission_id is None if line.star else line in last))
+    public = [line for line in notes if not line.secret]
+    last = [line for line in public[-1:] + notes[-1:] if not line.star]  # A starred one is told in its scene.
+    return tuple(line for line in notes if line in last or (line.star and line.mission_id is None))

@@ -77,7 +77,8 @@ class Files:
 
     def _with_notes(self, rows: "QuerySet[Any]", *columns: str) -> dict[int, Row]:
         """By id. The GM's notes are not even read for a player."""
-        return {row["id"]: row for row in rows.values(*columns, *["gm_notes"] * self.viewer.is_gm)}
+        notes = ["gm_notes"] if self.viewer.is_gm else []
+        return {row["id"]: row for row in rows.values(*columns, *notes)}
 
     def _notes_on(self, model: str, row: Row) -> str:
         notes = row.get("gm_notes", "")
@@ -119,8 +120,9 @@ class Files:
         kins = defaultdict(list)
         for row in self._npcs_met.values():
             name = without_number(row["name"])
-            kins[name, name == row["name"] and row["id"]].append(row)
-        for (name, _alone), (first, *others) in kins.items():
+            is_numbered = name != row["name"]
+            kins[name, None if is_numbered else row["id"]].append(row)  # Mere namesakes stay apart.
+        for (name, _id), (first, *others) in kins.items():
             names = ", ".join(dict.fromkeys(row["name"] for row in (first, *others))) if others else ""
             texts = self.families.get(first["family"], ""), names
             yield File(name if others else first["name"], texts, partial(self._known_npc, first))
@@ -152,7 +154,8 @@ class Files:
 
     def _sheet(self, row: Row) -> Place:
         one = Character(campaign=self.campaign, **row)
-        labels = (_("Bestiary"),) if one.in_bestiary else (_("NPC") * one.is_npc, one.get_status_display())
+        kind = _("NPC") if one.is_npc else ""
+        labels = (_("Bestiary"),) if one.in_bestiary else (kind, one.get_status_display())
         return Place(one.get_absolute_url(), labels, one)
 
     @cached_property

@@ -8,6 +8,7 @@ from urllib.parse import quote
 
 from django.urls import reverse
 from django.utils import formats, timezone
+from django.utils.html import escape
 from django.utils.safestring import SafeString
 from django.utils.translation import gettext as _
 
@@ -68,7 +69,7 @@ def of_entry(viewer: Viewer, line: LogLine, words: Words, sitting: str) -> Hit:
     passages = [Passage(words.marked_in(text)) for _line, text in _chosen(_lines(text), words)]
     day = formats.date_format(timezone.localdate(line.time))
     place = Place(reverse("play:entry", args=[viewer.campaign.slug, line.sequence]), (f"#{line.sequence}", day))
-    return Hit(Words(()).marked_in(sitting), place, passages, line.secrecy)
+    return Hit(escape(sitting), place, passages, line.secrecy)
 
 
 def _lines(text: str, *, is_gm_note: bool = False) -> list[_Line]:

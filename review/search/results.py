@@ -1,5 +1,6 @@
 """What a search finds, by shelf, and in what order."""
 
+import enum
 import functools
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -41,6 +42,17 @@ _FILES: dict[Shelf, Callable[[Files], Iterable[File]]] = {
     Shelf.ITEMS: Files.items,
     Shelf.NOTES: Files.notes,
 }
+
+
+class _Rank(enum.IntEnum):
+    """Where a file has the words, best first."""
+
+    ITS_NAME = enum.auto()
+    IN_ITS_NAME = enum.auto()
+    PARTLY_IN_ITS_NAME = enum.auto()
+    IN_ITS_TEXT = enum.auto()
+    # As « rat » in « gratin ».
+    INSIDE_A_WORD = enum.auto()
 
 
 @dataclass(frozen=True)
@@ -87,23 +99,24 @@ def _in_files(files: Files, shelf: Shelf, words: Words, start: int, size: int) -
     ranked.sort(key=lambda one: one[0])
     end = start + size
     shown = [hits.of_file(file, words) for _order, file in ranked[start:end]]
-    is_named = bool(ranked) and ranked[0][0][0] <= 1
+    is_named = bool(ranked) and ranked[0][0][0] <= _Rank.IN_ITS_NAME
     return Found(shelf, shown, len(ranked), end if end < len(ranked) else None, is_named)
 
 
-def _rank(words: Words, title: str, text: str) -> int:
-    """Its very name; then in its name; then in its text. The inside of a word, as « rat » in « gratin », comes last."""
+def _rank(words: Words, title: str, text: str) -> _Rank:
     if words.are_in(title) and words.begin_words_in(title):
-        return 0 if Words.of(title) == words else 1
+        return _Rank.ITS_NAME if Words.of(title) == words else _Rank.IN_ITS_NAME
     if words.begin_words_in(text):
-        return 2 if words.count_in(title) else 3
-    return 4
+        return _Rank.PARTLY_IN_ITS_NAME if words.count_in(title) else _Rank.IN_ITS_TEXT
+    return _Rank.INSIDE_A_WORD
 
 
 def _in_log(files: Files, words: Words, start: int, size: int) -> Found:
     """Newest first. What was undone is left to the log's own pages."""
     viewer = files.viewer
-    entries = Entry.visible_to(viewer).filter(**{"sequence__lte": start} if start else {})
+    entries = Entry.visible_to(viewer)
+    if start:
+        entries = entries.filter(sequence__lte=start)
     language = translation.get_supported_language_variant(translation.get_language() or settings.LANGUAGE_CODE)
     matching = lines.without_told_steps(log.matching(files, entries, words, language).in_force())
     found = [log.as_of_today(files, line) for line in lines.read(viewer, matching.reverse()[: size + 1])]

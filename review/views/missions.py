@@ -30,9 +30,10 @@ def mission(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
 @require_safe
 def report(request: HttpRequest, slug: str, pk: int | None = None) -> HttpResponse:
     viewer = viewer_or_404(request, slug)
-    missions = [get_object_or_404(Mission.visible_to(viewer), pk=pk)] if pk else list(Mission.visible_to(viewer))
+    visible = Mission.visible_to(viewer)
+    missions = list(visible) if pk is None else [get_object_or_404(visible, pk=pk)]
     return pdf.respond(
         request,
-        missions[0].title if pk else slug,
+        slug if pk is None else missions[0].title,
         lambda paper: debrief.report(viewer, missions, paper, for_gm="gm" in request.GET),
     )

@@ -98,6 +98,7 @@ class Revision:
 def merge(move: Move, row: Model, field: str, typed: str, seen: Mapping[str, Any] | None, limit: int) -> str:
     """The text to store, with what was written since `seen` merged in."""
     revision = Revision(move, row, field, typed, seen)
+    # `seen` can be of any length, and a merge is slow on a long text.
     merged = merge_text(revision.base[: 2 * limit], revision.current, revision.mine)
     if merged == revision.current:
         return str(getattr(row, field))

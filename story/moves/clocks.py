@@ -19,7 +19,7 @@ Segments = Annotated[int, IntegerField(label=gettext_lazy("Segments"), min_value
 
 
 class ClockAdvanced(Facts, kind="clock", public=always, group=Group.STORY):
-    # It follows from a roll more often than not, and must not close that roll's damage.
+    # The GM often moves a clock between a roll and its damage, which must still be offered afterwards.
     is_aftermath = True
 
     clock: Prose

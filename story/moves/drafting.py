@@ -32,6 +32,7 @@ def id_of_mission_made_by(entry: Entry) -> int:
 
 
 def worked_on(row: Mission | Dossier) -> None:
+    """Undo will refuse to take it away, since no entry could give this work back."""
     type(row).objects.filter(pk=row.pk).update(has_unlogged_work=True)
 
 

@@ -44,7 +44,7 @@ class Jpegs:
 
     portraits: Mapping[str, int]
     pictures: Mapping[str, int]
-    # Called by the move, which a request sent again does not reach.
+    # The move calls it to keep them. A request sent again skips the move, so its copies are erased.
     keep: Callable[[], None]
 
 
@@ -64,7 +64,7 @@ def file_outline(
 def ready_to_file(
     viewer: Viewer, written: Outline, source: PictureSource, on_file: OnFile | None = None
 ) -> Iterator[Callable[[str], Mission]]:
-    """Reads and stores the pictures, one at a time. What it gives makes the move, without which they are erased."""
+    """Stores the pictures one at a time, then yields the function that makes the move. Without it, they are erased."""
 
     def stored(names: list[str], convert: Callable[[bytes], Portrait | Picture]) -> dict[str, int]:
         ids = {}

@@ -87,6 +87,7 @@ def edit(move: Move, *, scene: Scene, title: SceneTitle = "", text: SceneText = 
         """Something may have been renamed while the editor was open."""
         return links.current_text(Scene(text=written, links=known)) if known else written
 
+    # `seen` can be of any length, and a merge is slow on a long text.
     text = merge_text(today(started_from(seen, "text", current)[: 2 * TEXT_LENGTH]), current, today(text))
     if len(text) > TEXT_LENGTH:
         raise ValidationError(too_long(text, TEXT_LENGTH))
@@ -121,18 +122,18 @@ def add_document(
 ) -> Entry | None:
     """Its scenes go after the others. `blank` is the scene that it was pasted into, which goes if it was new."""
     mission, entry = move.fetch(mission), None
-    if not (read.scenes or read.notes or read.title):
+    if read.is_empty:
         raise ValidationError(_("Paste a text, or choose a file."))
     kept = mentions.to_edit(move.viewer, mission, "gm_notes")
     scenes, all_notes = read.scenes, "\n\n".join(filter(None, [kept, read.notes]))
-    if not scenes or len(all_notes) > NOTES_LENGTH:
+    if not scenes or len(all_notes) > NOTES_LENGTH:  # Its notes become a scene instead.
         scenes, all_notes = [("" if scenes else read.title, read.notes), *scenes], kept
     if blank and blank.mission_id == mission.pk and _is_untouched(blank):
         Scene.objects.filter(pk=blank.pk).update(void=True)
-    if read.title and mission.is_draft and mission.title == str(UNTITLED) != read.title:
+    if mission.is_draft and mission.title == str(UNTITLED) and read.title not in ("", mission.title):
         orders = {"objective": mission.objective, "briefing": mission.briefing}
         entry = missions.edit(move, mission=mission, title=read.title, seen=None, **orders)
-    if read.notes not in kept and all_notes != kept:
+    if read.notes not in kept and all_notes != kept:  # A document sent again does not repeat them.
         entry = notes.write_gm_notes(move, subject=mission, gm_notes=all_notes)
     _append(move, mission, scenes, pictures)
     return entry
@@ -147,7 +148,7 @@ def from_notes(move: Move, *, mission: Mission) -> Entry:
     """What comes before the first scene's heading stays in the notes."""
     mission = move.fetch(mission)
     read = document.split(mentions.to_edit(move.viewer, mission, "gm_notes"))
-    if not (read.scenes or read.notes or read.title):
+    if read.is_empty:
         raise Unchanged
     heading = f"# {read.title}" if read.title not in ("", mission.title) else ""
     left = "\n\n".join(filter(None, [heading, read.notes])) if read.scenes else ""

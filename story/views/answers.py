@@ -41,6 +41,7 @@ def gm_write(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
 
 
 def just_made(rows: "QuerySet[D]", key: str) -> D | None:
+    """A drafting move returns no entry, so its row is found by the request's key, or else is the newest."""
     return (key and rows.filter(creation_key=key).first()) or rows.order_by("pk").last()
 
 

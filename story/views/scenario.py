@@ -33,12 +33,13 @@ from story.squads import LIKELY_SQUAD, squad_size_of
 from story.views.answers import check_not_shredded, gm_write, just_made, last_deletion
 
 MAX_PICTURES = 50
-# Of the open ones, which the editor offers.
+# The editor offers this many open threads at most.
 MAX_THREADS = 12
 
 
 def _address(mission: Mission, scene: Scene | None = None) -> str:
-    return reverse("play:scenario", args=[mission.campaign.slug, mission.pk]) + (f"?scene={scene.pk}" if scene else "")
+    query = {"scene": scene.pk} if scene else None
+    return reverse("play:scenario", args=[mission.campaign.slug, mission.pk], query=query)
 
 
 @require_safe
@@ -125,7 +126,7 @@ def add_document(request: HttpRequest, viewer: Viewer, pk: int) -> HttpResponse:
     mission, key = get_object_or_404(Mission.visible_to(viewer), pk=pk), request_key(request)
     read = document.split(_text_of_file(request) if request.FILES else request.POST.get("text", ""))
     for _title, words in read.scenes:
-        marks.read(words, viewer.campaign.house)  # It is remembered, so the move holds the lock for less long.
+        marks.read(words, viewer.campaign.house)  # Fills its cache now, rather than under the move's lock.
     data = {"mission": pk, "read": read, "pictures": _pictures_of(read), "blank": request.POST.get("blank")}
     execute(viewer, "add-document", data, key)
     return go_to(request, _address(mission, just_made(mission.scenes.all(), key)))
