@@ -169,6 +169,17 @@ def test_a_starred_entry_is_told_as_players_know_it_even_with_the_titles(gm, pho
     assert "The cook did it" not in text
 
 
+def test_the_gms_text_to_read_aloud_has_no_secret_comment(gm, afield):
+    entry = afield.do(notes.note, text="A knock.")
+    afield.do(notes.star, entry=entry)
+    afield.do(notes.comment, entry=entry, text="Nobody moves.")
+    afield.do(notes.comment, entry=entry, text="It is the cook.", secret=True)
+    next_week(afield)
+    text = gm.get(afield.url("play:recap", entry.session_id)).context["text"]
+    assert "Nobody moves." in text
+    assert "cook" not in text
+
+
 def test_a_slide_past_the_end_of_a_shortened_text_is_its_last(gm, told):
     post(gm, told, "play-recap", slide=4)
     post(gm, told, "write-recap", recap="Short")

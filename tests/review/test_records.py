@@ -101,6 +101,14 @@ def test_a_band_is_dead_once_all_have_fallen(afield):
     assert as_player(afield)[0].is_dead
 
 
+def test_players_are_not_told_of_a_death_that_they_did_not_see(afield):
+    clerk = npc(afield, "Clerk")
+    afield.do(showing.show_npc, npc=clerk)
+    afield.campaign.characters.filter(pk=clerk.pk).update(status="dead")
+    assert as_gm(afield)[0].is_dead
+    assert not as_player(afield)[0].is_dead
+
+
 def test_the_number_of_queries_is_fixed(afield, thread, django_assert_num_queries):
     afield.guards(3)
     afield.do(showing.show_dossier, dossier=thread)
@@ -128,6 +136,13 @@ def test_only_those_who_know_of_a_thread_are_told_that_it_is_closed(afield, phon
     assert "is closed" not in phones[1].get(afield.url("play:log")).text
     with pytest.raises(ValidationError, match="Undo this first"):
         afield.do(undo, entry=showing_it)
+
+
+def test_players_are_not_told_when_a_thread_was_closed_before_they_knew_of_it(afield, thread):
+    afield.do(threads.close, thread=thread)
+    afield.do(showing.show_dossier, dossier=thread)
+    assert [one.how for one in as_gm(afield)[0].meetings] == ["closed", "shown"]
+    assert [one.how for one in as_player(afield)[0].meetings] == ["shown"]
 
 
 def test_only_a_thread_is_closed(afield):

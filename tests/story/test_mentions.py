@@ -103,6 +103,13 @@ def test_a_name_links_once_it_is_met_and_for_those_who_met_it(afield, phones, og
     assert in_log(phones[1], afield) == {}
 
 
+def test_an_npc_shown_to_one_seat_links_for_that_seat_alone(afield, phones, ogre):
+    afield.do(notes.note, text="[[Ogre]]")
+    afield.do(showing.show_npc, npc=ogre, seats=[phones[0].seat])
+    assert in_log(phones[0], afield) == {"Ogre": key_of(ogre)}
+    assert in_log(phones[1], afield) == {}
+
+
 @pytest.mark.parametrize("road", ["play:log", "play:phone", "play:jsonl", "play:csv", "play:md"])
 def test_the_name_behind_a_label_reaches_no_player(afield, phones, road):
     dossier(afield, "Traitor")

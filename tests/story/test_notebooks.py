@@ -8,6 +8,7 @@ from core import live
 from sessions.moves import deaths
 from story.models import Notebook
 from story.models.notebook import TEXT_LENGTH
+from story.moves import showing
 from tests.support import make
 from transfer import campaign_file
 
@@ -125,6 +126,14 @@ def test_a_name_links_only_for_those_who_know_of_it_and_follows_a_rename(game, g
     assert "Will</a>" in read(phones[0])
     assert "Burn the Letter" in read(phones[1])
     assert write(phones[0], "Burn the [[Letter]]!", seen="Burn the [[Letter]]").json()["text"] == "Burn the [[Will]]!"
+
+
+def test_a_players_guess_does_not_follow_a_hidden_thing_through_a_rename(game, gm, phones, write, read):
+    hidden = game.campaign.dossiers.create(name="Traitor")
+    write(phones[0], "Who is the [[Traitor]]?")
+    gm.post(game.url("play:save_dossier"), {"dossier": hidden.pk, "name": "Cook"})
+    game.do(showing.show_dossier, dossier=hidden)
+    assert "Who is the Traitor?" in read(phones[0])
 
 
 def test_its_text_stays_text(gm, phones, write, read):

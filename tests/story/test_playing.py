@@ -226,6 +226,14 @@ def test_a_hidden_dossier_leaves_the_screens_and_undo_puts_it_back(story):
     assert story.table.shown[0].dossier.name == "Map"
 
 
+@pytest.mark.parametrize("to_everybody", [True, False])
+def test_a_dossier_taken_back_then_given_to_another_seat_does_not_return_to_the_first(story, to_everybody):
+    story.do("show-dossier", dossier=story.map, seats=[] if to_everybody else [story.ana.pk])
+    story.do("hide-dossier", dossier=story.map)
+    story.do("show-dossier", dossier=story.map, seats=[story.bob.pk])
+    assert [one.seat_ids for one in story.table.shown] == [(story.bob.pk,)]
+
+
 def test_what_was_taken_down_can_be_shown_again(story):
     story.do("show-dossier", dossier=story.map)
     story.do("take-down")
@@ -255,6 +263,13 @@ def test_a_player_cannot_put_away_what_the_gm_has_yet_to_read(story):
     story.do("whisper", player=story.ana, text="Psst")
     story.do("put-away-whispers", player=story.ana)
     assert len(story.table.whispers) == 1
+
+
+def test_a_player_puts_away_only_their_own_whispers(story):
+    for seat in (story.ana, story.bob):
+        story.do("whisper", seat=seat, text=f"For {seat.name}")
+    story.do("put-away-whispers", player=story.ana)
+    assert [one.text for one in story.table.whispers] == ["For Bob"]
 
 
 @pytest.mark.parametrize("case", ["passage", "whisper"])
