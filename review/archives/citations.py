@@ -12,6 +12,7 @@ from campaigns.house import HouseRules
 from core import prose, quoting
 from core.text import fold
 from review.archives.values import Record
+from review.story import played_missions
 from sessions.models import Entry, Mission, Session
 from story import known, marks
 from story.mentions import Directory, Text
@@ -27,7 +28,7 @@ class Citation:
     passage: str
 
 
-def tokens_of(record: Record) -> set[str]:
+def _tokens_of(record: Record) -> set[str]:
     return {f"dossier-{record.dossier_id}", *(f"character-{pk}" for pk in record.npc_ids)}
 
 
@@ -36,7 +37,7 @@ def citations(viewer: Viewer, record: Record, most: int) -> tuple[list[Citation]
 
     A name between brackets follows a rename. One that is merely written out counts while the record bears it.
     """
-    tokens, house, spellings = tokens_of(record), viewer.campaign.house, quoting.spellings(record.name)
+    tokens, house, spellings = _tokens_of(record), viewer.campaign.house, quoting.spellings(record.name)
     readable = readable_texts(viewer, or_holding=spellings)
     texts = [(row, text) for row, text in readable if text.source.partition(".")[0] not in tokens]
     directory = Directory.read(viewer.campaign, [text for _row, text in texts])
@@ -58,7 +59,7 @@ def citations(viewer: Viewer, record: Record, most: int) -> tuple[list[Citation]
 def _named_after(viewer: Viewer, record: Record, but: Collection[int]) -> Iterator[Citation]:
     """Such as the thread « Where is Gerald? »."""
     spellings = quoting.spellings(record.name)
-    dossiers = known.known_dossiers(viewer).filter(holding(["name"], spellings)).exclude(name=record.name)
+    dossiers = Dossier.visible_to(viewer).filter(holding(["name"], spellings)).exclude(name=record.name)
     some = [one for one in dossiers if one.pk not in but and quoting.any_of(spellings).search(one.name)]
     directory = Directory.read(viewer.campaign, [Text.of(one, "text") for one in some])
     for dossier in some:
@@ -71,7 +72,7 @@ def _named_after(viewer: Viewer, record: Record, but: Collection[int]) -> Iterat
 def _read_aloud(viewer: Viewer, record: Record) -> Iterator[Citation]:
     """Missions' orders, then passages, each once."""
     slug, spellings = viewer.campaign.slug, quoting.spellings(record.name)
-    for mission in Mission.visible_to(viewer).exclude(status=Mission.Status.DRAFT):
+    for mission in played_missions(viewer):
         line, words = _line_spelling(f"{mission.briefing}\n{mission.objective}", spellings)
         if line:
             url = reverse("play:mission", args=[slug, mission.pk])
@@ -90,7 +91,7 @@ def _read_aloud(viewer: Viewer, record: Record) -> Iterator[Citation]:
 
 def _in_scenes(viewer: Viewer, record: Record) -> Iterator[Citation]:
     """Players get none. A name that a scene has not linked yet stands for what bears it."""
-    tokens, house = tokens_of(record), viewer.campaign.house
+    tokens, house = _tokens_of(record), viewer.campaign.house
     for scene in Scene.visible_to(viewer).select_related("mission").order_by("-mission", "position"):
         names = [name for name, token in scene.links.items() if token in tokens]
         if fold(record.name) in Text("", scene.text).names(house) - scene.links.keys():

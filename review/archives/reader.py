@@ -32,7 +32,7 @@ def records(viewer: Viewer) -> tuple[Record, ...]:
 
 
 def _dossiers(viewer: Viewer, met: Meetings) -> list[Record]:
-    rows = list(known.known_dossiers(viewer).select_related("picture").defer("picture__jpeg"))
+    rows = list(Dossier.visible_to(viewer).select_related("picture").defer("picture__jpeg"))
     closings = {one.sequence: one for one in met.closings([row.closed_at for row in rows if row.closed_at])}
     # Once each: reversing a thousand addresses would take longer than all the rest.
     page = known.address_of(viewer, "key").removesuffix("key/")
@@ -84,6 +84,7 @@ def _with_npcs(viewer: Viewer, record: Record, kin: Sequence[Character], met: Me
     if not record.npc_ids:
         first = kin[0]
         looks = {"family": first.family, "drawing": first.drawing, "portrait_url": first.portrait_url}
+        # `is_dead` starts true, and stays so below only if every group of NPCs filed here has fallen.
         record = replace(record, **looks, portrait_id=first.portrait_id, is_dead=True)  # type: ignore[arg-type]
     return replace(
         record,

@@ -29,15 +29,17 @@ from story.moves.naming import KINDS
 from story.moves.shredding import Shredded
 from story.moves.writing import UNTITLED
 from story.progress import current_scene
+from story.squads import LIKELY_SQUAD, squad_size_of
 from story.views.answers import check_not_shredded, gm_write, just_made, last_deletion
 
 MAX_PICTURES = 50
-# Of the open ones, which the editor offers.
+# The editor offers this many open threads at most.
 MAX_THREADS = 12
 
 
 def _address(mission: Mission, scene: Scene | None = None) -> str:
-    return reverse("play:scenario", args=[mission.campaign.slug, mission.pk]) + (f"?scene={scene.pk}" if scene else "")
+    query = {"scene": scene.pk} if scene else None
+    return reverse("play:scenario", args=[mission.campaign.slug, mission.pk], query=query)
 
 
 @require_safe
@@ -52,7 +54,7 @@ def page(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     scene = next((one for one in scenes if one.pk == asked), None)
     if not (asked or "orders" in request.GET):
         scene = playing or next(iter(scenes), None)
-    squad_size = mission.squad_size if not mission.is_draft else preview.likely_squad_size(viewer.campaign)
+    squad_size = squad_size_of(viewer.campaign, mission) or LIKELY_SQUAD
     context: dict[str, Any] = {
         "mission": mission,
         "is_open": mission.is_draft or mission.is_running,
@@ -87,7 +89,7 @@ def page(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
 
 def _threads(viewer: Viewer, scenes: list[Scene], links: Links) -> list[tuple[Dossier, str, bool]]:
     """The open ones, each with its address and whether the mission names it."""
-    named = {thing for scene in scenes for thing in links.things_in(scene)}
+    named = links.things_in(*scenes)
     threads = sequels.open_threads(viewer.campaign)[:MAX_THREADS]
     return [(one, known.address_of(viewer, known.key_of(one)), one in named) for one in threads]
 
@@ -124,7 +126,7 @@ def add_document(request: HttpRequest, viewer: Viewer, pk: int) -> HttpResponse:
     mission, key = get_object_or_404(Mission.visible_to(viewer), pk=pk), request_key(request)
     read = document.split(_text_of_file(request) if request.FILES else request.POST.get("text", ""))
     for _title, words in read.scenes:
-        marks.read(words, viewer.campaign.house)  # It is remembered, so the move holds the lock for less long.
+        marks.read(words, viewer.campaign.house)  # Fills its cache now, rather than under the move's lock.
     data = {"mission": pk, "read": read, "pictures": _pictures_of(read), "blank": request.POST.get("blank")}
     execute(viewer, "add-document", data, key)
     return go_to(request, _address(mission, just_made(mission.scenes.all(), key)))

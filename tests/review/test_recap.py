@@ -3,7 +3,7 @@
 import pytest
 
 from review.recap.slides import Slide, of_text
-from sessions.moves import combat, deaths, gear, missions, notes
+from sessions.moves import combat, deaths, gear, health, missions, notes
 from story.moves import clocks, scenes, showing, threads
 from tests.review.test_previously import next_week, recap, words
 from tests.support import fresh, magic, make
@@ -154,6 +154,30 @@ def test_the_titles_are_given_only_when_asked_and_undo_takes_them_back(gm, told)
     assert "Ambush" in on_the_screen(told)
     told.undo()
     assert "Ambush" not in on_the_screen(told)
+
+
+def test_a_starred_entry_is_told_as_players_know_it_even_with_the_titles(gm, phones, told):
+    guard = told.campaign.characters.get(status="engaged")
+    told.do(notes.star, entry=told.do(health.adjust, character=guard, track="physical", points=-1))
+    told.do(notes.note, text="The cook did it")
+    told.do(notes.star, entry=told.undo())
+    next_week(told)
+    told.session = told.mission.sessions.get(number=3)
+    post(gm, told, "play-recap", with_titles=1)
+    text = on_the_phone(phones[0], told)
+    assert "Guard 2 takes a hit." in text
+    assert "The cook did it" not in text
+
+
+def test_the_gms_text_to_read_aloud_has_no_secret_comment(gm, afield):
+    entry = afield.do(notes.note, text="A knock.")
+    afield.do(notes.star, entry=entry)
+    afield.do(notes.comment, entry=entry, text="Nobody moves.")
+    afield.do(notes.comment, entry=entry, text="It is the cook.", secret=True)
+    next_week(afield)
+    text = gm.get(afield.url("play:recap", entry.session_id)).context["text"]
+    assert "Nobody moves." in text
+    assert "cook" not in text
 
 
 def test_a_slide_past_the_end_of_a_shortened_text_is_its_last(gm, told):
