@@ -35,7 +35,7 @@ def connections(request: HttpRequest, slug: str) -> HttpResponse:
         except ValidationError as error:
             return refusal(request, error.messages)
     tokens = Token.objects.filter(campaign=viewer.campaign).select_related("maker")
-    address = request.build_absolute_uri(f"/api/v1/campaigns/{slug}/")
+    address = request.build_absolute_uri(f"/api/v1/campaigns/{slug}")
     context = {"tokens": tokens, "secret": secret, "address": address, "reference": "/api/v1/docs"}
     return render(request, "api/connections.html", context | {"discord": section(viewer.campaign)})
 

@@ -29,6 +29,11 @@ class Chart:
     npcs: str
     line: str
 
+    @property
+    def line_percent(self) -> int:
+        """Where the threshold's label goes, short of the edges."""
+        return min(88, max(12, round(100 * float(self.line) / CHART_WIDTH)))
+
 
 @dataclass(frozen=True)
 class Forecast:
@@ -81,11 +86,27 @@ def forecast_of_call(table: Table, action: ActionValue) -> Forecast:
     """With those who have declared so far, less any who have fallen since."""
     roll = action.roll
     if not action.is_declaring:
-        return _forecast(table, roll, action.characteristic, ())
+        found = _forecast(table, roll, action.characteristic, ())
+        return replace(found, chance=_chance_so_far(roll), chart=None) if roll.squad.total else found
     roll = replace(roll, squad=_redrawn(roll.squad, table.squad, table.pool))
     if roll.npcs and table.encounter and table.is_gm:  # Players have no NPC's sheet.
         roll = replace(roll, against=_redrawn(roll.npcs, table.npcs, table.encounter.pool))
     return _forecast(table, roll, action.characteristic, table.squad)
+
+
+def _chance_so_far(roll: Roll) -> Fraction:
+    """Once some players have thrown their dice, and the others still hold theirs."""
+
+    def of_beating(total: int) -> Fraction:
+        above, tie = odds.against_threshold(len(roll.squad.unrolled), total - roll.squad.total)
+        return above + tie * roll.ties_succeed
+
+    theirs = len(roll.npcs.unrolled) if roll.npcs else 0
+    chances = (
+        odds.against_threshold(theirs, more)[1] * of_beating(roll.threshold + more)
+        for more in range(theirs, 6 * theirs + 1)
+    )
+    return sum(chances, Fraction(0))
 
 
 def _redrawn(side: Side, present: Sequence[Sheet], pool: Pool) -> Side:

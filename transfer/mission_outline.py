@@ -27,7 +27,7 @@ class Outliner:
         # Once a mission has begun, a public clock may be a secret that was revealed.
         self._publicity = ["is_public"] if mission.is_draft else []
         self.plans, self.clocks = list(mission.plans.all()), list(mission.clocks.all())
-        named = list(dict.fromkeys(thing for scene in self.scenes for thing in self.links.things_in(scene)))
+        named = self.links.things_in(*self.scenes)
         wanted = {thing.pk for thing in named if isinstance(thing, Character)}
         wanted |= {pk for plan in self.plans for pk, _number in plan.cast}
         npcs = mission.campaign.characters.filter(is_npc=True, pk__in=wanted).prefetch_related("items")

@@ -180,6 +180,6 @@ def _recap(players: Viewer, line: LogLine) -> Iterator[str]:
     story = past.read(players.campaign, session, is_latest=is_latest).seen_by(players)
     yield f"## 📖 {plain(story.title)}"
     yield "-# " + (_("The whole story") if isinstance(line.facts, MissionEnded) else _("The story so far"))
-    for slide in telling.slides(story):
+    for slide in (one for one in telling.slides(story) if one.paragraphs):
         yield f"### {plain(slide.title)}" if slide.title not in ("", story.title) else ""
         yield "\n".join(filter(None, map(from_markdown, slide.paragraphs)))

@@ -16,7 +16,9 @@ register = template.Library()
 @functools.cache
 def icon(name: str) -> SafeString:
     """A symbol of `navigation.svg`."""
-    return format_html('<svg class="symbol" aria-hidden="true"><use href="{}#{}" /></svg>', static("navigation.svg"), name)
+    return format_html(
+        '<svg class="symbol" aria-hidden="true"><use href="{}#{}" /></svg>', static("navigation.svg"), name
+    )
 
 
 @register.inclusion_tag("campaigns/navigation.html")

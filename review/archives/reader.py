@@ -91,7 +91,8 @@ def _with_npcs(viewer: Viewer, record: Record, kin: Sequence[Character], met: Me
         npc_ids=(*record.npc_ids, *(npc.pk for npc in kin)),
         meetings=_in_order([*record.meetings, *meetings]),
         is_dead=record.is_dead and bool(fighters) and all(map(has_fallen, fighters)),
-        is_public=record.is_public or any(not one.is_secret for one in meetings),
+        # A dossier stays secret, however well the players know its NPC.
+        is_public=record.is_public or (not record.dossier_id and any(not one.is_secret for one in meetings)),
     )
 
 

@@ -41,8 +41,15 @@ def check_room(move: Move) -> None:
 
 
 @declare("join")
-def join(move: Move, *, character: Character, recount: bool = False) -> Entry:
-    """Freely between missions. During one it is a late or returning player, whom the GM may count in."""
+def join(move: Move, *, character: Character, recount: bool = False, instead_of: Character | None = None) -> Entry:
+    """Freely between missions. During one it is a late or returning player, whom the GM may count in.
+
+    `instead_of` is a member still on offer, who then leaves. The count stays as it is.
+    """
+    if instead_of:
+        if not move.fetch(instead_of).is_offered:
+            raise Stale(_("That character is no longer on offer: somebody may have been quicker."))
+        leave(move, character=instead_of, for_good=True)
     character = move.fetch(character)
     character.check_alive()
     if character.status == Status.SQUAD:
@@ -55,7 +62,7 @@ def join(move: Move, *, character: Character, recount: bool = False) -> Entry:
         claim_name(move, character)
     move.change(character, status=Status.SQUAD)
     move.touch("squad")
-    counted = pools.recount(move, +1) if recount and move.mission else {}
+    counted = pools.recount(move, +1) if recount and move.mission and not instead_of else {}
     return move.log(Joined(name=Who.of(character), family=Family(character.family), back=is_back, **counted))
 
 

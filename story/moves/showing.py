@@ -126,9 +126,14 @@ def _show(move: Move, facts: Shown, seats: Sequence[Seat], **what: Any) -> Entry
 
 
 @declare("take-down")
-def take_down(move: Move) -> None:
-    """Clears the screens and the phones. Players keep what they were shown."""
-    move.campaign.showings.filter(is_taken_down=False).update(is_taken_down=True)
+def take_down(move: Move, *, sequence: int | None = None) -> None:
+    """Clears the screens and the phones, or only what that entry showed. Players keep what they were shown."""
+    showings = move.campaign.showings.filter(is_taken_down=False)
+    if sequence is not None:
+        # With what the same people were shown before it, which would come back in its place.
+        audience = showings.filter(sequence=sequence).values("confided_to")
+        showings = showings.filter(sequence__lte=sequence, confided_to__in=audience)
+    showings.update(is_taken_down=True)
 
 
 class DossierHidden(Facts, kind="dossier_hidden", public=never, group=Group.STORY):

@@ -10,7 +10,7 @@ from table import choices
 from table.pages import action, attendance, draw, recap, requisitions, roster, scene, shared
 from table.pages.shared import part
 from table.state import Table
-from table.values import Badge, Sheet
+from table.values import Badge, Named, Sheet
 
 
 def page(
@@ -33,7 +33,7 @@ def page(
         clocks=scene.clocks(table) or "",
         scene=scene.scene(table, dice) or "",
         notes="" if table.scenario.scenes else scene.notes(table) or "",
-        on_show=scene.on_show(table, may_allow_phones=may_allow_phones) or "",
+        on_show=group("on-show", scene.on_show(table, may_allow_phones=may_allow_phones)),
         roster=roster.roster(table),
         attendance=attendance.line(table, connected),
         log=shared.log(table),
@@ -90,9 +90,10 @@ def _stage(table: Table, wants_plain_action: bool) -> Iterator[Region | None]:
     if table.action:
         yield action.open_action(table, table.action)
         return
+    spare = next((Named(one.pk, one.name) for one in reversed(table.offers) if one.status == Status.SQUAD), None)
     for seat, one in table.seats_without_a_character:
         if one.pk not in seat.dismissed:
-            yield part(table, f"door{seat.pk}-{one.pk}", "parts/door.html", seat=seat, character=one.badge)
+            yield part(table, f"door{seat.pk}-{one.pk}", "parts/door.html", seat=seat, character=one.badge, spare=spare)
     if seats := table.empty_handed_seats:
         yield part(table, "new-seats", "people/new_seats.html", seats=seats)
     if not table.mission:

@@ -98,7 +98,7 @@ def characters_of(table: Table, seat: Seat) -> list[Sheet]:
 
 def _own_cards(table: Table, seat: Seat) -> Iterator[Region]:
     mine, dead = characters_of(table, seat), table.waiting_of(seat.pk, seat.name)
-    ready = None if mine else next((one for one in table.reserve if one.seat_id == seat.pk), None)
+    ready = next((one for one in table.reserve if one.seat_id == seat.pk), None)
     for death in dead:
         yield part(table, f"own-death{death.pk}", "parts/seat.html#death", death=death, ready=ready)
     yield from requisitions.signals(table, seat.pk)
@@ -106,9 +106,12 @@ def _own_cards(table: Table, seat: Seat) -> Iterator[Region]:
         health = region(f"own-health{one.pk}", "table/parts/seat.html#health", tracks=one.tracks)
         kit = part(table, f"own-kit{one.pk}", "parts/seat.html#kit", character=one)
         yield part(table, f"own{one.pk}", "parts/seat.html#own", character=one, health=health, kit=kit)
+    if mine and ready and not dead:
+        yield part(table, "spare", "parts/seat.html#spare", ready=ready)
+    to_pick = list(offers.to_pick(table, seat))
+    yield from to_pick
     if not (mine or dead):
-        yield part(table, "no-character", "parts/seat.html#nobody", name=seat.name, ready=ready)
-    yield from offers.to_pick(table, seat)
+        yield part(table, "no-character", "parts/seat.html#nobody", name=seat.name, ready=ready, may_pick=bool(to_pick))
 
 
 @dataclass(frozen=True)

@@ -131,11 +131,10 @@ def notices(table: Table) -> Iterator[Region]:
             yield part(table, f"whisper{seat.pk}", "scene/notices.html#whisper", seat=seat, said=said)
 
 
-def on_show(table: Table, *, may_allow_phones: bool) -> Region | None:
-    """What they were given to look at last."""
+def on_show(table: Table, *, may_allow_phones: bool) -> Iterator[Region]:
+    """A line for each audience, with what it was given to look at last."""
     if table.screen_invitation:
-        return part(table, "on-show", "scene/notices.html#invitation", may_allow_phones=may_allow_phones)
-    if not table.shown:
-        return None
-    names = tuple(seat.name for seat in table.seats if seat.pk in table.shown[0].seat_ids)
-    return part(table, "on-show", "scene/notices.html#on_show", shown=table.shown[0], names=names)
+        yield part(table, "invitation-on-show", "scene/notices.html#invitation", may_allow_phones=may_allow_phones)
+    for one in table.shown:
+        names = tuple(seat.name for seat in table.seats if seat.pk in one.seat_ids)
+        yield part(table, f"on-show{one.sequence}", "scene/notices.html#on_show", shown=one, names=names)

@@ -82,7 +82,7 @@ class Shoot:
         self.save("scene", self.look(gm))
         self.tap(gm, "Call the phones")
         self.save("phones", self.invitation, shown, self.look(phone))
-        self.tap(gm, "Correct or cancel")
+        self.tap(gm, "Cancel the action")
         self.tap(gm.locator("#stage"), "Roll")
         gm.locator("#show-powers").check()
         self.save("table", self.look(gm))

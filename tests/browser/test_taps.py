@@ -86,6 +86,35 @@ def test_a_double_tap_on_a_sheet_spends_one_use(gm_afield):
     expect(ladle.locator(".box.full")).to_have_count(2)
 
 
+@pytest.mark.slow
+def test_a_double_tap_deals_a_rounds_damage_once(gm_afield):
+    page = gm_afield()
+    post(page, "moves/improvise", name="Garde", number=1, score=2)
+    post(page, "moves/throw-round", characteristic="strength", npc_characteristic="strength", npc_faces="11")
+    tap(page, "Valider")
+    wound = page.get_by_role("button", name="Garde −1", exact=True)
+    wait = stop_the_clock(page, wound)
+    for pause, left in [(500, "3/4"), (1000, "3/4"), (0, "2/4")]:
+        touch(wound)
+        wait(pause)
+        expect(page.locator(".losers")).to_contain_text(left)
+
+
+@pytest.mark.slow
+def test_a_double_click_on_a_plain_form_sends_it_once(new_page):
+    page, sent = new_page(), []
+    page.goto("/accounts/signup/")
+    page.route("**/accounts/signup/", lambda route: sent.append(route) or route.fulfill(status=204))
+    for name in ("username", "password1", "password2"):
+        page.locator(f"[name={name}]").fill("un-long-secret")
+    wait = stop_the_clock(page, button := page.get_by_role("button", name="Créer le compte"))
+    for pause, count in [(300, 1), (1000, 1), (0, 2)]:
+        button.click()
+        page.wait_for_timeout(200)
+        wait(pause)
+        assert len(sent) == count
+
+
 def test_enter_rolls_only_dice_that_were_typed(gm_afield):
     page = gm_afield()
     for field, text in [("#description", "Sauter"), ("#threshold", "12")]:

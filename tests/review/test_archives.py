@@ -184,3 +184,11 @@ def test_the_archives_come_back_from_a_campaign_file(afield, gm, owner, abbey):
     assert "Ogre robs the Priory." in part(gm, copy, copy.campaign.dossiers.get(name="Priory"), "citations")
     assert "The thread is closed" in part(gm, copy, copy.campaign.dossiers.get(name="Debt"), "history")
     assert "Brawl" in part(gm, copy, copy.campaign.characters.get(name="Ogre"), "history")
+
+
+def test_a_hidden_dossier_is_stamped_secret_although_its_npc_was_fought(afield, gm, phones):
+    ogre = npc(afield, "Ogre")
+    dossier(afield, "Ogre", kind="person", text="Vegan")
+    fight(afield, ogre)
+    assert "Secret" in gm.get(afield.url("play:archives")).text
+    assert "Confidential" not in phones[0].get(afield.url("play:archives")).text

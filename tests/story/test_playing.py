@@ -241,6 +241,14 @@ def test_what_was_taken_down_can_be_shown_again(story):
     assert len(story.table.shown) == 1
 
 
+def test_taking_one_thing_down_leaves_what_others_are_looking_at(story):
+    story.do("show-passage", text="For all")
+    for text in ("An earlier secret", "For Bob"):
+        story.do("show-passage", text=text, seats=[story.bob.pk])
+    story.do("take-down", sequence=story.table.shown[0].sequence)
+    assert [one.text for one in story.table.shown] == ["For all"]
+
+
 def test_a_passage_loses_its_marks(story):
     story.do("show-passage", text="[[Climb: Strength, Hard]] to [[Cook|the cook]] %%a spy%%")
     assert Showing.objects.get().text == "Climb to the cook"

@@ -1,5 +1,7 @@
 """Who fights, with which dice, and what is left afterwards."""
 
+from fractions import Fraction
+
 import pytest
 from django.core.exceptions import ValidationError
 
@@ -77,6 +79,20 @@ def test_whoever_falls_between_the_call_and_the_deal_drops_out(afield, campaign,
     afield.do(calls.roll_rest, action=afield.action)
     assert names(afield.action.roll.squad) == ["Bob"]
     assert names(afield.action.roll.npcs) == ["Guard 2"]
+
+
+@pytest.mark.parametrize(("in_combat", "chance"), [(False, Fraction(108, 216)), (True, Fraction(7319, 7776))])
+def test_the_odds_count_the_dice_already_thrown(afield, campaign, squad, in_combat, chance):
+    """Ana has thrown 3. Bob's three dice must then beat 10, or a guard's two dice less 3."""
+    if in_combat:
+        afield.guards(number=1)
+        afield.round(squad[0], squad[1], call=True)
+    else:
+        afield.throw(squad[0], squad[1], threshold=13, call=True)
+    afield.do(calls.deal, action=afield.action)
+    afield.do(calls.roll_hand, action=afield.action, character=squad[0], faces=[1, 1, 1])
+    state = reader.read(campaign)
+    assert forecast_of_call(state, state.action).chance == chance
 
 
 def test_a_side_that_is_all_at_0_health_gets_no_form(gm, afield, squad):

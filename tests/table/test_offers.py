@@ -165,3 +165,25 @@ def test_a_portrait_can_be_fetched_for_as_long_as_the_offer_lasts(game, campaign
     assert [client.get(address).content for client, address in addresses.items()] == [JPEG, JPEG]
     game.do(offers.offer, characters=[eve], withdraw=True)
     assert [client.get(address).status_code for client, address in addresses.items()] == [404, 404]
+
+
+def test_a_seat_with_no_character_sees_the_ready_made_ones_first(game, campaign, eve):
+    page = join(campaign).get(game.url("play:phone")).text
+    assert page.index("Play Eve") < page.index("Make my character")
+
+
+def test_a_newcomer_can_take_the_place_of_a_member_whom_nobody_picked(gm, afield, campaign, squad, eve):
+    afield.do(offers.offer, characters=[squad[3]])
+    join(campaign, eve)
+    assert "In place of Dot" in gm.get(afield.url("play:table")).text
+    fields = {"character": eve.pk, "recount": "on"}
+    assert gm.post(afield.url("play:join"), fields | {"instead_of": squad[0].pk}).status_code == 409
+    gm.post(afield.url("play:join"), fields | {"instead_of": squad[3].pk})
+    assert [one.name for one in campaign.characters.filter(status="squad")] == ["Ana", "Bob", "Cid", "Eve"]
+    assert afield.mission.squad_size == 4
+
+
+def test_a_player_who_was_handed_a_character_still_sees_the_one_that_they_made(afield, campaign, phones):
+    make(campaign, "Kappou", status="reserve", seat=phones[0].seat)
+    assert "Kappou" in phones[0].get(afield.url("play:phone")).text
+    assert "Kappou" not in phones[1].get(afield.url("play:phone")).text

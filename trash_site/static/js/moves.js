@@ -6,6 +6,7 @@ import { page, protectTyping, refresh, showPush } from "./page.js";
 
 const PUSH_PATIENCE_MS = 1000;
 const ANSWER_PATIENCE_MS = 2000;
+const DOUBLE_CLICK_MS = 1000;
 const SLOWEST_BYTES_A_MS = 10;
 const main = document.getElementById("main");
 
@@ -53,6 +54,19 @@ document.addEventListener(
     const request = [...pending.values()].find(({ form }) => form === identityOf(event.target));
     if (!request || event.target.dataset.mode === "repeat") return;
     request.again = event.submitter;
+    event.preventDefault();
+    event.stopPropagation();
+  },
+  true,
+);
+// Where the browser posts by itself, a second click would drop the answer to the first, with its cookies.
+const sentAt = new WeakMap();
+document.addEventListener(
+  "submit",
+  (event) => {
+    if (!event.target.matches("[method=post]:not([hx-post])")) return;
+    const isDoubled = performance.now() - sentAt.get(event.target) < DOUBLE_CLICK_MS;
+    if (!isDoubled) return sentAt.set(event.target, performance.now());
     event.preventDefault();
     event.stopPropagation();
   },

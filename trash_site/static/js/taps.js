@@ -1,13 +1,15 @@
 // A control that has just come under the finger ignores the tap, which was meant for what was there before.
-// One that stayed in its place obeys, however quick the taps.
+// One that stayed in its place obeys, however quick the taps, unless it is marked `data-once`.
 import { identityOf } from "./forms.js";
 
 const REACTION_MS = 400;
+const DOUBLE_TAP_MS = 700;
 const AIM_PX = 12;
 const CONTROLS = "button, a, summary, [type=radio], [type=checkbox]";
 
 let pointer = JSON.parse(sessionStorage.getItem("pointer"));
 let press = null;
+let lastTap = null;
 // What could be tapped just before each recent change. Before this page, nothing of it could.
 let before = [{ at: performance.now(), pointer, controls: [] }];
 
@@ -39,6 +41,12 @@ function isNewUnder(tap, control) {
   return !before.filter(({ at }) => at > tap.at - REACTION_MS).every(wasThere);
 }
 
+function isDoubled(tap, control) {
+  const [earlier, meaning] = [lastTap, meaningOf(control)];
+  lastTap = { at: tap.at, meaning };
+  return "once" in control.dataset && earlier?.meaning === meaning && tap.at - earlier.at < DOUBLE_TAP_MS;
+}
+
 // A mouse that has travelled since a change was aimed at what is there now.
 addEventListener("pointermove", ({ pointerType, x, y }) => {
   if (pointerType !== "mouse") return;
@@ -54,7 +62,7 @@ addEventListener(
   "click",
   (event) => {
     const control = event.target.closest(CONTROLS);
-    if (press && control && isNewUnder(press, control)) {
+    if (press && control && (isNewUnder(press, control) || isDoubled(press, control))) {
       event.preventDefault();
       event.stopPropagation();
     }
