@@ -24,6 +24,7 @@ from sessions.moves.health import NpcHealthChanged
 from sessions.moves.missions import MissionEnded, MissionStarted, SessionClosed
 from sessions.moves.notes import FreeRoll, Note
 from sessions.moves.open_action import SideFacts
+from story import mentions
 from story.models import Dossier, Showing
 from story.moves.clocks import ClockAdvanced, ClockRevealed
 from story.moves.showing import PassageShown, SubjectShown
@@ -163,7 +164,8 @@ def _shown(players: Viewer, line: LogLine) -> list[Part]:
     showing = Showing.visible_to(players).filter(sequence=line.sequence).first()
     if showing and (dossier := showing.dossier):
         title = f"{_DOSSIER_SIGNS[dossier.kind]} {bold(dossier.name)} · {dossier.get_kind_display()}"
-        return _parts([title, from_markdown(dossier.text)], bytes(dossier.picture.jpeg) if dossier.picture else b"")
+        text = mentions.linked(players, dossier, "text").text
+        return _parts([title, from_markdown(text)], bytes(dossier.picture.jpeg) if dossier.picture else b"")
     if showing and (npc := showing.npc):
         title = " · ".join(filter(None, [f"👤 {bold(npc.name)}", npc.get_family_display()]))
         return _parts([title], bytes(npc.portrait.jpeg) if npc.portrait else b"")

@@ -15,6 +15,7 @@ from core.db import snapshot
 from review.archives import records
 from sessions.models import Mission
 from story.links import Links
+from story.mentions import Directory
 from story.views import pictures
 from table import reader, secrets
 from table.state import Table
@@ -93,7 +94,14 @@ def archives(request: HttpRequest, slug: Path[str]) -> list[dict[str, Any]]:
     withheld = {} if viewer.is_gm else {"dossier_id": None, "npc_ids": ()}
     with snapshot():
         digests = dict(viewer.campaign.pictures.values_list("pk", "digest"))
-        return [vars(one) | {"picture": digests.get(one.picture_id or 0)} | withheld for one in records(viewer)]
+        found = records(viewer)
+        directory = Directory.read(viewer.campaign, [one.written for one in found])
+    return [
+        vars(one)
+        | {"text": directory.linked(viewer, one.written).text, "picture": digests.get(one.picture_id or 0)}
+        | withheld
+        for one in found
+    ]
 
 
 @router.get("pictures/{slug:digest}", openapi_extra={"responses": {200: {"content": {"image/jpeg": {}}}}})

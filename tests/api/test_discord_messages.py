@@ -82,6 +82,13 @@ def test_nothing_secret_or_confided_is_sent(afield, channel, clue, phones):
     assert channel.requests == []
 
 
+def test_a_hidden_name_in_a_dossiers_table_gives_only_its_other_words(afield, channel):
+    afield.campaign.dossiers.create(name="Traitor")
+    rota = afield.campaign.dossiers.create(name="Rota", text="| Who | When |\n| - | - |\n| [[Traitor|a cook]] | Noon |")
+    afield.do(showing.show_dossier, dossier=rota)
+    assert shown(channel)[0].endswith("a cook · Noon")
+
+
 def test_the_recap_comes_once_when_the_session_ends(afield, squad, channel):
     afield.kill(squad[0])
     afield.do(missions.close_session)

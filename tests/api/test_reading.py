@@ -54,6 +54,20 @@ def test_the_archives_lead_to_a_picture_once_it_is_shown(overlay, afield):
     assert overlay.ask(f"pictures/{record['picture']}").content == JPEG
 
 
+def test_only_a_gms_token_gets_the_ids_of_the_npcs_in_the_archives(bot, overlay, afield):
+    spy = make(afield.campaign, "Spy", is_npc=True, status="reserve")
+    afield.do(showing.show_npc, npc=spy)
+    assert bot.read("archives")[0]["npcs"] == [spy.pk]
+    assert overlay.read("archives")[0]["npcs"] == []
+
+
+def test_the_archives_give_a_reading_token_only_the_other_words_of_a_hidden_name(bot, overlay, afield):
+    afield.campaign.dossiers.create(name="Traitor")
+    afield.do(showing.show_dossier, dossier=afield.campaign.dossiers.create(name="Map", text="By [[Traitor|a cook]]"))
+    assert overlay.read("archives")[0]["text"] == "By a cook"
+    assert bot.read("archives")[0]["text"] == "By [[Traitor|a cook]]"
+
+
 def test_both_tokens_read_what_is_shown(bot, overlay, afield):
     afield.do(showing.show_dossier, dossier=afield.campaign.dossiers.create(name="Map", text="Here be geese"))
     for program in (bot, overlay):
