@@ -62,7 +62,7 @@ def write(mission: Mission, file: IO[bytes]) -> None:
 
 
 def read(parts: Parts) -> tuple[Outline, PictureSource]:
-    """Of several manifests, the one in the reader's language."""
+    """Of several manifests, the one in the reader's language, or else the plain one, or else the English one."""
     manifest = _manifest_in(parts)
     folder = "".join(manifest.rpartition("/")[:2])
     with files.about(manifest):
@@ -83,7 +83,8 @@ def _manifest_in(parts: Parts) -> str:
         )
     if len({one["folder"] for one in found}) > 1:
         raise ValidationError(_("It holds several missions. Import them one at a time."))
-    return min(found, key=lambda one: (one["language"] != get_language(), one["language"] or ""))[0]
+    by_language = {one["language"] or "": one[0] for one in found}
+    return next(by_language[one] for one in (get_language(), "", "en", min(by_language)) if one in by_language)
 
 
 def _read_text(scene: Any, read_part: Callable[[str], bytes]) -> None:

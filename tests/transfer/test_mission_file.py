@@ -150,6 +150,12 @@ def test_a_folder_is_read_in_the_readers_language(folder, elsewhere, language, t
     assert elsewhere.dossiers.get().picture
 
 
+def test_a_reader_whose_language_it_lacks_gets_english(folder, elsewhere):
+    (folder / "mission.fr.json").rename(folder / "mission.de.json")
+    with translation.override("fr"):
+        assert mission_import.from_path(Viewer(elsewhere, Role.OWNER), folder).title == "The pie"
+
+
 def test_a_folder_gives_nothing_from_outside_itself(folder, elsewhere):
     scene = folder / "scenes/01-the-wall.md"
     scene.symlink_to(scene.rename(folder.parent / "outside.md"))
