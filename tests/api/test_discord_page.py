@@ -108,6 +108,13 @@ def test_it_ends_with_the_access_of_the_gm_who_pasted_it(gm, game, discord):
     assert "has left the campaign" in gm.get(game.url("connections")).text
 
 
+def test_it_ends_when_that_gms_account_is_disabled(game, owner, discord):
+    setup.connect(Viewer(game.campaign, Role.OWNER, user_id=owner.pk), discord.address)
+    User.objects.update(is_active=False)
+    deliver()
+    assert discord.requests == []
+
+
 def test_a_campaign_file_has_no_webhook(afield, channel):
     exported = campaign_file.export(afield.campaign)
     assert TOKEN not in exported

@@ -7,7 +7,8 @@ import pytest
 from django.test import Client
 from django.urls import reverse
 
-from sessions.moves import combat, deaths, sheets
+from review import moves as recaps
+from sessions.moves import combat, deaths, missions, sheets
 from story.moves import showing
 from tests.support import JPEG, fresh, make
 
@@ -146,3 +147,16 @@ def test_the_screen_takes_a_later_epitaph_and_forgets_an_undone_death(afield, sq
     afield.undo()
     afield.undo()
     assert mourned(pages) == []
+
+
+@pytest.mark.parametrize("is_confided", [False, True])
+def test_the_recap_on_the_screen_has_no_picture_that_was_confided(afield, campaign, phones, is_confided):
+    picture = campaign.pictures.create(jpeg=JPEG, digest="map", width=8, height=8)
+    dossier, session = campaign.dossiers.create(name="Map", picture=picture), afield.mission.sessions.get()
+    afield.do(showing.show_dossier, dossier=dossier, seats=[phones[0].seat] if is_confided else [])
+    afield.do(missions.close_session)
+    afield.do(recaps.write, session=session, recap="They looked for a map.")
+    afield.do(recaps.play, session=session)
+    screen = Client().get(campaign.screen_path).text
+    assert "They looked for a map." in screen
+    assert (reverse("screen_picture", args=[campaign.screen_token, "map"]) in screen) != is_confided

@@ -160,3 +160,11 @@ def test_a_portrait_can_be_fetched_for_as_long_as_the_offer_lasts(game, campaign
     assert [client.get(address).content for client, address in addresses.items()] == [JPEG, JPEG]
     game.do(offers.offer, characters=[eve], withdraw=True)
     assert [client.get(address).status_code for client, address in addresses.items()] == [404, 404]
+
+
+def test_a_closed_door_refuses_a_stranger_the_portraits_too(gm, game, campaign, eve):
+    game.do(sheets.set_portrait, character=eve, jpeg=JPEG)
+    address = f"{campaign.invitation_path}{eve.pk}.jpg"
+    assert Client().get(address).content == JPEG
+    gm.post(game.url("set_door"), {"closed": 1})
+    assert Client().get(address).status_code == 404

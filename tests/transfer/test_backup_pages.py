@@ -85,7 +85,8 @@ def test_a_deleted_campaign_comes_back_whole_with_its_phones_and_touches_no_othe
 
 
 @pytest.mark.slow
-def test_beside_its_original_it_is_a_copy_made_once_with_links_of_its_own(gm, campaign):
+def test_beside_its_original_it_is_a_copy_made_once_with_links_of_its_own_and_no_co_gm(gm, campaign):
+    campaign.co_gms.add(co_gm := User.objects.create(username="co"))
     kept_backups.keep(Reason.SESSION)
     old_invitation = campaign.invitation_token
     gm.post("/c/thursdays/people/renew-invitation/")
@@ -93,6 +94,7 @@ def test_beside_its_original_it_is_a_copy_made_once_with_links_of_its_own(gm, ca
         bring_back(gm, key="k")
     assert [one.name for one in Campaign.objects.all()] == ["Thursdays (copy)", "Thursdays"]
     assert not Campaign.objects.filter(invitation_token=old_invitation).exists()
+    assert list(co_gm.all_campaigns) == [campaign]
 
 
 @pytest.mark.slow
@@ -116,6 +118,15 @@ def test_a_restore_needs_its_tick_keeps_everybody_in_and_can_be_taken_back(gm, o
     assert not afield.campaign.entries.filter(kind="note").exists()
     restore(gm, kept_backups.every()[0])
     assert afield.campaign.entries.filter(kind="note").exists()
+
+
+def test_a_restore_does_not_log_its_gm_in_to_a_namesake_with_another_password(gm, owner, campaign):
+    kept = kept_backups.keep(Reason.SESSION)
+    owner.set_password("another password")
+    owner.save()
+    gm.force_login(owner)
+    assert "Backup restored" in restore(gm, kept).text
+    assert gm.get(campaign.get_absolute_url()).status_code == 302
 
 
 @pytest.mark.slow

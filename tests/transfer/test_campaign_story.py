@@ -55,3 +55,11 @@ def test_a_tampered_story_is_refused(exported, path, value, fault):
     with pytest.raises(ValidationError, match=fault):
         campaign_file.import_campaign(tampered(path, value)(exported).encode(), None)
     assert present() == before
+
+
+def test_a_file_cannot_show_a_players_character_as_an_npc(exported):
+    document = json.loads(exported)
+    player = next(one["id"] for one in document["characters"] if not one["is_npc"])
+    document["showings"][0] |= {"dossier_id": None, "npc_id": player}
+    with pytest.raises(ValidationError, match="showings > 1 — What is shown is one"):
+        campaign_file.import_campaign(json.dumps(document).encode(), None)
