@@ -1,15 +1,14 @@
 """Files and backups hold every picture, and no program holds them all in memory."""
 
-import http.client
+import math
 import random
 import re
 import shutil
 import sys
 from pathlib import Path
 
+import httpx
 import pytest
-from django.core.files.uploadedfile import SimpleUploadedFile
-from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 from PIL import Image
 
 from core import pictures
@@ -18,9 +17,17 @@ from tests.servers import ROOT
 
 pytestmark = [pytest.mark.slow, pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")]
 
-PICTURES = 60
-# Above what the program takes with nothing to do. The pictures weigh 150 MB.
-ALLOWANCE = 80
+PICTURES, SIZE = 80, (1200, 800)
+# In MB, above what the program takes with nothing to do. The pictures weigh 50 MB.
+ALLOWANCE = 33
+COMMANDS = [
+    "export_campaign maps -o campaign.json",
+    "export_mission maps 1 -o mission.zip",
+    "backup backup.zip",
+    "import_campaign campaign.json",
+    "import_mission maps mission.zip",
+    "restore backup.zip --force",
+]
 MEASURED = f"""
 import atexit, runpy, sys
 atexit.register(lambda: print(open("/proc/self/status").read(), file=sys.stderr))
@@ -58,52 +65,39 @@ def peak_of(site, *arguments):
 def site(install, request):
     site = install(request.param)
     site.program = (sys.executable, "-c", MEASURED)
-    noise = Image.frombytes("RGB", (2400, 1600), random.Random(1).randbytes(2400 * 1600 * 3))
-    (site.folder / "map.jpg").write_bytes(pictures.as_jpeg(noise))
-    site.idle = peak_of(site, "invite")
+    jpeg = pictures.as_jpeg(Image.frombytes("RGB", SIZE, random.Random(1).randbytes(3 * math.prod(SIZE))))
+    assert PICTURES * len(jpeg) > 1.4 * ALLOWANCE * MEGABYTE, "Holding them all would go unnoticed."
+    (site.folder / "map.jpg").write_bytes(jpeg)
+    site.run("migrate")
     site.cookie = site.run("shell", "-v0", "-c", SET_UP % {"count": PICTURES}).stdout.strip()
     yield site
     site.stop()
     shutil.rmtree(site.folder)
 
 
-def test_the_commands_hold_one_picture_at_a_time(site):
-    commands = [
-        "export_campaign maps -o campaign.json",
-        "export_mission maps 1 -o mission.zip",
-        "backup backup.zip",
-        "import_campaign campaign.json",
-        "import_mission maps mission.zip",
-        "restore backup.zip --force",
-    ]
-    growth = {command: peak_of(site, *command.split()) - site.idle for command in commands}
-    print(site.idle, growth)
-    assert [command for command in commands if growth[command] > ALLOWANCE] == []
-    site.run("export_campaign", "maps", "-o", "restored.json")
-    assert (site.folder / "campaign.json").stat().st_size > 2 * ALLOWANCE * MEGABYTE
-    assert (site.folder / "restored.json").read_bytes() == (site.folder / "campaign.json").read_bytes()
+def ask(site, path, file=None):
+    token = "a" * 32
+    headers = {"Cookie": f"{site.cookie}; csrftoken={token}", "X-CSRFToken": token}
+    method, files = ("POST", {"file": file}) if file else ("GET", None)
+    response = httpx.request(method, site.url + path, files=files, headers=headers, timeout=None, trust_env=False)
+    assert response.status_code == (302 if file else 200), path
+    return response.content
 
 
-def test_the_server_holds_one_picture_at_a_time(site):
-    def ask(path, file=None):
-        token, connection = "a" * 32, http.client.HTTPConnection("127.0.0.1", site.port)
-        headers = {
-            "Cookie": f"{site.cookie}; csrftoken={token}",
-            "X-CSRFToken": token,
-            "Content-Type": MULTIPART_CONTENT,
-        }
-        body = file and encode_multipart(BOUNDARY, {"file": SimpleUploadedFile("file", file)})
-        connection.request("POST" if file else "GET", path, body, headers)
-        response = connection.getresponse()
-        assert response.status == (302 if file else 200), path
-        content = response.read()
-        connection.close()
-        return content
+def test_the_commands_and_the_server_hold_one_picture_at_a_time(site):
+    """One test for both, since setting the site up costs as much as measuring it."""
+    idle = peak_of(site, "invite")
+    growth = {command: peak_of(site, *command.split()) - idle for command in COMMANDS}
 
     status = Path(f"/proc/{site.start().server.pid}/status")
-    ask("/c/maps/")
-    idle = peak_in(status.read_text())
-    ask("/import/", ask("/c/maps/campaign.json"))
-    ask("/c/maps/missions/import/", ask("/c/maps/missions/1/mission.zip"))
-    print(idle, peak_in(status.read_text()))
-    assert peak_in(status.read_text()) - idle < ALLOWANCE
+    ask(site, "/c/maps/")
+    idle_server = peak_in(status.read_text())
+    restored = ask(site, "/c/maps/campaign.json")
+    ask(site, "/import/", restored)
+    ask(site, "/c/maps/missions/import/", ask(site, "/c/maps/missions/1/mission.zip"))
+    growth["serve"] = peak_in(status.read_text()) - idle_server
+
+    print(f"Idle: {idle} MB, and {idle_server} MB as a server. Growth: {growth}")
+    assert [command for command in growth if growth[command] > ALLOWANCE] == []
+    assert len(restored) > PICTURES * (site.folder / "map.jpg").stat().st_size
+    assert restored == (site.folder / "campaign.json").read_bytes()
