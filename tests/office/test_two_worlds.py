@@ -78,7 +78,9 @@ def story(game, confidant, secret):
         mission.clocks.create(name=f"{word} {number}", segments=secret.uses)
     text = f"> The moon\n\n{word} [[Map]] [[Midnight]] [[{word} 0]] [[Ogre]] [[{word} crown]] [[Strength, Easy]]"
     game.do(writing.add, mission=mission, title=word, text=text)
-    known, slip = dossier("Map", "map", text="North of the [[Crypt]]"), dossier(word, f"slip-{word}")
+    # In a table, a mark's bar could be taken for a cell's edge, which would leave the name in sight.
+    directions = f"North of the [[Crypt]]\n\n| Who | When |\n| - | - |\n| [[{word} 0|a cook]] | Noon |"
+    known, slip = dossier("Map", "map", text=directions), dossier(word, f"slip-{word}")
     midnight, ticking = mission.clocks.create(name="Midnight"), mission.clocks.first()
     spy = make(campaign, f"{word} spy", is_npc=True, status="reserve")
     game.do(sheets.set_portrait, character=spy, jpeg=JPEG + word.encode())
@@ -298,14 +300,23 @@ def differing(first, second):
 
 
 MOMENTS = ["a scene", "a call", "dice on the table", "damage", "adjourned", "the Realms"]
-OTHERS = ["this player", "another player", "previewing GM", "screen", "removed player", "stranger"]
+# Everybody's live pages are compared at every moment. Asking for all the other pages is what takes time, so only one
+# player does that at every moment, counting the quick case. The same views answer the others, who ask less often.
+EVERY_PAGE_AT = {
+    "this player": [moment for moment in MOMENTS if moment != "adjourned"],
+    "another player": ["a call", "the Realms"],
+    "previewing GM": ["dice on the table", "adjourned"],
+    "screen": MOMENTS,
+    "removed player": ["damage"],
+    "stranger": ["damage"],
+}
 
 
 @pytest.mark.parametrize(
     ("role", "every_page_at"),
     [
         pytest.param("this player", ["adjourned"], id="quick"),
-        *(pytest.param(role, MOMENTS, id=role, marks=pytest.mark.slow) for role in OTHERS),
+        *(pytest.param(role, moments, id=role, marks=pytest.mark.slow) for role, moments in EVERY_PAGE_AT.items()),
     ],
 )
 def test_no_secret_makes_any_difference_to(afield, squad, phones, onlookers, role, every_page_at):
