@@ -130,10 +130,8 @@ def _chart(dice: int, npc_dice: int | None, threshold: int, ties_succeed: bool) 
     """The squad's totals as bars, against the threshold's line or the outline of the NPCs' totals."""
     ours = odds.distribution(dice)
     theirs = odds.distribution(npc_dice) if npc_dice else {}
-    ends = [
-        *_likely(ours, 0.999),
-        *(_likely(theirs, 0.999) if theirs else () if npc_dice == 0 else (threshold,)),
-    ]
+    in_combat = npc_dice is not None
+    ends = [*_likely(ours, 0.999), *(_likely(theirs, 0.999) if theirs else ()), *(() if in_combat else [threshold])]
     first, last = min(ends), max(ends)
     step = CHART_WIDTH / (last - first + 1)
     scale = (CHART_HEIGHT - 4) / max([*ours.values(), *theirs.values()])
@@ -143,7 +141,8 @@ def _chart(dice: int, npc_dice: int | None, threshold: int, ties_succeed: bool) 
         tops = "".join(f"V{CHART_HEIGHT - law[total] * scale:.1f}h{step:.2f}" for total in totals)
         return f"M{(totals[0] - first) * step:.1f} {CHART_HEIGHT}{tops}V{CHART_HEIGHT}" if totals else ""
 
-    lowest_success = 0 if npc_dice is not None else threshold if ties_succeed else threshold + 1
+    to_reach = threshold if ties_succeed else threshold + 1
+    lowest_success = 0 if in_combat else to_reach
     return Chart(
         first=first,
         last=last,
@@ -152,5 +151,5 @@ def _chart(dice: int, npc_dice: int | None, threshold: int, ties_succeed: bool) 
         failures=steps(ours, first, lowest_success - 1),
         successes=steps(ours, lowest_success, last),
         npcs=steps(theirs, first, last),
-        line="" if npc_dice is not None else f"{min(CHART_WIDTH - 1, max(1, (lowest_success - first) * step)):.1f}",
+        line="" if in_combat else f"{min(CHART_WIDTH - 1, max(1, (lowest_success - first) * step)):.1f}",
     )

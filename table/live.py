@@ -88,7 +88,8 @@ class Pages:
         """None at all if it is not theirs to see."""
         table, seat = seen_by(viewer, self.table), viewer.seat
         match wanted.page:
-            case _ if seat and seat.is_removed:  # Its live pages reload and so learn why, but the others would not.
+            case _ if seat and seat.is_removed:
+                # A live page that gets nothing reloads, and so learns why. A banner has to say it.
                 return [summons.shut_out()] if wanted.page in (Page.SUMMONS, Page.SUMMONS_AWAY) else []
             case Page.GM | Page.GM_PLAIN if viewer.is_gm:
                 is_that_fight = wanted.fight in (None, table.encounter and table.encounter.pk)
@@ -148,9 +149,8 @@ class _Rights:
             return viewer.as_player(seat if seat and not seat.is_removed else None) if is_preview else viewer
         if right.seat:
             seat = self.seats.get(right.seat)
-            return (
-                Viewer(campaign, Role.PLAYER, seat) if seat and constant_time_compare(right.secret, seat.key) else None
-            )
+            is_theirs = seat and constant_time_compare(right.secret, seat.key)
+            return Viewer(campaign, Role.PLAYER, seat) if is_theirs else None
         return Viewer(campaign, Role.SCREEN) if constant_time_compare(right.secret, campaign.screen_token) else None
 
 

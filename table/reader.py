@@ -40,7 +40,7 @@ from table.values import (
     Sheet,
 )
 
-# Among the recent public ones. The GM's come first, so the rest are only for those that were confided to a seat.
+# Of those among the recent public ones. More than a page shows, so that a seat still finds those confided to it.
 MAX_SECRET_ENTRIES = 100
 # What may come between taking an action back and putting it right.
 ASIDES = (Group.HEALTH, Group.GEAR, Group.POWER, Group.NOTE, Group.REINFORCEMENT, Group.STORY)

@@ -109,6 +109,10 @@ class Table:
         return None if self.campaign.in_realms else self.last_mission
 
     @property
+    def is_in_session(self) -> bool:
+        return bool(self.session and self.session.is_open)
+
+    @property
     def roll(self) -> Roll | None:
         return self.action.roll if self.action else None
 
@@ -142,6 +146,21 @@ class Table:
     @property
     def npcs(self) -> tuple[Sheet, ...]:
         return self.having(Status.ENGAGED, is_npc=True)
+
+    def characters_of(self, seat_id: int) -> list[Sheet]:
+        """Those that it plays, in the squad or on leave."""
+        return [one for one in self.squad + self.absent if one.seat_id == seat_id]
+
+    def spare_of(self, seat_id: int) -> Sheet | None:
+        """The one that it has ready in the reserve."""
+        return next((one for one in self.reserve if one.seat_id == seat_id), None)
+
+    @property
+    def passed_names(self) -> tuple[str, ...]:
+        return tuple(one.name for one in self.squad if one.pk in self.passed)
+
+    def death_of(self, pk: int | None) -> DeathValue | None:
+        return next((death for death in self.deaths if death.character.pk == pk), None)
 
     @property
     def losses(self) -> tuple[DeathValue, ...]:
@@ -190,7 +209,7 @@ class Table:
 
     @property
     def empty_handed_seats(self) -> tuple[SeatValue, ...]:
-        """Players with no character at all, whom the GM has not dismissed."""
+        """Players with no character at all (0 in `dismissed`), whom the GM has not dismissed."""
         offered = {seat for seat, _one in self.seats_without_a_character}
         return tuple(seat for seat in self._idle_seats if seat not in offered and 0 not in seat.dismissed)
 

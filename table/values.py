@@ -272,7 +272,7 @@ class DeathValue:
 
 @dataclass(frozen=True)
 class Named:
-    """A draft or a planned encounter."""
+    """Any row of which a page needs only the name."""
 
     pk: int
     name: str

@@ -33,7 +33,7 @@ def open_action(table: Table, action: ActionValue) -> Region:
         action=action,
         is_gm=table.is_gm,
         odds=odds,
-        passed=tuple(one.name for one in table.squad if one.pk in table.passed),
+        passed=table.passed_names,
         sides=sides,
         controls=controls,
     )

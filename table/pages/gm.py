@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from characters.models import Status
-from core.regions import MAIN, Region, group, region
+from core.regions import MAIN, Region, group
 from sessions.moves.draws import on_their_feet
 from sessions.rules.pool import DICE_PER_CHARACTER
 from table import choices
@@ -44,11 +44,6 @@ def _badges(sheets: tuple[Sheet, ...]) -> tuple[Badge, ...]:
     return tuple(one.badge for one in sheets)
 
 
-def notes(table: Table, subject: str, title: object = "") -> Region:
-    values = {"subject": subject, "notes": table.notes_on(subject), "title": title, "campaign": table.campaign}
-    return region(f"notes-on-{subject}", "sessions/gm_notes.html", **values)
-
-
 def _drawers(table: Table) -> Iterator[Region]:
     yield part(table, "note-tools", "drawers/notes.html")
     if (mission := table.mission) and (session := table.session):
@@ -66,7 +61,7 @@ def _drawers(table: Table) -> Iterator[Region]:
             is_wiped_out=table.is_wiped_out,
             on_leave=_badges(table.absent),
             shows_invitation=bool(table.screen_invitation),
-            notes=notes(table, f"session-{session.pk}", session),
+            notes=shared.gm_notes(table, f"session-{session.pk}", session),
         )
     yield part(table, "print-tools", "drawers/print.html")
     yield part(table, "shortcuts", "drawers/shortcuts.html")
@@ -97,7 +92,7 @@ def _stage(table: Table, wants_plain_action: bool) -> Iterator[Region | None]:
         yield part(table, "new-seats", "people/new_seats.html", seats=seats)
     if not table.mission:
         yield from _in_the_realms(table)
-    elif not (table.session and table.session.is_open):
+    elif not table.is_in_session:
         yield part(table, "adjourned", "parts/adjourned.html")
     else:
         yield action.result(table)

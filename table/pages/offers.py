@@ -10,9 +10,9 @@ from table.state import Table
 
 
 def to_pick(table: Table, seat: Seat) -> Iterator[Region]:
-    if any(one.seat_id == seat.pk for one in table.squad + table.absent + table.reserve):
+    if table.characters_of(seat.pk) or table.spare_of(seat.pk):
         return
     is_dead = bool(table.waiting_of(seat.pk, seat.name))
-    # The dead come back as reinforcements, and so not in the skin of a member.
+    # A dead player must come back as a reinforcement, so cannot pick one who is in the squad already.
     if offers := tuple(one for one in table.offers if one.status == Status.RESERVE or not is_dead):
         yield part(table, "offers", "offers.html", offers=offers, is_dead=is_dead)

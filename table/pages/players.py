@@ -71,7 +71,7 @@ def idle(table: Table) -> Region:
         return region(
             "idle",
             "table/parts/public.html#idle",
-            is_open=bool(table.session and table.session.is_open),
+            is_open=table.is_in_session,
             is_wiped_out=table.is_wiped_out and not table.absent,
             next_round=table.encounter.rounds + 1 if table.encounter and table.opponents else 0,
             waiting=table.waiting,
@@ -92,13 +92,9 @@ def _health(one: Sheet) -> Region:
     return region(f"health{one.pk}", "table/parts/company.html#health", tracks=one.tracks)
 
 
-def characters_of(table: Table, seat: Seat) -> list[Sheet]:
-    return [one for one in table.squad + table.absent if one.seat_id == seat.pk]
-
-
 def _own_cards(table: Table, seat: Seat) -> Iterator[Region]:
-    mine, dead = characters_of(table, seat), table.waiting_of(seat.pk, seat.name)
-    ready = None if mine else next((one for one in table.reserve if one.seat_id == seat.pk), None)
+    mine, dead = table.characters_of(seat.pk), table.waiting_of(seat.pk, seat.name)
+    ready = None if mine else table.spare_of(seat.pk)
     for death in dead:
         yield part(table, f"own-death{death.pk}", "parts/seat.html#death", death=death, ready=ready)
     yield from requisitions.signals(table, seat.pk)
@@ -150,7 +146,7 @@ def call_to(table: Table, seat: Seat) -> str:
     """Names what the table is waiting for from this player, if anything. Their page rings when it changes."""
     if (now := table.action) is None:
         return ""
-    turns = [_turn(table, now, one) for one in characters_of(table, seat)]
+    turns = [_turn(table, now, one) for one in table.characters_of(seat.pk)]
     if now.is_declaring:
         return f"{now.pk} answer" if any(turn.is_awaited and not turn.rank for turn in turns) else ""
     return f"{now.pk} roll" if any(turn.to_roll for turn in turns) else ""
@@ -160,7 +156,7 @@ def turns_of(table: Table, seat: Seat) -> Iterator[tuple[Region, bool]]:
     """A region for each of the player's characters that the action concerns, and whether it has something to do."""
     if (now := table.action) is None:
         return
-    mine = characters_of(table, seat)
+    mine = table.characters_of(seat.pk)
     for one in mine:
         turn, powers = _turn(table, now, one), action.powers_of(table, now, one.pk)
         if now.is_declaring or turn.to_roll or powers:

@@ -29,23 +29,22 @@ def requisition(table: Table, death: DeathValue) -> Region:
 
 
 def unclaimed(table: Table) -> Iterator[Region]:
-    """A player who seems late may be one who died on paper, under another name or none."""
+    """Asks the GM whether a player who waits with a spare is the one behind a death that belongs to no seat."""
     seated = {seat.pk for seat in table.seats}
     deaths = tuple(death for death in table.waiting if death.character.seat_id not in seated)
     for seat in table.seats if deaths else ():
-        ready = next((one for one in table.reserve if one.seat_id == seat.pk), None)
-        is_playing = any(one.seat_id == seat.pk for one in table.squad + table.absent)
-        if ready and not is_playing and not table.waiting_of(seat.pk, seat.name):
+        ready = table.spare_of(seat.pk)
+        if ready and not table.characters_of(seat.pk) and not table.waiting_of(seat.pk, seat.name):
             values = {"seat": seat, "character": ready.badge, "deaths": deaths}
             yield part(table, f"unclaimed{seat.pk}", "parts/prompts.html#unclaimed", **values)
 
 
 def signals(table: Table, seat_id: int) -> Iterator[Region]:
     """On the phone of a living member."""
-    member = next((one for one in table.squad + table.absent if one.seat_id == seat_id), None)
-    if not (member and table.squad and table.session and table.session.is_open):
+    members = table.characters_of(seat_id)
+    if not (members and table.squad and table.is_in_session):
         return
     for death in table.waiting:
         if death.needs_a_signal:
-            values = {"death": death, "character": member.pk, "asker": table.asker_for(death)}
+            values = {"death": death, "character": members[0].pk, "asker": table.asker_for(death)}
             yield part(table, f"signal{death.pk}", "parts/signal.html", **values)

@@ -21,9 +21,11 @@ _KINDS = {ClockValue: "clock", PlanValue: "plan", Badge: "npc", DossierValue: "d
 
 @dataclass(frozen=True)
 class Dice:
-    """Whether a prepared roll has a form to fill: now, on the page for a plain action during this `fight`, or not."""
+    """Where a prepared roll finds the form that it fills. With neither of these, there is none."""
 
+    # On this page.
     is_ready: bool = False
+    # On the page for a plain action during this fight.
     fight: int | None = None
 
 
@@ -106,11 +108,9 @@ def _about(table: Table, subject: str, kind: str, /, **values: object) -> Region
 def notes(table: Table) -> Region | None:
     """The mission's. With no scenes they are all the scenario that there is, and lie open."""
     text = table.notes_on(f"mission-{table.mission.pk}") if table.mission else ""
-    return (
-        part(table, "mission-notes", "scene/notes.html", notes=text, is_open=not table.scenario.scenes)
-        if text
-        else None
-    )
+    if not text:
+        return None
+    return part(table, "mission-notes", "scene/notes.html", notes=text, is_open=not table.scenario.scenes)
 
 
 def clocks(table: Table) -> Region | None:

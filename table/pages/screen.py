@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 from django.urls import reverse
 
 from core.regions import MAIN, Region, region
-from sessions.engine.facts import Group
+from sessions.engine.facts import Facts, Group
 from sessions.engine.lines import LogLine
 from sessions.moves.actions import Settled
 from sessions.moves.deaths import Died
@@ -88,19 +88,17 @@ def _notice(name: str, *content: Region) -> Region:
 def _just_dead(table: Table) -> list[LogLine]:
     """Oldest first."""
     told = [line for line in table.entries if line.can_be_undone and not line.facts.is_step][:MOURNING_ENTRIES]
-    recent = takewhile(
-        lambda line: (
-            not isinstance(line.facts, MOVING_ON)
-            and (line.facts.group != Group.REINFORCEMENT or line.facts.is_aftermath)
-        ),
-        told,
-    )
+    recent = takewhile(lambda line: not _ends_mourning(line.facts), told)
     return [line for line in recent if isinstance(line.facts, Died)][::-1]
+
+
+def _ends_mourning(facts: Facts) -> bool:
+    return isinstance(facts, MOVING_ON) or (facts.group == Group.REINFORCEMENT and not facts.is_aftermath)
 
 
 def _obituary(table: Table, line: LogLine, token: str) -> Region:
     """The death's row has the epitaph that was written afterwards. In the Realms there is only the entry."""
-    death = next((one for one in table.deaths if one.character.pk == line.facts.about[0].id), None)
+    death = table.death_of(line.facts.about[0].id)
     values = {"words": death or line.facts, "character": death and _with_face(death.character, token)}
     return region(f"obituary{line.sequence}", "table/screen/notices.html#obituary", entry=line, **values)
 
@@ -115,8 +113,7 @@ def _dice(table: Table, action: ActionValue) -> Region:
     if roll.npcs and table.encounter:
         sides.append(side(2, roll.npcs, table.encounter.pool))
     odds = forecast_of_call(table, action) if table.shows_odds and not action.is_rolled else None
-    passed = tuple(one.name for one in table.squad if one.pk in table.passed)
-    values = {"action": action, "sides": sides, "chance": odds and odds.chance, "passed": passed}
+    values = {"action": action, "sides": sides, "chance": odds and odds.chance, "passed": table.passed_names}
     return part(table, "action", "screen/dice.html", **values)
 
 

@@ -1,4 +1,4 @@
-"""The regions that the GM's page, the phones and the screen have in common."""
+"""The regions that several pages have in common."""
 
 from typing import Any
 
@@ -19,6 +19,11 @@ def briefing(table: Table, *, with_link: bool = True) -> Region:
     return part(
         table, "briefing", "parts/briefing.html", mission=table.mission, session=table.session, with_link=with_link
     )
+
+
+def gm_notes(table: Table, subject: str, title: object = "") -> Region:
+    values = {"subject": subject, "notes": table.notes_on(subject), "title": title, "campaign": table.campaign}
+    return region(f"notes-on-{subject}", "sessions/gm_notes.html", **values)
 
 
 def pools(table: Table) -> Region | None:

@@ -2,8 +2,8 @@
 
 from campaigns.access import Viewer
 from core.regions import MAIN, Region
-from table.pages import gm, roster
-from table.pages.shared import part
+from table.pages import roster
+from table.pages.shared import gm_notes, part
 from table.state import Table
 from table.values import Sheet
 
@@ -20,7 +20,7 @@ def page(table: Table, viewer: Viewer, one: Sheet) -> Region:
         MAIN,
         "sheet/page.html",
         character=one,
-        death=next((death for death in table.deaths if death.character.pk == one.pk), None),
+        death=table.death_of(one.pk),
         tracks=tracks,
         gear=part(
             table,
@@ -32,7 +32,7 @@ def page(table: Table, viewer: Viewer, one: Sheet) -> Region:
             **values,
         ),
         career="" if one.is_npc else _career(table, one),
-        notes=gm.notes(table, one.token) if table.is_gm else "",
+        notes=gm_notes(table, one.token) if table.is_gm else "",
         add_item=part(table, "add-item", "drawers/add_item.html", carrier=one.pk) if gm_may_edit else "",
         fate=roster.fate(table, one) if gm_may_edit and not one.is_npc else "",
         **values,

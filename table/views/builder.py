@@ -91,22 +91,27 @@ def new_character(request: HttpRequest, slug: str) -> HttpResponse:
         destinations = _destinations(campaign)
         asked = request.POST.get("to") or request.GET.get("to") or next(iter(destinations))
         context |= {"destinations": destinations, "destination": asked if asked in destinations else "reserve"}
-    if "address" in request.POST:
-        context["pasting"] = pasting = forms.AddressForm(request.POST)
-        if pasting.is_valid():
-            posting = f"to={context['destination']}&" if viewer.is_gm else ""
-            return redirect(f"{request.path}?{posting}{pasting.cleaned_data['address']}")
-    elif request.method != "POST" and address.holds_a_character(values := carried_by(request)):
-        brought, differences = bringing.bring(viewer, values)
-        context |= {"brought": as_id(str(values)), "differences": differences, "has_just_come": True}
-        return _page(request, brought, checked=True, **context)
-    if request.method != "POST" or "address" in request.POST:
+
+    def blank() -> HttpResponse:
         if viewer.seat and (ready := viewer.seat.characters.filter(status=Status.RESERVE).first()):
             return redirect(ready)
         # Not random, so that a page loaded again shows the same face.
         face = faces.of_name(" ".join(map(str, [viewer.seat, *Character.visible_to(viewer)])))
         form = form_class(house, initial={"player": request.GET.get("player", ""), "face": face})
         return _page(request, form, checked=False, enlisted=request.session.pop(ENLISTED, ""), **context)
+
+    if request.method != "POST":
+        if not address.holds_a_character(values := carried_by(request)):
+            return blank()
+        brought, differences = bringing.bring(viewer, values)
+        context |= {"brought": as_id(str(values)), "differences": differences, "has_just_come": True}
+        return _page(request, brought, checked=True, **context)
+    if "address" in request.POST:
+        context["pasting"] = pasting = forms.AddressForm(request.POST)
+        if not pasting.is_valid():
+            return blank()
+        to = f"to={context['destination']}&" if viewer.is_gm else ""
+        return redirect(f"{request.path}?{to}{pasting.cleaned_data['address']}")
     if "roll" in request.POST:
         typed = posted(request)
         others = list(Character.visible_to(viewer) | Character.on_offer(campaign))
@@ -131,8 +136,8 @@ def _after_recruiting(request: HttpRequest, campaign: Campaign, destination: str
 
 
 def new_npc(request: HttpRequest, slug: str) -> HttpResponse:
-    viewer, posted = gm_or_404(request, slug), request.POST if request.method == "POST" else None
-    form = forms.NpcBuilderForm(viewer.campaign.house, posted, initial={"in_bestiary": "bestiary" in request.GET})
+    viewer, data = gm_or_404(request, slug), request.POST if request.method == "POST" else None
+    form = forms.NpcBuilderForm(viewer.campaign.house, data, initial={"in_bestiary": "bestiary" in request.GET})
     if _made(request, viewer, form, "create-npcs"):
         return redirect("play:files", slug)
     return _page(request, form, checked=form.is_bound)

@@ -13,10 +13,14 @@ from core.http import go_back, refusal
 from core.text import whole_number
 
 
-def _save(request: HttpRequest, campaign: Campaign, **values: object) -> HttpResponse:
-    Campaign.objects.filter(pk=campaign.pk).update(**values)
+def _announce(request: HttpRequest, campaign: Campaign) -> HttpResponse:
     campaign.announce()
     return go_back(request, campaign.get_absolute_url())
+
+
+def _save(request: HttpRequest, campaign: Campaign, **values: object) -> HttpResponse:
+    Campaign.objects.filter(pk=campaign.pk).update(**values)
+    return _announce(request, campaign)
 
 
 @require_POST
@@ -59,10 +63,10 @@ def remove_seat(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     """The invitation is renewed with it, or the player could just open it again."""
     campaign = gm_or_404(request, slug).campaign
     seat = get_object_or_404(campaign.seats, pk=pk)
-    keeps_invitation = seat.is_removed or request.POST.get("keep_invitation")
-    response = _save(request, campaign, **({} if keeps_invitation else {"invitation_token": new_token()}))
+    if not (seat.is_removed or request.POST.get("keep_invitation")):
+        Campaign.objects.filter(pk=campaign.pk).update(invitation_token=new_token())
     seat.remove()
-    return response
+    return go_back(request, campaign.get_absolute_url())
 
 
 @require_POST
@@ -74,7 +78,7 @@ def dismiss_seat(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     character = campaign.characters.filter(pk=whole_number(request.POST.get("character", ""))).first()
     seat.dismissed = sorted({*seat.dismissed, character.pk if character else 0})
     seat.save(update_fields=["dismissed"])
-    return _save(request, campaign)
+    return _announce(request, campaign)
 
 
 @require_POST
@@ -87,7 +91,7 @@ def add_co_gm(request: HttpRequest, slug: str) -> HttpResponse:
             request, [_("No other GM has an account called “%s”. They need one first: “My account” says how.") % name]
         )
     campaign.co_gms.add(user)
-    return _save(request, campaign)
+    return _announce(request, campaign)
 
 
 @require_POST
@@ -102,7 +106,7 @@ def change_co_gm(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
         campaign.owner_id = pk
         campaign.save(update_fields=["owner"])
     campaign.co_gms.remove(pk)
-    return _save(request, campaign)
+    return _announce(request, campaign)
 
 
 @require_POST
