@@ -1,1 +1,1 @@
-"""Files in and out: spreadsheets, campaigns, house rules and backups."""
+"""Files in and out: spreadsheets, missions, campaigns, house rules and backups."""

@@ -32,13 +32,13 @@ class Clerk:
                 self.ask(Reason.START)
 
     def ask(self, reason: Reason = Reason.SESSION) -> None:
-        """One that has not begun yet will hold this request's changes too."""
+        """Does nothing while a backup is waiting to begin, since that one will hold the same data."""
         if not self._is_asked:
             self._is_asked = True
             self._thread.submit(self._write, reason)
 
     def finish(self) -> None:
-        """A GM stops the app just after ending a session."""
+        """Waits for the one under way: a GM often stops the app just after ending a session."""
         self._thread.shutdown()
 
     def _write(self, reason: Reason) -> None:

@@ -75,7 +75,7 @@ def one_backup(request: HttpRequest, user: User, backup: str) -> HttpResponse:
 @_at_the_computer
 def download(request: HttpRequest, user: User, backup: str = "") -> HttpResponseBase:
     """A kept one or, with no name, one of the present."""
-    limits.PRINTS.spend(user.pk)  # It is as heavy.
+    limits.PRINTS.spend(user.pk)  # It costs as much as a PDF.
     kept = kept_backups.named(backup) if backup else None
 
     def write(file: IO[bytes], tell: jobs.Tell) -> None:

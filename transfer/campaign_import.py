@@ -21,7 +21,16 @@ from sessions.engine import search
 from sessions.engine.facts import Facts
 from sessions.models import Entry, Reversal
 from transfer import campaign_upgrades, checks
-from transfer.campaign_schema import LISTS, CampaignFile, CampaignRecord, Record, columns, renumbered
+from transfer.campaign_schema import (
+    LISTS,
+    CampaignFile,
+    CampaignRecord,
+    PictureRecord,
+    PortraitRecord,
+    Record,
+    columns,
+    renumbered,
+)
 from transfer.numbering import Numbering
 from transfer.references import CHARACTER
 
@@ -67,7 +76,7 @@ def read(
         count, campaign = sum(map(len, lists.values())), _hidden(head)
         _Arrival(job, campaign, on_disk, Progress(part(tell, 0.2, 0.8), count)).store(lists)
         _check_stored(campaign, Progress(part(tell, 0.8, 1), count))
-        if connection.vendor == "postgresql":  # Or the commit would, while it holds the lock below.
+        if connection.vendor == "postgresql":  # Now, or the commit would check them while it holds the lock below.
             connection.check_constraints()
         with job.turn(), one_at_a_time("campaigns"):
             job.keep()
@@ -90,7 +99,7 @@ def _checked(data: Any, on_disk: shelf.Shelf, tell: Tell) -> tuple[CampaignRecor
         for batch in _in_batches(record, lists[name]):
             for at, row in batch:
                 try:
-                    _check_alone(files.validated(record, row, (name, at - 1)), f"{name} > {at}")
+                    _check_picture(files.validated(record, row, (name, at - 1)), f"{name} > {at}")
                 except ValidationError as error:
                     faults += error.messages
             if len(faults) >= files.MAX_FAULTS:
@@ -101,8 +110,8 @@ def _checked(data: Any, on_disk: shelf.Shelf, tell: Tell) -> tuple[CampaignRecor
     return head.campaign, lists
 
 
-def _check_alone(data: Any, where: str) -> None:
-    if hasattr(data, "jpeg"):
+def _check_picture(data: Record, where: str) -> None:
+    if isinstance(data, PictureRecord | PortraitRecord):
         with _reading(where):
             checks.check_picture(data, base64.b64decode(data.jpeg))
 

@@ -14,6 +14,7 @@ from characters.models.portrait import to_jpeg
 from core import pictures, regions
 from sessions.engine import lines
 from sessions.models import Action, Death, Entry, Mission, Plan
+from sessions.rules.action import UNROLLED
 from sessions.rules.pool import MAX_DICE
 from story.models import Clock, Picture, Scene, Showing
 from story.models.dossier import PICTURE_SIDE
@@ -28,13 +29,10 @@ RELATED = (Scene, Showing, Action, Character, Item)
 
 
 def check_fields(row: Any) -> None:
-    row.clean_fields(
-        exclude=[
-            field.name
-            for field in row._meta.fields
-            if field.is_relation or (type(row) is Entry and field.name != "kind")
-        ]
-    )
+    """Not its relations, whose ids were found when they were renumbered. Of an entry, only the kind."""
+    is_entry = isinstance(row, Entry)
+    skipped = [one.name for one in row._meta.fields if one.is_relation or (is_entry and one.name != "kind")]
+    row.clean_fields(exclude=skipped)
 
 
 def check_row(row: Any) -> None:
@@ -84,13 +82,10 @@ def _check_showing(showing: Showing) -> None:
 
 
 def _check_action(action: Action) -> None:
+    allowed = {1, 2, 3, 4, 5, 6} if action.is_rolled else {UNROLLED, 1, 2, 3, 4, 5, 6}
     for roll in (action.roll, action.first_roll):
         for side in filter(None, [roll.squad, roll.npcs]):
-            if (
-                len(side.faces) != side.dice
-                or side.dice > MAX_DICE
-                or not set(side.faces) <= set(range(action.is_rolled, 7))
-            ):
+            if len(side.faces) != side.dice or side.dice > MAX_DICE or not set(side.faces) <= allowed:
                 raise ValueError
     if action.is_open and not action.void and action.roll.squad.dice > action.mission.pot:
         raise ValidationError(_("There are not that many dice in that bowl."))

@@ -22,7 +22,7 @@ class _AlreadyBack(Exception):
 def bring_back(
     opened: backup.Opened, slug: str, asker: User | None = None, key: str = "", tell: Tell = silently
 ) -> Campaign:
-    """Beside a campaign that has its address, it is a copy. It goes to its GMs' accounts, or else to the `asker`."""
+    """As a copy, if its address is taken. It goes to its owner's account or, if that is gone, to the `asker`."""
     old = Campaign.objects.using(opened.alias).filter(slug=slug).first()
     if old is None:
         known = ", ".join(line.slug for line in opened.contents().campaigns) or _("none")
@@ -35,7 +35,8 @@ def bring_back(
         with opened.database.with_suffix(".json").open("w+b") as file:
             with files.writing(opened.database.parent):
                 campaign_file.write(old, file, part(tell, 0, 0.2))
-            return campaign_import.read(file, owner or asker, part(tell, 0.2, 1), on_arrival=partial(_settle, old, key))
+            on_arrival = partial(_on_arrival, old, key)
+            return campaign_import.read(file, owner or asker, part(tell, 0.2, 1), on_arrival=on_arrival)
     except _AlreadyBack:
         return Campaign.objects.filter(creation_key=key)[0]
 
@@ -45,7 +46,7 @@ def _check_once(key: str) -> None:
         raise _AlreadyBack
 
 
-def _settle(old: Campaign, key: str, campaign: Campaign) -> None:
+def _on_arrival(old: Campaign, key: str, campaign: Campaign) -> None:
     _check_once(key)
     campaign.creation_key = key
     if campaign.slug == old.slug:

@@ -1,7 +1,6 @@
 """Spreadsheets of characters, missions and whole campaigns, in and out."""
 
 import base64
-import binascii
 import hashlib
 from functools import partial
 from typing import IO
@@ -30,7 +29,7 @@ def _spreadsheet(request: HttpRequest) -> bytes:
     """The upload, or the copy of it that the preview carried."""
     try:
         return base64.b64decode(request.POST["previewed"])[: spreadsheets.MAX_SIZE]
-    except (KeyError, ValueError, binascii.Error):
+    except (KeyError, ValueError):
         return files.uploaded(request, spreadsheets.MAX_SIZE)
 
 
@@ -76,7 +75,7 @@ def export_campaign(request: HttpRequest, slug: str) -> HttpResponseBase:
 @require_POST
 def import_campaign(request: HttpRequest) -> HttpResponse:
     user = user_or_log_in(request)
-    limits.PRINTS.spend(user.pk)  # It is as heavy.
+    limits.PRINTS.spend(user.pk)  # It costs as much as a PDF.
 
     def read(file: IO[bytes], tell: jobs.Tell) -> str:
         return campaign_import.read(file, user, tell).get_absolute_url()

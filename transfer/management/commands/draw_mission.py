@@ -45,10 +45,9 @@ class Command(CampaignCommand):
         threads = dict.fromkeys(_named(name, sequels.open_threads(campaign)) for name in thread or ())
         sequel = sequels.Sequel(tuple(threads), _named(enemy, sequels.survivors(campaign)) if enemy else None)
         outline, on_file = weave(DrawnMission(deal(new_seed() if seed is None else seed)), sequel, campaign.house)
-        if check:
-            with transaction.atomic():
-                summary = mission_import.summary(file_outline(self.viewer, outline, on_file=on_file)) | {"id": None}
-                transaction.set_rollback(True)
-        else:
+        with transaction.atomic():
             summary = mission_import.summary(file_outline(self.viewer, outline, on_file=on_file))
+            transaction.set_rollback(check)
+        if check:
+            summary["id"] = None
         self.stdout.write(json.dumps(summary | {"objective": outline.objective}, ensure_ascii=False))
