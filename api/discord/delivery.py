@@ -84,14 +84,16 @@ def _claim(pk: int) -> tuple[Webhook, Message] | None:
 
 def _steps(webhook: Webhook, message: Message) -> list[Step]:
     with snapshot(), translation.override(webhook.language):
-        is_a_test = message.sequence is None
-        wanted = wording.greeting(webhook) if is_a_test else wording.of_entry(webhook.campaign, message.sequence or 0)
+        if message.sequence is None:
+            wanted = wording.greeting(webhook)
+        else:
+            wanted = wording.of_entry(webhook.campaign, message.sequence)
     steps = [
         Step(at, sent[0] if sent else "", part)
         for at, (sent, part) in enumerate(zip_longest(message.parts, wanted))
         if not (sent and part and sent[1] == part.digest)
     ]
-    # Those too many go from the end, so that the others keep their places.
+    # Parts to delete come first, from the last, so that the others keep their places.
     return [*(step for step in steps[::-1] if not step.part), *(step for step in steps if step.part)]
 
 
@@ -106,7 +108,8 @@ def _note(claimed: Webhook, message: Message, steps: list[Step], answer: Answer 
     if answer and _is_to_try_again(message, answer):
         webhook.failures += 1
         is_told_how_long = answer.outcome == Outcome.LIMITED and wait
-        wait = wait if is_told_how_long else max(wait, min(2 ** min(webhook.failures - 1, 10), LONGEST_PAUSE))
+        if not is_told_how_long:
+            wait = max(wait, min(2 ** (webhook.failures - 1), LONGEST_PAUSE))
     else:
         if answer:
             _settle(webhook, message, steps[0], answer)

@@ -39,14 +39,15 @@ def end_of_log(webhook: Webhook) -> int:
 
 def follow(webhook: Webhook) -> None:
     """Moves its cursor, which the caller saves."""
-    span = {"sequence__gt": webhook.cursor, "sequence__lte": end_of_log(webhook)}
+    end = end_of_log(webhook)
+    span = {"sequence__gt": webhook.cursor, "sequence__lte": end}
     told = Entry.visible_to(players_of(webhook.campaign)).in_force().filter(kind__in=kinds_of(webhook.subjects), **span)
     Message.objects.bulk_create(Message(webhook=webhook, sequence=at) for at in told.values_list("sequence", flat=True))
     corrections = webhook.campaign.entries.filter(kind__in=CORRECTIONS, **span)
     if changed := {at for entry in corrections for at in _changed_by(entry)}:
         later_recaps = webhook.campaign.entries.filter(kind__in=_RECAPS, sequence__gt=min(changed)).values("sequence")
         webhook.messages.filter(Q(sequence__in=changed) | Q(sequence__in=later_recaps)).update(is_due=True)
-    webhook.cursor = span["sequence__lte"]
+    webhook.cursor = end
 
 
 def _changed_by(entry: Entry) -> Iterator[int]:
@@ -55,7 +56,8 @@ def _changed_by(entry: Entry) -> Iterator[int]:
     found: QuerySet[Any] = log.none()
     if entry.kind == UNDO:
         for undone in log.filter(reversal__by=entry):
-            yield from [] if undone.secret else [undone.sequence]
+            if not undone.secret:
+                yield undone.sequence
             yield from _changed_by(undone)
     elif entry.kind == EpitaphWritten.kind:
         found = log.about(*entry.characters.all()).filter(kind=Died.kind)

@@ -66,7 +66,7 @@ class Sender:
         """Returns how long until a webhook may be due. Those that have waited longest go first."""
         pause, rows = SECONDS_BETWEEN_LOOKS, outbox.waiting().order_by("not_before")
         found = list(rows.values_list("pk", "campaign", "has_work", "not_before", Now()))
-        topics = {Campaign(pk=row[1]).topic for row in found}
+        topics = {Campaign(pk=campaign).topic for _pk, campaign, *_rest in found}
         if topics - self._topics:
             pause = 0  # A move may have gone unnoticed since the query.
         self._topics = topics

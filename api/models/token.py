@@ -32,7 +32,7 @@ class Token(models.Model):
     """Lets a program into one campaign."""
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="+")
-    # For the command's, the owner of the day, if there was one.
+    # For a token made by the command: whoever owned the campaign then, if anybody did.
     maker = models.ForeignKey(User, models.CASCADE, null=True, related_name="+")
     name = models.CharField(max_length=NAME_LENGTH)
     # It then sees and plays as the GM. Otherwise it reads what every player may see.
@@ -67,7 +67,11 @@ class Token(models.Model):
 
     @classmethod
     def of_secret(cls, secret: str) -> Self | None:
-        return cls.objects.select_related("campaign", "maker").filter(digest=_digest(secret)).first()
+        return cls.of_digest(_digest(secret))
+
+    @classmethod
+    def of_digest(cls, digest: str) -> Self | None:
+        return cls.objects.select_related("campaign", "maker").filter(digest=digest).first()
 
     @property
     def used_at(self) -> datetime | None:

@@ -87,7 +87,7 @@ def _news(token: Token, sequence: int) -> list[tuple[int, str]] | None:
     try:
         with snapshot():
             # By its digest, since a restored backup may give its id to another.
-            today = Token.objects.select_related("campaign", "maker").filter(digest=token.digest).first()
+            today = Token.of_digest(token.digest)
             viewer = today.viewer() if today else None
             return [(row.line.sequence, row.json) for row in _after(viewer, sequence, PAGE)] if viewer else None
     finally:
