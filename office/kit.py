@@ -1,7 +1,6 @@
 """The convention kit: everything for a table without a screen, in one PDF."""
 
 from collections.abc import Collection
-from itertools import islice
 from typing import Any
 
 from django import forms
@@ -106,5 +105,5 @@ def _card_pages(viewer: Viewer, players: list[Character]) -> list[list[Gear]]:
     """A card for each item that a player holds, then one for each of the armoury's others."""
     held = [item.gear for item in Item.visible_to(viewer).filter(carrier__in=players)]
     carried = {stock.translated(gear).name for gear in held} | {gear.name for gear in held}
-    cards = iter(held + [gear for name, gear in viewer.campaign.house.gear.items() if name not in carried])
-    return list(iter(lambda: list(islice(cards, CARDS_A_PAGE)), []))
+    cards = held + [gear for name, gear in viewer.campaign.house.gear.items() if name not in carried]
+    return [cards[at : at + CARDS_A_PAGE] for at in range(0, len(cards), CARDS_A_PAGE)]

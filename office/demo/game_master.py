@@ -27,6 +27,8 @@ from story.marks import PreparedRoll
 
 FIRST_EVENING = datetime(2025, 1, 9, 19, 30, tzinfo=UTC)
 PLAYERS = 4
+# With fewer dice than this in the Pot, the squad rests.
+LOW_POT = 5
 
 
 def _fair_difficulties(dice: int) -> list[str]:
@@ -109,6 +111,13 @@ class GameMaster:
             if character.load + found.weight <= character.carry_capacity and len(character.items.all()) < 3:
                 self.do("add-listed-item", carrier=character.pk, gear=found.name)
 
+    def dossier(self, name: str, kind: str, **texts: str) -> int:
+        """Writes one, and returns its id."""
+        self.send("add-dossier", name=name, kind=kind)
+        made = self.campaign.dossiers.filter(name=name).latest("pk").pk
+        self.send("edit-dossier", dossier=made, name=name, kind=kind, **texts)
+        return made
+
     def title_for(self, story: Story) -> str:
         earlier = self.campaign.missions.filter(title__startswith=story.title).count()
         return f"{story.title} ({earlier + 1})" if earlier else story.title
@@ -159,20 +168,19 @@ class GameMaster:
         return roll if roll.success else self.action(_("Try again, with conviction"), characteristic)
 
     def action(self, description: str, characteristic: str, *, everybody: bool = False) -> Settled:
-        if self.mission.pot < (1 if everybody else 5):
-            self.do("rest")
+        self.rest_below(1 if everybody else LOW_POT)
         squad = self.squad
         picked = (
             squad
             if everybody or self.dice.random() < 0.5
             else self.dice.sample(squad, self.dice.randint(2, len(squad)))
         )
-        drawn = draws.draw(picked, characteristic, self.mission.pool).dice
-        typed = "".join(str(self.dice.randint(1, 6)) for _die in range(drawn)) if self.rolls % 4 == 1 else ""
+        number = draws.draw(picked, characteristic, self.mission.pool).dice
+        typed = "".join(str(self.dice.randint(1, 6)) for _die in range(number)) if self.rolls % 4 == 1 else ""
         thrown = self.do(
             "throw",
             characteristic=characteristic,
-            difficulty=self.dice.choice(_fair_difficulties(drawn)),
+            difficulty=self.dice.choice(_fair_difficulties(number)),
             participants=[character.pk for character in picked],
             faces=typed,
             description=description,
@@ -183,22 +191,25 @@ class GameMaster:
             self.hurt(self.dice.choice(picked), 1)
         return roll
 
-    def succeed(self, roll: PreparedRoll) -> None:
-        """With lucky dice and, should those not do, a kind ruling: the scenario must go on whatever the seed."""
-        if self.mission.pot < 5:
+    def rest_below(self, dice: int) -> None:
+        if self.mission.pot < dice:
             self.do("rest")
-        drawn = draws.draw(self.squad, roll.characteristic, self.mission.pool).dice
+
+    def force(self, roll: PreparedRoll, *, success: bool) -> Entry:
+        """With dice that make it so and, should those not do, a ruling: a scenario must go on whatever the seed."""
+        self.rest_below(LOW_POT)
+        number = draws.draw(self.squad, roll.characteristic, self.mission.pool).dice
         action = self.do(
             "throw",
             characteristic=roll.characteristic,
             difficulty=roll.difficulty,
             participants=[character.pk for character in self.squad],
-            faces="".join(islice(cycle("6452536"), drawn)),
+            faces="".join(islice(cycle("6452536" if success else "1312131"), number)),
             description=roll.label,
             allow_loners=True,
         ).action
         assert action
-        self.do("settle", action=action.pk, step=action.step, ruling=True)
+        return self.do("settle", action=action.pk, step=action.step, ruling=success)
 
     def finish(self, thrown: Entry) -> Settled:
         """Plays a power when the squad is losing, or if nobody has yet, then settles."""
@@ -236,8 +247,7 @@ class GameMaster:
         return {"positions": [position], "down": hostile} if (face > goal if hostile else face < goal) else None
 
     def fight(self, foe: str, emblem: Emblem) -> None:
-        if self.mission.pot < 5:
-            self.do("rest")
+        self.rest_below(LOW_POT)
         sheet = {"emblem": emblem, **dict.fromkeys(Secondary.values, 3)}
         foes = self.do("create-npcs", name=foe, number=2, griffes=3, carry_capacity=4, **sheet).characters.all()
         self.do("engage", npcs=[npc.pk for npc in foes], numbers=[1, 1])

@@ -121,13 +121,7 @@ def _cast(gm: GameMaster, mission: Mission, names: dict[str, str]) -> None:
 
 
 def _dossiers(gm: GameMaster, names: dict[str, str]) -> None:
-    def dossier(name: str, kind: str, **texts: str) -> int:
-        gm.send("add-dossier", name=name, kind=kind)
-        made = gm.campaign.dossiers.get(name=name).pk
-        gm.send("edit-dossier", dossier=made, name=name, kind=kind, **texts)
-        return made
-
-    plan = dossier(
+    plan = gm.dossier(
         names["plan"],
         Dossier.Kind.PLACE,
         text=_("Drawn on a pillowcase. “Follow the dots, and do not look the geese in the eye.”"),
@@ -135,9 +129,9 @@ def _dossiers(gm: GameMaster, names: dict[str, str]) -> None:
     )
     gm.send("dossier-picture", dossier=plan, picture=Picture.of_file(PLAN.read_bytes()))
     laundry = _("Six shirts, one tabard, seven right socks. **No left sock for eleven years.**")
-    dossier(names["list"], Dossier.Kind.CLUE, text=laundry)
+    gm.dossier(names["list"], Dossier.Kind.CLUE, text=laundry)
     vow = _("“May my faith last as long as this sock stays on my foot.” Embroidered by his mother.")
-    dossier(names["vow"], Dossier.Kind.THREAD, text=marked(vow))
+    gm.dossier(names["vow"], Dossier.Kind.THREAD, text=marked(vow))
 
 
 def play(gm: GameMaster, mission: Mission) -> None:
@@ -174,4 +168,4 @@ def _read_and_roll(gm: GameMaster, scene: Scene) -> None:
     gm.do(
         "show-passage", text=next(one for one in marks.read(scene.text, house) if isinstance(one, marks.Passage)).text
     )
-    gm.succeed(marks.rolls_in(scene.text, house)[0])
+    gm.force(marks.rolls_in(scene.text, house)[0], success=True)

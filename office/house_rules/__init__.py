@@ -1,1 +1,1 @@
-"""The house rules page: its form, the file that carries the settings, and what a change would do."""
+"""The house rules page: its form, and what a change would do."""

@@ -12,7 +12,7 @@ from sessions.engine.phrases import in_griffes, joined
 
 
 def changed(old: HouseRules, new: HouseRules) -> list[str]:
-    single_values = [describe(*one) for one in differences(old, new) if len(one) > 1]
+    single_values = [describe(name, *values) for name, *values in differences(old, new) if values]
     return single_values + [
         f"{what} ({before} → {after})" for what, before, after in _values(old, new) if before != after
     ]

@@ -79,19 +79,11 @@ class RulesForm(forms.Form):
         """What the form says, less what is the default anyway."""
         if not self.is_valid():
             return self.house
-        data, thresholds = self.cleaned_data, {}
-        for level in Difficulty:
-            beyond = {
-                size: value for size, value in self.house.thresholds.get(level, {}).items() if size not in SQUAD_SIZES
-            }
-            if row := beyond | {
-                size: data[f"{level}-{size}"] for size in SQUAD_SIZES if data[f"{level}-{size}"] is not None
-            }:
-                thresholds[level] = row
+        data = self.cleaned_data
         return HouseRules(
             **{name: data[name] for name in self.base_fields},
             secondary_names={key: data[key] for key in SECONDARIES if data[key]},  # type: ignore[misc]
-            thresholds=thresholds,
+            thresholds={level: row for level in Difficulty if (row := self._thresholds(level))},
             family_powers={
                 form.family: form.cleaned_data["power"]
                 for form in self.powers
@@ -99,6 +91,12 @@ class RulesForm(forms.Form):
             },
             armoury=self.house.armoury,
         )
+
+    def _thresholds(self, level: Difficulty) -> dict[int, int]:
+        """By the squad's size. Those that a file gave to sizes which the form lacks are kept."""
+        typed = {size: self.cleaned_data[f"{level}-{size}"] for size in SQUAD_SIZES}
+        merged = {**self.house.thresholds.get(level, {}), **typed}
+        return {size: threshold for size, threshold in merged.items() if threshold is not None}
 
     def examples(self) -> dict[str, Any]:
         house = self.rules

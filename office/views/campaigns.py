@@ -90,7 +90,7 @@ def delete(request: HttpRequest, slug: str) -> HttpResponse:
     if fold(request.POST.get("name", "")) != fold(found.name):
         return refusal(request, [_("To delete the campaign, type its name: “%s”.") % found.name])
     if kept_backups.are_automatic() and "without_backup" not in request.POST:
-        limits.PRINTS.spend(request.user.pk)  # It is as heavy.
+        limits.PRINTS.spend(request.user.pk)  # It costs as much as a PDF.
         try:
             kept_backups.keep(kept_backups.Reason.DELETION)
         except ValidationError as error:  # A full disk may be why it is being deleted.

@@ -33,7 +33,7 @@ def start(request: HttpRequest) -> HttpResponse:
     user, form = user_or_log_in(request), TonightForm(request.POST)
     if not form.is_valid():
         return refusal(request, faults_of(form))
-    limits.PRINTS.spend(limits.person(request))  # Reading the pictures costs about as much.
+    limits.PRINTS.spend(limits.person(request))  # Reading the pictures costs as much as a PDF.
     mission, players = ready.find(form.cleaned_data["mission"]), form.cleaned_data["players"]
     assert mission
 

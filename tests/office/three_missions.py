@@ -5,7 +5,6 @@ the data folder in place of the demo, and prints how to log in.
 """
 
 import json
-from itertools import cycle, islice
 from random import Random
 
 from django.db import transaction
@@ -13,7 +12,6 @@ from django.utils import translation
 
 from campaigns.models import DEMO_SLUG, Campaign, User
 from office.demo.game_master import GameMaster
-from sessions.moves import draws
 from story import marks
 from story.links import Links
 from transfer import ready
@@ -60,24 +58,12 @@ class Evening(GameMaster):
         self.do("reveal-clock", clock=self.mission.clocks.get().pk)
 
     def attempt(self, place, *, success):
-        """With dice that make it so and, should those not do, a ruling."""
-        roll = marks.rolls_in(self.scene.text, self.campaign.house)[place]
-        if self.mission.pot < 8:
-            self.do("rest")
-        drawn = draws.draw(self.squad, roll.characteristic, self.mission.pool).dice
-        action = self.do(
-            "throw",
-            characteristic=roll.characteristic,
-            difficulty=roll.difficulty,
-            participants=[one.pk for one in self.squad],
-            faces="".join(islice(cycle("6452536" if success else "1312131"), drawn)),
-            description=roll.label,
-            allow_loners=True,
-        ).action
-        return self.do("settle", action=action.pk, step=action.step, ruling=success)
+        self.rest_below(8)
+        return self.force(marks.rolls_in(self.scene.text, self.campaign.house)[place], success=success)
 
     def battle(self, name, rounds, fallen=(), fled=(), characteristic="physique"):
-        self.do("rest") if self.mission.cemetery else None
+        if self.mission.cemetery:
+            self.do("rest")
         self.do("start-plan", plan=self.named(name))
         for success in rounds:
             sides = {"characteristic": characteristic, "npc_characteristic": characteristic}
@@ -97,12 +83,6 @@ class Evening(GameMaster):
     def replace(self, victim):
         self.do("request", death=victim.deaths.get().pk)
         self.do("recruit-own", victim.seat, **self.new_sheet())
-
-    def dossier(self, name, kind, text):
-        self.send("add-dossier", name=name, kind=kind)
-        made = self.campaign.dossiers.filter(name=name).last().pk
-        self.send("edit-dossier", dossier=made, name=name, kind=kind, text=text)
-        return made
 
     def adjourn(self):
         self.do("close-session")
@@ -163,7 +143,7 @@ def chosen_one(gm):
     gm.battle("Le premier exploit", [True, False], characteristic="charisma")
     gm.read(2)
     gm.hand_out("La prophétie, tome 2")
-    thread = gm.dossier("L’Élu marche sur les Royaumes", "thread", "Il a l’Épée, il y croit, et il va plein sud.")
+    thread = gm.dossier("L’Élu marche sur les Royaumes", "thread", text="Il a l’Épée, il y croit, et il va plein sud.")
     gm.do("show-dossier", dossier=thread)
     gm.end("success")
 
@@ -199,7 +179,7 @@ def losing_count(gm):
     gm.attempt(0, success=True)
     gm.find("Écharpe de maire")
     gm.do("note", text="Promis : le boulodrome au marché, le cimetière aux boulistes, la place aux morts.")
-    gm.do("show-dossier", dossier=gm.dossier(SECRETS[2], "clue", "Deux urnes."), seats=[gm.squad[0].seat_id])
+    gm.do("show-dossier", dossier=gm.dossier(SECRETS[2], "clue", text="Deux urnes."), seats=[gm.squad[0].seat_id])
     gm.next_scene()
     gm.read(0)
     gm.attempt(0, success=False)
@@ -257,12 +237,12 @@ def goldfish(gm):
     gm.attempt(0, success=True)
     gm.read(1)
     thread = gm.dossier(
-        OPEN_THREAD, "thread", "Le maître-nageur n’est jamais ressorti de Bubulle. On l’entend siffler."
+        OPEN_THREAD, "thread", text="Le maître-nageur n’est jamais ressorti de Bubulle. On l’entend siffler."
     )
     gm.do("show-dossier", dossier=thread)
     gm.do("close-thread", thread=gm.campaign.dossiers.filter(name__startswith=CLOSED_THREAD, closed_at=None).last().pk)
     gm.hand_out("La lampe de secours")
-    gm.dossier(SECRETS[1], "thread", "Il s’appelle Bubulle aussi.")
+    gm.dossier(SECRETS[1], "thread", text="Il s’appelle Bubulle aussi.")
     gm.end("success")
 
 
