@@ -187,3 +187,11 @@ def test_a_player_who_was_handed_a_character_still_sees_the_one_that_they_made(a
     make(campaign, "Kappou", status="reserve", seat=phones[0].seat)
     assert "Kappou" in phones[0].get(afield.url("play:phone")).text
     assert "Kappou" not in phones[1].get(afield.url("play:phone")).text
+
+
+def test_a_closed_door_refuses_a_stranger_the_portraits_too(gm, game, campaign, eve):
+    game.do(sheets.set_portrait, character=eve, jpeg=JPEG)
+    address = f"{campaign.invitation_path}{eve.pk}.jpg"
+    assert Client().get(address).content == JPEG
+    gm.post(game.url("set_door"), {"closed": 1})
+    assert Client().get(address).status_code == 404
