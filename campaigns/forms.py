@@ -6,9 +6,8 @@ from django.contrib.auth.forms import AuthenticationForm, SetPasswordMixin, User
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext_lazy as _
 
-from campaigns.models import User
+from campaigns.models import User, campaign, seat
 from campaigns.models.screen_code import DIGITS
-from campaigns.models.seat import NAME_LENGTH
 from core.forms import Line
 
 
@@ -61,11 +60,11 @@ class NewPasswordForm(SetPasswordMixin, forms.Form):  # type: ignore[type-arg]
 
 
 class CampaignForm(forms.Form):
-    name = Line(label=_("Campaign name"), max_length=60)
+    name = Line(label=_("Campaign name"), max_length=campaign.NAME_LENGTH)
 
 
 class JoinForm(forms.Form):
-    name = Line(label=_("Your name"), max_length=NAME_LENGTH)
+    name = Line(label=_("Your name"), max_length=seat.NAME_LENGTH)
 
 
 class ScreenCodeForm(forms.Form):

@@ -20,6 +20,7 @@ from core.text import fold
 MARK = re.compile(r"\\?\[\\?\[((?:[^\[\]\n\\]|\\[^\[\]\n]){1,300})\\?\]\\?\]")
 # Stars that CommonMark would take for emphasis: 2*3, (1d6+1)*2, joueur*euse, 2**3.
 _PLAIN_STARS = re.compile(r"(?:(?<=[^\W_])|(?<=\)))\*(?=[^\W_]|\()|(?<=\d)\*\*(?=\d)")
+_TABLE_ROW = re.compile(r"^[ >]*\|.*", re.MULTILINE)
 _TO_ESCAPE = re.compile(
     rf"""(?P<escaped>\\.)
     | <                                       # raw HTML
@@ -113,6 +114,15 @@ def _mark_directions(state: StateCore) -> None:
             tokens[0].attrSet("dir", "rtl")
 
 
+def _keep_marks_in_their_cells(state: StateCore) -> None:
+    """The bar of `[[name|label]]` would end a table's cell, and show the name."""
+
+    def escaped(mark: re.Match[str]) -> str:
+        return re.sub(r"(?<!\\)\|", r"\\|", mark[0])
+
+    state.src = _TABLE_ROW.sub(lambda row: MARK.sub(escaped, row[0]), state.src)
+
+
 def _end_hollow_table(state: StateBlock, start: int, end: int, silent: bool) -> bool:
     """Short rows under a wide header are filled with empty cells, and a page of them would take a minute to draw."""
     return silent and state.parentType == "table" and len(state.tokens) > 1000 + 2 * len(state.src)
@@ -125,6 +135,7 @@ def new_parser() -> MarkdownIt:
     parser.inline.ruler.before("escape", "mark", _take_mark)
     parser.inline.ruler.before("emphasis", "plain_stars", _keep_plain_stars)
     parser.block.ruler.before("paragraph", "hollow_table", _end_hollow_table, {"alt": ["blockquote"]})
+    parser.core.ruler.before("block", "marks_in_cells", _keep_marks_in_their_cells)
     parser.core.ruler.before("inline", "directions", _mark_directions)
     return parser
 

@@ -39,8 +39,8 @@ _LINK = re.compile(rf"(?P<embedded>(?<!\w)!)?{MARK.pattern}")
 _SPACED_HEADING = re.compile(r"^#{1,6} +\S", re.MULTILINE)
 _TYPED_SIGNS = re.compile(r"^(?:\\?#){1,6}(?= )", re.MULTILINE)
 _NUMBERED_SCENE = re.compile(r"(?:sc[eè]ne|acte?|chapitre|chapter)\s+(?:\d+|[IVX]+)\s*(?:[:.–—-].*)?", re.IGNORECASE)
-_BLOCKS = prose.new_parser().disable(["inline", "directions", "table"])
-_INLINE = prose.new_parser()
+_BLOCKS = prose.new_parser().disable(["inline", "directions", "table", "marks_in_cells"])
+_INLINE = prose.new_parser().disable("marks_in_cells")
 
 
 @dataclass(frozen=True)

@@ -29,7 +29,6 @@ _QUOTATION_SIGN = re.compile(r"^[^>]*> ?")
 _CALLOUT = re.compile(r"\s*\[![\w-]+\]")
 _INNER_CALLOUT = re.compile(r"^ {0,3}>[> ]*\[![\w-]+\].*(?:\n {0,3}>.*)*", re.MULTILINE)
 COMMENT = re.compile(r"%%.*?%%|<!--(?:(?!<!--).)*?-->", re.DOTALL)
-_TABLE_ROW = re.compile(r"^[ >]*\|.*", re.MULTILINE)
 # Markdown replaces this character, so no text can hold it.
 _CUT = "\0"
 
@@ -75,7 +74,7 @@ Piece = SafeString | Mark
 def read(text: str, house: HouseRules) -> tuple[Piece, ...]:
     """HTML and marks in turn. The pieces of HTML are whole only when they are put back together."""
     text = re.sub(r"\r\n?", "\n", text)
-    tokens = _PARSER.parse(_TABLE_ROW.sub(lambda row: MARK.sub(_kept_in_its_cell, row[0]), text))
+    tokens = _PARSER.parse(text)
     # A comment may begin or end outside a quotation. Each line keeps its number.
     uncommented = COMMENT.sub(lambda comment: "\n>" * comment[0].count("\n"), text)
     marks = list(_cut_at_marks(tokens, uncommented.split("\n"), house))
@@ -156,10 +155,6 @@ def for_players(text: str, house: HouseRules) -> str:
         return mark.label or (mark.name if isinstance(mark, Name) else house.name_of(mark.characteristic))
 
     return MARK.sub(words, COMMENT.sub("", text)).strip()
-
-
-def _kept_in_its_cell(mark: re.Match[str]) -> str:
-    return re.sub(r"(?<!\\)\|", r"\\|", mark[0])
 
 
 def _cut_at_marks(tokens: list[Token], lines: list[str], house: HouseRules) -> Iterator[Mark]:

@@ -16,6 +16,7 @@ from campaigns.words import Difficulty, Family
 from characters import faces, health
 from characters.models import Character, Item, Status
 from characters.rules import Build
+from core.prose import without_marks
 from sessions.models import Action, Death, Mission, Reinforcement, Session
 from sessions.rules.action import Roll
 from sessions.rules.pool import Pool
@@ -180,7 +181,7 @@ class MissionValue:
 
     @classmethod
     def of(cls, row: Mission) -> Self:
-        return cls(row.pk, row.title, row.objective, bool(row.briefing), row.status)
+        return cls(row.pk, row.title, without_marks(row.objective), bool(row.briefing), row.status)
 
     @property
     def is_running(self) -> bool:

@@ -8,11 +8,10 @@ from django.db import IntegrityError, transaction
 from django.utils.translation import gettext as _
 
 from campaigns.models import Campaign, Seat, User
+from campaigns.models.campaign import NAME_LENGTH
 from core import files
 from core.jobs import Tell, part, silently
 from transfer import backup, campaign_file, campaign_import
-
-NAME_LENGTH = 60
 
 
 class _AlreadyBack(Exception):

@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from campaigns.models.seat import Seat
 
 DEMO_SLUG = "demo"
+NAME_LENGTH = 60
 NOTES_LENGTH = 10_000
 
 
@@ -71,7 +72,7 @@ class Campaign(models.Model):
     # None: imported before anybody had an account. The first GM gets it.
     owner = models.ForeignKey(User, models.CASCADE, null=True, blank=True, related_name="campaigns")
     co_gms = models.ManyToManyField(User, related_name="shared_campaigns", blank=True)
-    name = models.CharField(max_length=60)
+    name = models.CharField(max_length=NAME_LENGTH)
     slug = models.SlugField(max_length=70, unique=True, blank=True)
     house_settings = models.JSONField(default=dict, blank=True)
     gm_notes = notes_field()

@@ -8,6 +8,7 @@ from django.utils.translation import gettext_lazy
 from django.views.decorators.http import require_POST
 
 from campaigns.access import Role, Viewer, user_or_log_in
+from campaigns.models.campaign import NAME_LENGTH
 from core import limits
 from core.errors import Refusal
 from core.forms import faults_of
@@ -42,7 +43,7 @@ def start(request: HttpRequest) -> HttpResponse:
         return f"{sent[:56]}-{step}" if (sent := request_key(request)) else ""
 
     try:
-        viewer = Viewer(open_campaign(user, mission.title[:60], key("open")), Role.OWNER, user_id=user.pk)
+        viewer = Viewer(open_campaign(user, mission.title[:NAME_LENGTH], key("open")), Role.OWNER, user_id=user.pk)
         draft = mission.file(viewer, key("file"))
         execute(viewer, "roll-squad", {"number": players, "offer": True}, key("squad"))
         execute(viewer, "start-scenario", {"draft": draft.pk}, key("start"))

@@ -97,3 +97,9 @@ def test_a_description_of_any_shape_fits_its_page(campaign, paper, line):
 def test_a_text_on_one_line_keeps_its_words_and_loses_its_signs():
     text = "# Goose\n\n**Wants** a *calf*,\nR&D <b>\n\n- 2*3 `x`"
     assert prose.as_line(text) == "Goose Wants a calf, R&D <b> 2*3 x"
+
+
+def test_a_labelled_mark_in_a_table_keeps_its_name_to_itself():
+    html = prose.as_html("| Who | Where |\n| - | - |\n| [[Traitor|a cook]] | here |")
+    assert "<td>a cook</td>" in html
+    assert "Traitor" not in html
