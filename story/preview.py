@@ -1,5 +1,6 @@
 """A scene's marks, as the editor draws them beside its text."""
 
+import difflib
 from dataclasses import dataclass
 
 from django.urls import reverse
@@ -13,6 +14,9 @@ from story import marks
 from story.links import Links, Thing
 from story.models import Dossier, Scene
 from story.moves.naming import kind_of
+
+# Each is compared with every name in the campaign.
+MAX_GUESSES = 10
 
 
 @dataclass(frozen=True)
@@ -50,10 +54,21 @@ def names(links: Links) -> list[tuple[str, str]]:
     return [first[name] for name in sorted(first)]
 
 
+def unknown(scene: Scene, links: Links) -> list[tuple[str, str]]:
+    """The names that are nothing yet, each with the one that it may be a typo for."""
+    known = {fold(name): name for name, _kind in names(links)}
+
+    def nearest(name: str) -> str:
+        return next((known[one] for one in difflib.get_close_matches(fold(name), known, n=1, cutoff=0.85)), "")
+
+    return [(name, nearest(name) if at < MAX_GUESSES else "") for at, name in enumerate(links.unknown_in(scene))]
+
+
 def _link(thing: Thing, label: str) -> Drawn:
     words, kind = label or thing.name, kind_of(thing)
     match thing:
         case Character():
+            kind = _("NPC, out of the fight for good") if thing.is_dead else kind
             return Drawn("name", words, kind, url=thing.get_absolute_url())
         case Dossier():
             return Drawn("name", words, kind, url=reverse("play:dossier", args=[thing.campaign.slug, thing.pk]))

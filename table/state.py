@@ -12,11 +12,13 @@ from review.recap.past import Past
 from sessions.engine.lines import LogLine
 from sessions.models import Reinforcement
 from sessions.moves.actions import Settled
+from sessions.moves.combat import Engaged
 from sessions.moves.deaths import Answered, Arrived, Died, Requested
 from sessions.rules.action import Roll
 from sessions.rules.players import have_one_player, is_played_by
 from sessions.rules.pool import Pool
 from story.mentions import Directory, Text
+from story.moves import showing
 from table.scenario import Scenario
 from table.story_values import ClockValue, Shown, WhisperValue
 from table.values import (
@@ -33,6 +35,8 @@ from table.values import (
 )
 
 RECENT_ENTRIES = 24
+# Besides a roll, these say that an evening has begun.
+_PLAY = (Engaged, showing.Shown)
 
 
 @dataclass(frozen=True)
@@ -69,7 +73,7 @@ class Table:
     deaths: tuple[DeathValue, ...]
     # Newest first.
     entries: tuple[LogLine, ...]
-    # From its end until the next one's first roll.
+    # From its end until play begins in the next one.
     last_session: LastSession | None
     shows_odds: bool
     players_see_odds: bool
@@ -246,4 +250,4 @@ class Table:
 def is_fresh(session: SessionValue, entries: tuple[LogLine, ...]) -> bool:
     """Whether play has yet to begin in it."""
     own = [line for line in entries if line.session_id == session.pk]
-    return len(own) < RECENT_ENTRIES and not any(line.action_id for line in own)
+    return len(own) < RECENT_ENTRIES and not any(line.action_id or isinstance(line.facts, _PLAY) for line in own)

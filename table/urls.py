@@ -35,6 +35,7 @@ urlpatterns = [
     path("c/<slug:slug>/people/screen-invitation/", screen.show_invitation, name="show_invitation"),
     path("c/<slug:slug>/people/odds/", people.show_odds, name="show_odds"),
     path("c/<slug:slug>/people/seats/<int:pk>/renew/", people.renew_seat, name="renew_seat"),
+    path("c/<slug:slug>/people/seats/<int:pk>/rename/", people.rename_seat, name="rename_seat"),
     path("c/<slug:slug>/people/seats/<int:pk>/remove/", people.remove_seat, name="remove_seat"),
     path("c/<slug:slug>/people/seats/<int:pk>/dismiss/", people.dismiss_seat, name="dismiss_seat"),
     path("c/<slug:slug>/people/door/", people.set_door, name="set_door"),

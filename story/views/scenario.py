@@ -75,7 +75,7 @@ def page(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
             "rank": scenes.index(scene) + 1,
             "has_clash": has_clash(scene.text),
             "pieces": preview.pieces(scene, links, squad_size),
-            "unknown": links.unknown_in(scene),
+            "unknown": preview.unknown(scene, links),
             "kinds": KINDS,
             "names": preview.names(links),
             "squad_size": squad_size,

@@ -1,4 +1,4 @@
-"""“Previously…”, until the evening's first roll."""
+"""“Previously…”, until play begins."""
 
 import re
 from dataclasses import dataclass

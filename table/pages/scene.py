@@ -61,7 +61,9 @@ def _piece(table: Table, name: str, piece: Piece, dice: Dice) -> Region:
         case NameCue():
             kind = _KINDS[type(piece.thing)] if piece.thing else "unknown"
             fight = isinstance(piece.thing, PlanValue) and table.encounter and table.encounter.name
-            return part(table, name, f"scene/cues.html#{kind}", cue=piece, thing=piece.thing, fight=fight)
+            told = piece.thing.seat_ids if isinstance(piece.thing, DossierValue) else ()
+            values = {"fight": fight, "knowers": tuple(seat.name for seat in table.seats if seat.pk in told)}
+            return part(table, name, f"scene/cues.html#{kind}", cue=piece, thing=piece.thing, **values)
     joiner = "\N{WORD JOINER}" if piece.startswith(tuple(".,;:!?)…")) else ""  # A full stop stays with its mark.
     return region(name, "table/scene/cues.html#words", html=piece, joiner=joiner)
 

@@ -7,8 +7,10 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from campaigns.access import gm_or_404, owner_or_404, user_or_log_in
+from campaigns.forms import JoinForm
 from campaigns.models import Campaign, ScreenCode, User
 from campaigns.models.campaign import new_token
+from core.forms import faults_of
 from core.http import go_back, refusal
 from core.text import whole_number
 
@@ -55,6 +57,23 @@ def renew_seat(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
     campaign = gm_or_404(request, slug).campaign
     get_object_or_404(campaign.seats, pk=pk).renew()
     return go_back(request, campaign.get_absolute_url())
+
+
+@require_POST
+@transaction.atomic
+def rename_seat(request: HttpRequest, slug: str, pk: int) -> HttpResponse:
+    """On its characters' sheets too, the dead included."""
+    campaign, form = gm_or_404(request, slug).campaign, JoinForm(request.POST)
+    campaign.refresh_from_db(from_queryset=Campaign.objects.select_for_update())
+    seat = get_object_or_404(campaign.present_seats, pk=pk)
+    if not form.is_valid():
+        return refusal(request, faults_of(form))
+    name = form.cleaned_data["name"]
+    if any(other.name.casefold() == name.casefold() for other in campaign.present_seats.exclude(pk=pk)):
+        return refusal(request, [_("Another player is called “%s”.") % name])
+    seat.characters.filter(player=seat.name).update(player=name)
+    campaign.seats.filter(pk=pk).update(name=name)
+    return _announce(request, campaign)
 
 
 @require_POST

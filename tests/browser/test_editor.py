@@ -140,6 +140,20 @@ def test_words_left_unsaved_in_one_scene_are_saved_from_another_page(editing):
 
 
 @pytest.mark.slow
+def test_a_drafts_order_and_notes_are_saved_by_following_a_link(gm_afield):
+    page, orders = gm_afield(), "/c/jeudi/missions/2/scenario/?orders"
+    post(page, "moves/draft", title="La suite")
+    page.goto(orders)
+    page.get_by_label("Objectif").fill("Voler la tarte")
+    page.locator("#mission-notes").fill("Elle est piégée")
+    tap(page, "Bureau", "link")
+    expect(page.locator(".mission").first).to_contain_text("Voler la tarte")
+    page.goto(orders)
+    expect(page.locator("#mission-notes")).to_have_value("Elle est piégée")
+    expect(page.locator(".draft-notice")).to_have_count(0)
+
+
+@pytest.mark.slow
 def test_another_gms_lines_come_in_and_the_caret_stays(editing):
     page, text = editing("mur\ncour\nfour")
     post(page, "moves/edit-scene", scene=1, text="Un très haut mur\ncour\nfour à pain")

@@ -145,7 +145,7 @@ def test_a_secret_never_crosses_a_players_stream(table):
     gm, ana, _bob = table
     ana.evaluate("""() => {
         window.got = '';
-        const stream = new EventSource(document.getElementById('offline').dataset.stream);
+        const stream = new EventSource(`${offline.dataset.stream}&release=${document.body.dataset.release}`);
         stream.addEventListener('page', (event) => got += event.data);
     }""")
     mark = "CONFIDENTIEL"
@@ -156,7 +156,7 @@ def test_a_secret_never_crosses_a_players_stream(table):
     post(gm, "moves/note", text="Au grand jour")
     expect(ana.locator("#log")).to_contain_text("Au grand jour")
     expect(gm.locator("#log")).to_contain_text(mark)
-    ana.evaluate("async () => { while (!got.includes('Au grand jour')) await new Promise(requestAnimationFrame) }")
+    ana.wait_for_function("() => got.includes('Au grand jour')")
     assert mark not in ana.evaluate("got")
 
 

@@ -34,6 +34,9 @@ def test_a_button_that_has_just_appeared_ignores_the_tap_then_obeys(gm_afield):
     wait(250)
     touch(settle)
     expect(page.locator(".entry-roll")).to_have_count(1)
+    wait(250)
+    touch(difficulty := page.get_by_role("radio", name="Suicidaire"))
+    expect(difficulty).not_to_be_checked()
 
 
 @pytest.mark.slow

@@ -9,6 +9,7 @@ from django.utils.html import strip_tags
 from campaigns.access import Role, Viewer
 from review import memorial
 from sessions.moves import deaths, health, missions, notes, roster, sheets
+from story.moves.showing import show_passage
 from tests.support import make
 
 REFUSAL = "The Realms refuse to replace Bob."
@@ -191,3 +192,11 @@ def test_they_are_formatted_on_paper(gm, starred):
     assert "*" not in page.extract_text()
     assert "• revenge" in page.extract_text()
     assert fonts["goose"] != fonts["wants:"]
+
+
+@pytest.mark.parametrize("begin", [lambda game: game.guards(), lambda game: game.do(show_passage, text="Dawn")])
+def test_the_recap_ends_with_a_fight_or_a_passage_as_with_a_roll(gm, afield, begin):
+    next_week(afield)
+    assert "Cheese" in recap(gm, afield)
+    begin(afield)
+    assert "file recap" not in gm.get(afield.url("play:table")).text

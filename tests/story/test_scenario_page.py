@@ -42,6 +42,15 @@ def test_a_new_scene_opens_and_a_second_tap_adds_none(gm, game, draft):
     assert first.url == second.url == address(draft, f"?scene={draft.scenes.get().pk}")
 
 
+def test_the_preview_points_out_a_typo_and_an_npc_who_has_fallen(gm, game, draft):
+    game.kill(make(game.campaign, "Brother Anselm", is_npc=True, status="reserve"))
+    add_scene(game, draft, "[[Brother Anselm]] [[brother anslem]] [[Cunning, Hrad]] [[Abbey]]")
+    page = gm.get(address(draft)).text
+    assert "NPC, out of the fight for good" in page
+    assert page.count("Did you mean <b>Brother Anselm</b>?") == 1
+    assert page.count("If this is a roll") == 1
+
+
 def test_saving_writes_no_entry(gm, game, draft):
     scene, entries = add_scene(game, draft), game.campaign.entries.count()
     Editor(gm, game, scene).save(title="Wall", text="High.")

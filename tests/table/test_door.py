@@ -31,6 +31,15 @@ def test_a_new_invitation_lets_them_back(game, campaign, removed):
     assert removed.get(game.url("play:phone")).status_code == 200
 
 
+def test_a_misspelt_name_is_corrected_on_the_seat_and_on_its_sheets(gm, game, squad, phones):
+    url = game.url("rename_seat", phones[0].seat.pk)
+    assert "Another player is called" in gm.post(url, {"name": "seat bob"}).text
+    assert gm.post(url, {"name": " "}).status_code == 422
+    gm.post(url, {"name": "Bruno"})
+    assert fresh(phones[0].seat).name == "Bruno"
+    assert [fresh(one).player for one in squad[:2]] == ["Bruno", "Seat Bob"]
+
+
 def test_the_gm_can_keep_the_invitation(gm, game, campaign, phones):
     gm.post(game.url("remove_seat", phones[0].seat.pk), {"keep_invitation": "on"})
     assert fresh(campaign).invitation_token == campaign.invitation_token

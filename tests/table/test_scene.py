@@ -129,6 +129,13 @@ def test_a_clue_for_chosen_phones_is_refused_when_none_is_ticked(gm, afield, cam
     assert not fresh(clue).is_public
 
 
+def test_a_confided_clue_says_who_has_it(gm, afield, campaign, phones, play):
+    clue = campaign.dossiers.create(name="Letter")
+    play("[[Letter]]")
+    gm.post(afield.url("play:show-dossier"), {"dossier": clue.pk, "seats": phones[1].seat.pk})
+    assert "✓ Seat Bob" in page(gm, afield)
+
+
 def test_a_scenes_words_stay_words(gm, afield, play):
     play('> <img src=x>"><b>\n\n[[<i>x</i>]] [["><u>: Strength 3]] <!--slot main-->', "<s>")
     assert re.findall(r"<(?:img src=x|i>x|u>|s>)", page(gm, afield)) == []

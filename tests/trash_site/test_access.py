@@ -49,6 +49,7 @@ EXPECTED = {
     **dict.fromkeys(
         ["campaign", "people", "renew_invitation", "renew_screen", "show_odds", "renew_seat", "remove_seat"], GMS
     ),
+    "rename_seat": GMS,
     **dict.fromkeys(["play:files", "play:table", "play:odds", "play:new_npc"], GMS),
     **dict.fromkeys(["play:sheet", "play:loot", "characters:tally"], MEMBERS),
     **dict.fromkeys(["characters:sheet_pdf", "characters:squad_pdf", "characters:blank_pdf"], MEMBERS),
@@ -163,7 +164,7 @@ def scene(afield, campaign, owner, phones, squad, monkeypatch):
         **dict.fromkeys(["play:dossier", "play:dossier_picture"], campaign.dossiers.first().pk),
         **dict.fromkeys(["play:scenario", "play:new_scene", "play:add_document"], afield.mission.pk),
         "play:certificate": squad[3].pk,
-        **dict.fromkeys(["renew_seat", "remove_seat", "dismiss_seat"], seat.pk),
+        **dict.fromkeys(["renew_seat", "remove_seat", "dismiss_seat", "rename_seat"], seat.pk),
         **dict.fromkeys(["play:session", "play:replay", "play:recap"], afield.mission.sessions.get().pk),
         **dict.fromkeys(["play:mission", "play:mission_report"], afield.mission.pk),
         "play:booklet": afield.mission.pk,

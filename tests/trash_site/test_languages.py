@@ -84,7 +84,7 @@ def test_the_command_speaks_it_before_django_has_started(monkeypatch, tmp_path):
 def test_a_missing_guide_is_shown_in_english_and_marked_so(client, db, reader):
     page = client.get(f"/guide/{reader}/", headers=PORTUGUESE).text
     assert '<html lang="pt-br">' in page
-    assert re.search(r'<article [^>]*lang="en"><div class="markdown"><h1>\w+.s guide', page)
+    assert re.search(r'<article [^>]*lang="en">\s*<div class="markdown"><h1>\w+.s guide', page)
 
 
 def test_a_missing_guide_prints_in_english(client, db):
@@ -95,4 +95,4 @@ def test_a_missing_guide_prints_in_english(client, db):
 def test_a_translated_guide_is_shown_once_it_exists(client, db, tmp_path):
     (tmp_path / "gm.pt-br.md").write_text("# Guia do mestre", encoding="utf-8")
     page = client.get("/guide/gm/", headers=PORTUGUESE).text
-    assert re.search(r'<article [^>]*lang="pt-br"><div class="markdown"><h1>Guia do mestre', page)
+    assert re.search(r'<article [^>]*lang="pt-br">\s*<div class="markdown"><h1>Guia do mestre', page)

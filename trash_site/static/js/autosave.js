@@ -1,7 +1,7 @@
 // Saves a form with `data-autosave` as it is typed in. The server merges in what others wrote, and answers with the result.
 // Until it has, the work is kept in this browser as { url, about, seen, sent, values, at }: where it goes, the form's
 // hidden fields, what the edit started from, the values of a request that got no answer, the latest values, and when.
-import { newKey } from "./forms.js";
+import { attempt, isEdited, isTyped, newKey } from "./forms.js";
 import { refresh } from "./page.js";
 
 const PAUSE_MS = 600;
@@ -14,14 +14,6 @@ const CONTEXT_CHARACTERS = 64;
 const KEPT_MS = 90 * 24 * 3600 * 1000;
 const PREFIX = `autosave ${document.body.dataset.author} `;
 
-// Storage can be full or forbidden.
-function attempt(action) {
-  try {
-    return action();
-  } catch {
-    return null;
-  }
-}
 const same = (one, other) => JSON.stringify(one) === JSON.stringify(other);
 // As core/forms.py reads a field.
 const tidy = (field, value) => (field.type === "textarea" ? value : value.replace(/\s+/g, " ")).normalize("NFC").trim();
@@ -224,13 +216,26 @@ async function saveLeftovers() {
 
 const saveAll = () => Promise.all([...editors.values()].map((editor) => editor.save()));
 
+// Forms that are saved by a button, which leaving presses if it has `data-on-leaving`.
+const hasWords = ({ form }) => [...form.elements].filter(isTyped).some(isEdited);
+const unpressed = () => [...document.querySelectorAll("[data-on-leaving]")].filter(hasWords);
+
+async function pressAll() {
+  for (const { form } of unpressed()) {
+    const answered = new Promise((resolve) => document.addEventListener("htmx:afterRequest", resolve, { once: true }));
+    form.requestSubmit();
+    await answered;
+  }
+}
+
 // A link waits a moment for the last words, so that the next page has them.
 document.addEventListener("click", async (event) => {
   const link = event.target.closest("a[href]:not([target])");
-  if (!link || event.defaultPrevented || event.ctrlKey || event.metaKey || event.shiftKey || !behind().length) return;
+  if (!link || event.defaultPrevented || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  if (!behind().length && !unpressed().length) return;
   event.preventDefault();
   isLeaving = true;
-  await Promise.race([saveAll(), new Promise((resolve) => setTimeout(resolve, LEAVING_PATIENCE_MS))]);
+  await Promise.race([saveAll().then(pressAll), new Promise((resolve) => setTimeout(resolve, LEAVING_PATIENCE_MS))]);
   location.assign(link.href);
   isLeaving = false;
 });
@@ -238,7 +243,9 @@ addEventListener("beforeunload", (event) => behind().some((editor) => !editor.is
 addEventListener("pagehide", () => behind().forEach((editor) => editor.save()));
 document.addEventListener("visibilitychange", () => (document.hidden ? behind().forEach((editor) => editor.save()) : saveAll()));
 addEventListener("focus", saveAll);
-addEventListener("pageshow", ({ persisted }) => persisted && saveAll().then(refresh));
+// Back shows the page as it was, from memory or from the cache.
+const isFromHistory = performance.getEntriesByType("navigation")[0]?.type === "back_forward";
+addEventListener("pageshow", ({ persisted }) => (persisted || isFromHistory) && saveAll().then(refresh));
 addEventListener("online", () => saveAll().then(saveLeftovers));
 // A move may have renamed something that the text names.
 document.addEventListener("htmx:afterRequest", ({ detail: { successful, requestConfig, xhr } }) => {
