@@ -125,7 +125,8 @@ def add_text(name: str, target: Path, encoding: str) -> None:
 
 def add_guide(target: Path) -> None:
     """The quick start, for somebody who was handed only the zip."""
-    guide = MarkdownIt().enable("table").render((ROOT / "docs/demarrer.md").read_text("utf-8"))
+    text = (ROOT / "docs/demarrer.md").read_text("utf-8").replace("../trash_site/", f"{PROGRAM}/lib/trash_site/")
+    guide = MarkdownIt().enable("table").render(text)
     target.write_text((HERE / "guide.html").read_text("utf-8").replace("{guide}", guide), "utf-8")
 
 

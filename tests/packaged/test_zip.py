@@ -29,6 +29,11 @@ def test_whoever_opens_it_sees_the_launcher_and_little_else(files):
     assert {name.split("/")[0] for name in files} == {LAUNCHER, "LISEZ-MOI.txt", "Guide.html", "licences", PROGRAM}
 
 
+def test_the_guides_picture_is_in_it(files):
+    (picture,) = re.findall(r'<img src="(.+?)"', files["Guide.html"].decode())
+    assert picture in files
+
+
 def test_the_launcher_has_the_line_ends_that_cmd_needs_to_find_a_label(files):
     assert not re.search(rb"(?<!\r)\n", files[LAUNCHER])
 
