@@ -18,7 +18,6 @@ from sessions.rules.action import Roll
 from sessions.rules.players import have_one_player, is_played_by
 from sessions.rules.pool import Pool
 from story.mentions import Directory, Text
-from story.moves import showing
 from table.scenario import Scenario
 from table.story_values import ClockValue, Shown, WhisperValue
 from table.values import (
@@ -35,8 +34,6 @@ from table.values import (
 )
 
 RECENT_ENTRIES = 24
-# Besides a roll, these say that an evening has begun.
-_PLAY = (Engaged, showing.Shown)
 
 
 @dataclass(frozen=True)
@@ -248,6 +245,6 @@ class Table:
 
 
 def is_fresh(session: SessionValue, entries: tuple[LogLine, ...]) -> bool:
-    """Whether play has yet to begin in it."""
+    """Until a roll or a fight. Not a picture: a GM may put one up while people sit down."""
     own = [line for line in entries if line.session_id == session.pk]
-    return len(own) < RECENT_ENTRIES and not any(line.action_id or isinstance(line.facts, _PLAY) for line in own)
+    return len(own) < RECENT_ENTRIES and not any(line.action_id or isinstance(line.facts, Engaged) for line in own)

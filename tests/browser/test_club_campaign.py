@@ -69,7 +69,7 @@ def import_the_squad(gm, path):
     for row, more in zip(SQUAD, [["Intimidation", "Snacks"], *[[2, "yes"]] * 3], strict=True):
         book.active.append(row + more)
     book.save(path)
-    tap(gm, "Office", "link")
+    tap(gm, "Characters", "link")
     tap(gm, "Import characters", "link")
     gm.locator("[name=file]").set_input_files(path)
     tap(gm, "Preview")

@@ -40,6 +40,9 @@ def call(gm):
 def test_typing_survives_another_players_roll(table):
     gm, ana, bob = table
     call(gm)
+    with taps_at_most(ana, 1):
+        tap(ana, "Je passe")
+        expect(ana.locator(".answers")).to_contain_text("Vous passez")
     for phone in (bob, ana):
         with taps_at_most(phone, 1):
             tap(phone, "J’y vais")

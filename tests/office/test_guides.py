@@ -4,6 +4,8 @@ import re
 import polib
 import pypdf
 import pytest
+from django.conf import settings
+from django.contrib.staticfiles import finders
 
 from tests.servers import ROOT
 from tests.trash_site.test_project import TRANSLATIONS, catalogue_of
@@ -30,7 +32,7 @@ def test_a_guide_has_its_pictures_in_its_own_language(client, db, reader, langua
     assert len(pictures) >= 2
     for address in pictures:
         assert f"/{language}/" in address
-        assert client.get(address)["Content-Type"] == "image/webp"
+        assert finders.find(address.removeprefix(settings.STATIC_URL))
 
 
 @pytest.mark.any_database

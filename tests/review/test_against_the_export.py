@@ -242,7 +242,7 @@ def check_memorial(tally, page):
                 *(tally.label(death["who"]), last_words(tally, death)["epitaph"], titles.get(death["mission"])),
                 counted(len({one["mission"] for one in served} - {None}), "mission,", "missions,"),
                 counted(len(only(served, "roll")), "roll", "rolls"),
-                f"({day(served[0])} – {day(death)}) Death certificate",
+                f"({' – '.join(dict.fromkeys([day(served[0]), day(death)]))}) Death certificate",
             )
         )
     assert [words(one) for one in parts(page, "li", ' class="card grave"')] == graves

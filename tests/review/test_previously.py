@@ -194,9 +194,9 @@ def test_they_are_formatted_on_paper(gm, starred):
     assert fonts["goose"] != fonts["wants:"]
 
 
-@pytest.mark.parametrize("begin", [lambda game: game.guards(), lambda game: game.do(show_passage, text="Dawn")])
-def test_the_recap_ends_with_a_fight_or_a_passage_as_with_a_roll(gm, afield, begin):
+def test_the_recap_outlasts_a_passage_and_ends_with_a_fight(gm, afield):
     next_week(afield)
+    afield.do(show_passage, text="Dawn")
     assert "Cheese" in recap(gm, afield)
-    begin(afield)
+    afield.guards()
     assert "file recap" not in gm.get(afield.url("play:table")).text
