@@ -160,13 +160,12 @@ def the_wall(table):
     expect(gm.locator(".cue-roll", has_text="Escalader").locator(".missed")).to_be_visible()
     table.cue("Minuit +1")
     expect(gm.locator("#clocks").get_by_role("img", name="1 sur 4").first).to_be_visible()
-    table.cue("Montrer à tous")
+    table.cue("Montrer à tous (Plan")
     for picture in (table.screen.locator(".exhibit img"), table.phones["Max"].get_by_role("img", name="Plan")):
         expect(picture.first).to_have_js_property("naturalWidth", 1500)
     table.everybody_sees("Plan de l")
     table.still_secret("Minuit")
-    tap(gm.locator("#clocks"), "Minuit")
-    tap(panel(gm), "Montrer à tous")
+    table.cue("Montrer à tous (Minuit)")
     table.everybody_sees("Minuit")
     table.look("map")
 

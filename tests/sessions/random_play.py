@@ -255,7 +255,11 @@ class Chooser:
             (2, naming.make, lambda: {"scene": row(Scene), "name": "Midnight", "kind": "clock"}),
             (2, scenes.go_to, lambda: {"scene": row(Scene, mission__status="running")}),
             (3 if in_realms else 0.2, scenes.start, lambda: {"draft": row(Mission, status="draft")}),
-            (2, clocks.advance, lambda: {"clock": row(Clock, mission__status="running"), "by": number(-1, 3)}),
+            (
+                10 if Clock.objects.filter(mission__status="running") else 0.2,
+                clocks.advance,
+                lambda: {"clock": row(Clock, mission__status="running"), "by": number(-1, 3)},
+            ),
             (2, showing.show_dossier, lambda: {"dossier": row(Dossier)}),
             (
                 3 if Dossier.objects.filter(is_public=True) else 0.2,

@@ -43,7 +43,7 @@ def test_a_new_scene_opens_and_a_second_tap_adds_none(gm, game, draft):
 
 
 def test_the_preview_points_out_a_typo_and_an_npc_who_has_fallen(gm, game, draft):
-    game.kill(make(game.campaign, "Brother Anselm", is_npc=True, status="reserve"))
+    make(game.campaign, "Brother Anselm", is_npc=True, status="dead")
     add_scene(game, draft, "[[Brother Anselm]] [[brother anslem]] [[Cunning, Hrad]] [[Abbey]]")
     page = gm.get(address(draft)).text
     assert "NPC, out of the fight for good" in page
