@@ -96,7 +96,13 @@ class Shoot:
         for _draw in range(2):
             self.tap(gm, "Roll one")
         self.save("requisition", self.look(gm))
-        gm.goto(f"{self.campaign}archives/")
+
+    def remember(self):
+        """From the lesson, since a mission's archives give its ending away."""
+        gm = self.gm
+        gm.goto("/")
+        self.tap(gm.locator("#ready-lesson"), "Play it now")
+        gm.goto(gm.url.replace("/table/", "/archives/"))
         self.save("archives", self.look(gm))
 
     def print_sheets(self):
@@ -115,5 +121,6 @@ if __name__ == "__main__":
                 shoot.print_sheets()
                 shoot.play()
                 shoot.die()
+                shoot.remember()
             finally:
                 site.stop()

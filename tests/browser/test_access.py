@@ -10,7 +10,6 @@ from playwright.sync_api import expect
 from tests.api.discord_stand_in import Discord, refuse
 from tests.browser import access
 from tests.browser.steps import post, settled, sign_up, tap
-from tests.marks import slow
 from tests.servers import ROOT
 from tests.support import scores
 from tests.trash_site.test_access import routes
@@ -197,10 +196,10 @@ def the_table(inspector):
     inspector.routes_due = list(pages_of(gm))  # Here, where the campaign has the most to show.
 
 
-WALKS = [arriving, slow(the_office), slow(the_scenario), slow(the_characters), slow(the_log), slow(the_table)]
-WALKS += [slow(the_archives), slow(the_connections)]
+WALKS = [arriving, the_office, the_scenario, the_characters, the_log, the_table, the_archives, the_connections]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("walk", WALKS)
 def test_no_page_has_a_fault(walk, site, new_page, gm_afield, gather):
     inspector = Inspector(site, new_page, gm_afield)

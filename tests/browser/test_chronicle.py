@@ -3,6 +3,7 @@
 import zipfile
 
 import pypdf
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser import access
@@ -10,6 +11,7 @@ from tests.browser.conftest import LAPTOP, PHONE
 from tests.browser.steps import look, post, tap
 
 
+@pytest.mark.slow
 def test_the_book_shows_its_progress_survives_a_lost_connection_and_opens_once(gm_afield):
     gm, downloads = gm_afield(PHONE), []
     gm.on("download", lambda download: downloads.append(download))

@@ -106,6 +106,7 @@ def test_a_restart_in_the_middle_of_an_action_loses_nothing(table, site, new_pag
     assert log_of(site)[-1]["faces"][:3] == [6, 1, 2]
 
 
+@pytest.mark.slow
 def test_two_players_reach_for_the_last_dice_and_every_screen_shows_one_order(table, new_page):
     gm, ana, bob = table
     gm.goto("/c/jeudi/people/")
@@ -130,6 +131,7 @@ def test_two_players_reach_for_the_last_dice_and_every_screen_shows_one_order(ta
     expect(screen.locator(".news")).to_contain_text("Cid")
 
 
+@pytest.mark.slow
 def test_a_link_gives_back_a_seat_lost_with_the_cookies_and_a_removed_seat_is_cut_off(table):
     gm, ana, bob = table
     ana.context.clear_cookies()

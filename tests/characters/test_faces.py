@@ -1,5 +1,6 @@
 import json
 import re
+import zlib
 from random import Random
 from xml.etree import ElementTree
 
@@ -23,6 +24,12 @@ def address(character):
 def test_a_hundred_faces_of_a_family_are_well_formed_and_differ(family):
     drawings = {faces.svg(f"{family}-{face}") for face in range(1, 101)}
     assert len({ElementTree.tostring(ElementTree.fromstring(svg)) for svg in drawings}) == 100
+
+
+def test_a_stored_face_looks_as_it_did():
+    """Only its number is stored, so one more nose to choose from would give every character a new face."""
+    drawings = "".join(faces.svg(f"{family}-{face}") for family in Family.values for face in range(1, 21))
+    assert zlib.crc32(drawings.encode()) == 632888788
 
 
 def test_each_emblem_has_a_drawing_of_its_own():

@@ -57,7 +57,7 @@ def test_a_blank_sheet_fits(campaign, paper, language):
 
 
 @pytest.mark.parametrize("paper", ["a4", slow("letter")])
-@pytest.mark.parametrize("filler", ["W", "un mot\n"])
+@pytest.mark.parametrize("filler", ["W", slow("un mot\n")])
 @pytest.mark.parametrize(("items", "share"), [(10, 1), (6, 0.5), (0, 1), (8, 0.05)])
 def test_a_full_sheet_fits(campaign, paper, filler, items, share):
     def text(limit):

@@ -182,6 +182,7 @@ def test_workers_let_go_of_the_port_when_their_parent_is_killed(cluster, install
     pytest.fail("the port is still held")
 
 
+@pytest.mark.slow
 def test_the_database_is_copied_before_a_migration_and_refused_when_newer(install):
     site = install()
     site.run("migrate", "sessions")

@@ -16,6 +16,7 @@ from sessions.engine.declaration import MOVES
 from sessions.moves import sheets
 from story.known import key_of
 from tests.api.support import Program, description
+from tests.marks import slow
 from tests.paper import DOCUMENTS
 from tests.support import give, make, move_fields, present
 from tetro import play as tetro
@@ -199,8 +200,11 @@ def is_turned_away(name, response):
     )
 
 
+QUICK_ROLES = {"owner", "this player", "another GM", "stranger", "reading token"}
+
+
 @pytest.mark.any_database
-@pytest.mark.parametrize("role", sorted(ANYBODY))
+@pytest.mark.parametrize("role", [*sorted(QUICK_ROLES), *map(slow, sorted(ANYBODY - QUICK_ROLES))])
 def test_each_route_lets_through_exactly_those_it_should(scene, role):
     clients, url, data = scene
     client = clients[role]
