@@ -1,13 +1,13 @@
 """Reads CSV, XLSX and ODS as rows of text, and writes CSV that spreadsheets open safely."""
 
 import csv
+import importlib.util
 import io
 import json
 import subprocess
 import sys
 import zipfile
 from collections.abc import Iterable
-from pathlib import Path
 
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
@@ -44,11 +44,19 @@ def _sheets(content: bytes) -> list[Grid]:
         ):
             raise ValidationError(_("This workbook unpacks to more than %s MB.") % (MAX_UNPACKED // files.MEGABYTE))
         # Apart, because one cell in a far corner makes the reader allocate the whole rectangle.
-        command = [sys.executable, "-P", str(Path(__file__).with_name("workbook_reader.py"))]
+        command = [sys.executable, "-P", _reader_file()]
         output = subprocess.run(command, input=content, capture_output=True, timeout=10, check=True).stdout
     except (zipfile.BadZipFile, NotImplementedError, ValueError, subprocess.SubprocessError) as error:
         raise damaged from error
     return list(json.loads(output))
+
+
+def _reader_file() -> str:
+    """Not imported, to spare the server's memory. Not named either: the zip for Windows holds it compiled."""
+    spec = importlib.util.find_spec("core.workbook_reader")
+    assert spec
+    assert spec.origin
+    return spec.origin
 
 
 def unguard(cell: str) -> str:
